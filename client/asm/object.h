@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* A user's source file, assembled exactly as it was written and ready to be placed. */
+
+#include "lib/machine/machine.h"
+
+/* A table of names: GHashTable from char * to int64_t *, both owned. */
+GHashTable *symbols_new(void);
+void symbols_set(GHashTable *symbols, const char *name, int64_t value);
+
+struct source {
+	enum cpu_model cpu;
+	const char *path;
+	char *const *defines; /* NAME=EXPRESSION or NAME. Lists end with NULL, and may be NULL. */
+	char *const *include_dirs;
+	char *const *exits;  /* Undefined names that are exits however they are used. */
+	const char *dialect; /* NULL: work it out. */
+	GHashTable *symbols; /* Values for names that nothing else defines. May be NULL. */
+};
+
+enum section_kind {
+	SECTION_CODE,	   /* Instructions and constant tables. */
+	SECTION_DATA,	   /* RAM with starting values. */
+	SECTION_BSS,	   /* RAM without. */
+	SECTION_ZERO_PAGE, /* The same, in the 6502's page 0. */
+};
+
+struct section {
+	char *name;
+	enum section_kind kind;
+	uint32_t size;
+	uint32_t alignment;
+	bool has_origin; /* The source fixed its address. */
+	uint32_t origin;
+};
+
+/* An undefined label that the code jumps to. */
+struct object_exit {
+	char *name;
+	/* Where short branches to it lie in sections[0], to bring it within their reach. */
+	bool has_short_branch;
+	uint32_t first_branch_offset, last_branch_offset;
+};
+
+struct object {
+	/* The first holds the first instruction: timing starts at its start, and ends at its end.
+	 */
+	struct section *sections;
+	size_t section_count;
+	struct object_exit *exits;
+	size_t exit_count;
+	const char *dialect;
+	char *assembler; /* Its name and version. */
+};
+
+struct source_line {
+	uint32_t address, size;
+	const char *file; /* Interned. */
+	unsigned line;
+	bool is_instruction;
+};
+
+/* An object at its addresses. */
+struct program {
+	GPtrArray *contents; /* GBytes for each section; empty for those without starting values. */
+	GHashTable *symbols; /* Labels, equates and defines. */
+	GArray *lines;	     /* struct source_line, by address */
+};
+
+/*
+ * Errors give the user's own file and line. Undefined names that are not exits are listed all at
+ * once, and then `*has_undefined_names` is set, if it is not NULL.
+ */
+struct object *object_assemble(const struct source *source, bool *has_undefined_names,
+			       struct error *err);
+void object_free(struct object *object); /* Accepts NULL. */
+
+/*
+ * Takes an address for each section and each exit. No instruction changes length with them. An
+ * operand that then does not fit is an error that gives its line.
+ */
+struct program *object_link(const struct object *object, const uint32_t *section_addresses,
+			    const uint32_t *exit_addresses, struct error *err);
+void program_free(struct program *program); /* Accepts NULL. */
+
+/* Evaluates an expression of a manifest or command line. A name that is not known is an error. */
+bool expression_evaluate(const char *text, GHashTable *symbols, int64_t *value, struct error *err);

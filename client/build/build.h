@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "client/experiment.h"
+#include "lib/job/plan.h"
+
+/* Assembles the variants and packs them with the harness into as few ROMs as hold them. */
+struct plan *build_plan(const struct experiment *experiment, const struct machine *machine,
+			struct error *err);
+
+/* The usual ending of the machine's ROM files, with no dot. */
+const char *build_rom_extension(const struct machine *machine);

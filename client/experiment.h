@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/*
+ * An experiment as its manifest or `busrig time` gives it, with inheritance worked out. Lists are
+ * NULL-terminated and may be NULL. Paths work from the current folder. The items of `set`,
+ * `sweep`, `expect`, `same` and `offset` are still text, since they may use a variant's symbols.
+ */
+
+#include "lib/machine/machine.h"
+
+#define NO_BUDGET (-1)
+
+enum code_place {
+	PLACE_USUAL, /* ROM on a cartridge machine, RAM on a computer. */
+	PLACE_ROM,
+	PLACE_RAM,
+};
+
+struct variant {
+	char *name;
+	char *where; /* "experiment.conf:12" or the like, to start messages. May be NULL. */
+	char *file;
+	char **defines; /* NAME=EXPRESSION, or NAME for 1. A later one replaces an earlier one. */
+	char **include_dirs;
+	char *dialect;	/* NULL: work it out. */
+	char *entry;	/* NULL: the first byte. */
+	char *falls_to; /* The exit that the end of the text stands for, or NULL. */
+	enum code_place place;
+	char *origin;  /* An expression: the code's own address. May be NULL. */
+	char **offset; /* Places within a page: "$F0" for the code, "RODATA=$FF" for a segment. */
+	char **set;    /* Applied before the case's own. */
+	char **broken; /* Names of the cases that must fail. */
+	int64_t max_cycles, max_elapsed, max_bytes, max_ram, max_zero_page;
+};
+
+struct test_case {
+	char *name;
+	char *where;
+	char **set;    /* "d0=5", "obRoutine(a0).b=2", "$70=1,2,3" */
+	char **sweep;  /* "d0=0..255", "count.w=0..1000:10", "offset=0..255" */
+	char **expect; /* "d0.w=10" */
+	char **same;   /* What must agree with the reference: "d0", "flags", "$3000..$30FF" */
+	char *exit;    /* NULL: the one that the reference reaches. */
+	char *setup;   /* A file that runs untimed before each pass, or NULL. */
+	double weight; /* Negative when not given. */
+	bool is_varying;
+	unsigned passes;  /* Zero: chosen to suit the length of the job. */
+	double timeout_s; /* Console time after which a pass is a hang. */
+	int64_t max_cycles, max_elapsed;
+};
+
+struct experiment {
+	char *name;
+	char *folder; /* Where its git commit is looked up. */
+	const struct machine **machines;
+	char **exits; /* Undefined names that are exits however they are used. */
+	double calls_per_frame;
+	struct variant *variants;
+	size_t variant_count;
+	size_t reference;
+	struct test_case *cases; /* At least one; "default" if none was written. */
+	size_t case_count;
+};
+
+void experiment_free(struct experiment *experiment); /* Accepts NULL. */

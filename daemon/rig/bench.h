@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/*
+ * An open bench: its loader, analyzer and relays. Calls block, and belong in a worker. A run is
+ * load, start, any number of reads, stop; a bench takes many runs.
+ */
+
+#include "daemon/rig/config.h"
+
+/* `state_dir` holds the locks by which benches on one USB bus take turns to capture. */
+struct bench *bench_open(const struct bench_config *config, const char *state_dir, unsigned attempt,
+			 struct error *err);
+/* Stops any capture and leaves reset released. Accepts NULL. */
+void bench_close(struct bench *bench);
+
+/* From any state of the console, gets the ROM into the loader, verified and not yet running. */
+bool bench_load(struct bench *bench, const uint8_t *rom, size_t size, struct error *err);
+/* Starts the capture, and then the ROM. */
+bool bench_start(struct bench *bench, struct error *err);
+/* Waits for the next samples, which are valid until the next call. Any loss is a rig fault. */
+bool bench_read(struct bench *bench, const uint8_t **samples, size_t *size, struct error *err);
+void bench_stop(struct bench *bench);
+
+/* Lets go of any reset that a dead worker may have left held. Blocks. */
+bool bench_release(const struct bench_config *config, struct error *err);

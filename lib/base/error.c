@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: MIT */
+#include "lib/base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+bool error_set(struct error *err, enum error_class class, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	g_autofree char *text = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
+
+	/* Messages quote users' files and travel as JSON, so they must be whole UTF-8. */
+	g_autofree char *valid = g_utf8_make_valid(text, -1);
+	const char *end;
+
+	g_strlcpy(err->message, valid, sizeof(err->message));
+	g_utf8_validate(err->message, -1, &end);
+	err->message[end - err->message] = '\0';
+	err->class = class;
+	return false;
+}
+
+bool error_prefix(struct error *err, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	g_autofree char *prefix = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
+	return error_set(err, err->class, "%s: %s", prefix, err->message);
+}
+
+bool error_take(struct error *err, enum error_class class, GError *cause)
+{
+	error_set(err, class, "%s", cause->message);
+	g_error_free(cause);
+	return false;
+}

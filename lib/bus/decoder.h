@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* Turns a machine's samples into marks. It streams in constant memory and does no I/O. */
+
+#include "lib/machine/machine.h"
+
+/* The bus between a begin mark and an end mark, with the harness cut out by bus cycle. */
+struct span {
+	uint64_t elapsed;  /* In CPU clock periods, with every wait and stall. */
+	uint64_t cycles;   /* The CPU's own clocks. */
+	uint64_t accesses; /* The CPU's own bus cycles. */
+	bool cycles_known; /* False when the wiring cannot show `cycles`. */
+	/*
+	 * NES only: the CPU's writes to $4000-$47FF, as far as the wiring shows them. It starts at
+	 * zero, and each write folds in through span_fold_write(digest, address & 1, data).
+	 */
+	uint32_t write_digest;
+};
+
+enum mark_kind {
+	MARK_BEGIN,
+	MARK_END,
+	/*
+	 * On a 68000, four data marks, the highest two bits first. Begin, end and frame marks each
+	 * start a new byte.
+	 */
+	MARK_BYTE,
+	/*
+	 * The samples cannot be trusted here: no clock, a wrong rate, lost samples, an impossible
+	 * cycle. It comes before any mark that it touches, and the decoder then looks for its place
+	 * again, since a capture opens with a reset and a cart's menu.
+	 */
+	MARK_FAULT,
+};
+
+struct mark {
+	enum mark_kind kind;
+	uint64_t sample;   /* Counted from the start of the capture. */
+	uint8_t byte;	   /* MARK_BYTE */
+	struct span span;  /* MARK_END. All zero if no begin mark came before. */
+	const char *fault; /* MARK_FAULT: the cause and what to check. Valid during the call. */
+};
+
+struct decoder_config {
+	const struct machine *machine;
+	const struct machine_region *region;
+	uint8_t pins[WIRING_MAX_CHANNELS]; /* For each signal of the wiring, its channel. */
+	unsigned launch_accesses;	   /* Bus cycles to leave out after a begin mark. */
+	bool portable;			   /* Never use vector instructions. */
+	void (*on_mark)(void *context, const struct mark *mark);
+	void *context;
+};
+
+struct decoder *decoder_new(const struct decoder_config *config);
+void decoder_free(struct decoder *decoder); /* Accepts NULL. */
+
+/*
+ * Takes any number of whole samples. The marks do not depend on how a capture is cut up, and they
+ * trail the input by less than a millisecond of console time.
+ */
+void decoder_feed(struct decoder *decoder, const uint8_t *samples, size_t size);
+
+static inline uint32_t span_fold_write(uint32_t digest, unsigned address, uint8_t data)
+{
+	return (digest + 1 + (address << 8 | data)) * 0x9e3779b1U ^ digest >> 15;
+}

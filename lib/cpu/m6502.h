@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* A bus-exact NMOS 6502 or 2A03. The caller owns the struct; nothing here allocates. */
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct m6502;
+
+/* Every cycle is one call. The core counts it in `cpu->cycles` afterwards. */
+struct m6502_bus {
+	uint8_t (*read)(struct m6502 *cpu, uint16_t address);
+	void (*write)(struct m6502 *cpu, uint16_t address, uint8_t data);
+};
+
+struct m6502 {
+	uint16_t pc;
+	uint8_t a, x, y, s, p;
+	uint64_t cycles;
+	bool has_decimal_mode;
+	bool jammed;   /* By a JAM opcode, until a reset. */
+	bool irq, nmi; /* The pins, true when asserted; the bus sets them. */
+	struct m6502_bus bus;
+	void *context; /* For the bus. */
+};
+
+/* Runs the seven cycles of a reset. */
+void m6502_reset(struct m6502 *cpu);
+/* Runs one instruction or interrupt entry. A jammed CPU makes one more read. */
+void m6502_step(struct m6502 *cpu);
+/* Steps until `cpu->cycles` reaches `cycles`. */
+void m6502_run(struct m6502 *cpu, uint64_t cycles);

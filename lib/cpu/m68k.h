@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* A bus-exact MC68000. The caller owns the struct; nothing here allocates. */
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct m68k;
+
+/* The data strobes and the function code of a bus cycle. */
+enum m68k_access {
+	M68K_LOWER = 1 << 0, /* /LDS: the odd byte, on D0-D7 */
+	M68K_UPPER = 1 << 1, /* /UDS: the even byte, on D8-D15 */
+	M68K_WORD = M68K_LOWER | M68K_UPPER,
+	M68K_LOCKED =
+		1 << 2, /* Either half of TAS: /AS stays low from the read through the write. */
+	M68K_FUNCTION_SHIFT =
+		4, /* FC0-FC2; 7 is an interrupt acknowledge, which returns the vector. */
+};
+
+/*
+ * `address` is even and has 24 bits. `cpu->clock` is the start of the cycle (S0). The bus adds its
+ * wait states to it, and the core adds the cycle's own four clocks afterwards.
+ */
+struct m68k_bus {
+	uint16_t (*read)(struct m68k *cpu, uint32_t address, unsigned access);
+	void (*write)(struct m68k *cpu, uint32_t address, unsigned access, uint16_t data);
+};
+
+enum m68k_state {
+	M68K_RUNNING,
+	M68K_STOPPED, /* By STOP, until an interrupt. */
+	M68K_HALTED,  /* By a double fault, until a reset. */
+};
+
+struct m68k {
+	uint32_t d[8];
+	uint32_t a[8];	      /* a[7] is the stack pointer in use. */
+	uint32_t other_stack; /* USP in supervisor mode, SSP in user mode. */
+	uint64_t clock;
+	enum m68k_state state;
+	unsigned interrupt_level; /* The IPL pins; the bus sets it. */
+	unsigned last_vector;	  /* Set by each exception, and never cleared by the core. */
+	struct m68k_bus bus;
+	void *context; /* For the bus. */
+};
+
+/* Takes the reset exception: loads SSP and PC from addresses 0 and 4. */
+void m68k_reset(struct m68k *cpu);
+/* Fills the prefetch queue from an even `address`, as the end of a jump does. */
+void m68k_jump(struct m68k *cpu, uint32_t address);
+/* Runs one instruction and any exception that it raises. A stopped or halted CPU idles 4 clocks. */
+void m68k_step(struct m68k *cpu);
+/* Steps until `cpu->clock` reaches `clock`. */
+void m68k_run(struct m68k *cpu, uint64_t clock);
+
+/* The address of the instruction that the next step runs. */
+uint32_t m68k_pc(const struct m68k *cpu);
+uint16_t m68k_sr(const struct m68k *cpu);
+/* Swaps the stack pointers if the S bit changes. */
+void m68k_set_sr(struct m68k *cpu, uint16_t sr);

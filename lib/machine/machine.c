@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: MIT */
+#include "lib/machine/machine.h"
+
+const struct machine *const machines[] = { &machine_megadrive, &machine_nes, &machine_bbc, NULL };
+
+const struct machine *machine_find(const char *name, struct error *err)
+{
+	g_autoptr(GString) choices = g_string_new(NULL);
+
+	for (size_t i = 0; machines[i]; i++) {
+		if (g_ascii_strcasecmp(machines[i]->name, name) == 0)
+			return machines[i];
+		g_string_append_printf(choices, "%s%s", i ? ", " : "", machines[i]->name);
+	}
+	error_set(err, ERROR_INPUT, "unknown machine '%s'; choose from %s", name, choices->str);
+	return NULL;
+}
+
+const struct machine_region *machine_find_region(const struct machine *machine, const char *name,
+						 struct error *err)
+{
+	g_autoptr(GString) choices = g_string_new(NULL);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(machine->regions) && machine->regions[i].name; i++) {
+		const struct machine_region *region = &machine->regions[i];
+
+		if (!name || g_ascii_strcasecmp(region->name, name) == 0)
+			return region;
+		g_string_append_printf(choices, "%s%s", i ? ", " : "", region->name);
+	}
+	error_set(err, ERROR_INPUT, "the %s has no region '%s'; choose from %s", machine->title,
+		  name, choices->str);
+	return NULL;
+}
+
+const struct area *machine_area(const struct machine *machine, uint32_t address)
+{
+	const struct area *area = machine->areas;
+
+	while (address < area->first || address > area->last)
+		area++;
+	return area;
+}

@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* The facts about each machine that both programs need. */
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "lib/base/error.h"
+
+#define WIRING_MAX_CHANNELS 16
+
+enum cpu_model {
+	CPU_68000,
+	CPU_6502,
+	CPU_2A03, /* A 6502 with no decimal mode. */
+};
+
+struct machine_region {
+	const char *name; /* "ntsc" or "pal" */
+	double clock_hz;
+	double frame_clocks;
+};
+
+/* The standard wiring of an FX2 board. Up to 8 channels take a byte a sample, and more take two. */
+struct wiring {
+	uint32_t sample_rate_hz;
+	unsigned channel_count;
+	const char *channels[WIRING_MAX_CHANNELS]; /* Names for the `pins` setting, in order. */
+};
+
+enum area_kind {
+	AREA_ROM,
+	AREA_RAM,
+	AREA_DEVICE,
+	AREA_RESERVED, /* The harness's own: its marks, or memory that it cannot give up. */
+};
+
+enum area_flags {
+	/* The virtual bench does not know how long an access takes, so it gives no `elapsed`. */
+	AREA_UNTIMED = 1 << 0,
+	/* A write may start a bus master that the wiring cannot see, so `cycles` is unknown. */
+	AREA_HIDES_CYCLES = 1 << 1,
+	/* The virtual bench does all that a write does to the CPU's time. */
+	AREA_WRITES_MODELLED = 1 << 2,
+};
+
+struct area {
+	uint32_t first, last;
+	enum area_kind kind;
+	const char *name;
+	unsigned flags;
+	uint32_t size; /* RAM repeats through its area; `home` is where the usual copy starts. */
+	uint32_t home;
+};
+
+struct machine {
+	const char *name;
+	const char *title;
+	enum cpu_model cpu;
+	struct machine_region regions[2]; /* The first is the default; an unused one has no name. */
+	struct wiring wiring;
+	const struct area *areas; /* The first match wins, and the last covers every address. */
+	/* Bus cycles that the harness spends between a begin mark and the code that it times. */
+	unsigned launch_accesses;
+};
+
+extern const struct machine machine_megadrive, machine_nes, machine_bbc;
+extern const struct machine *const machines[]; /* Ends with NULL. */
+
+/* Both ignore letter case, and list the choices when they fail. A NULL region is the default. */
+const struct machine *machine_find(const char *name, struct error *err);
+const struct machine_region *machine_find_region(const struct machine *machine, const char *name,
+						 struct error *err);
+
+const struct area *machine_area(const struct machine *machine, uint32_t address);
+
+static inline size_t wiring_sample_size(const struct wiring *wiring)
+{
+	return wiring->channel_count > 8 ? 2 : 1;
+}

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+#include "lib/machine/machine.h"
+
+/* The 68000 gets a seventh of the master clock, and a line is 3420 master clocks. */
+#define LINE_CLOCKS (3420.0 / 7)
+
+static const struct area areas[] = {
+	{ 0x000000, 0x3fffff, AREA_ROM, .name = "cartridge ROM" },
+	{ 0xe00000, 0xffffff, AREA_RAM, "work RAM", .size = 0x10000, .home = 0xff0000 },
+	{ 0xa00000, 0xa0ffff, AREA_DEVICE, "Z80 address space", .flags = AREA_UNTIMED },
+	{ 0xa10000, 0xa1001f, AREA_DEVICE, "I/O ports", .flags = AREA_UNTIMED },
+	{ 0xa11100, 0xa112ff, AREA_DEVICE, "Z80 control",
+	  .flags = AREA_UNTIMED | AREA_HIDES_CYCLES },
+	{ 0xa13000, 0xa130ff, AREA_RESERVED, .name = "/TIME range, which carries the marks" },
+	{ 0xc00000, 0xdfffff, AREA_DEVICE, "VDP", .flags = AREA_UNTIMED },
+	{ 0x000000, UINT32_MAX, AREA_DEVICE, "unmapped space", .flags = AREA_UNTIMED },
+};
+
+const struct machine machine_megadrive = {
+	.name = "megadrive",
+	.title = "Mega Drive",
+	.cpu = CPU_68000,
+	.regions = { { "ntsc", 53693175.0 / 7, 262 * LINE_CLOCKS },
+		     { "pal", 53203424.0 / 7, 313 * LINE_CLOCKS } },
+	.wiring = { 24000000, 8, { "vclk", "as", "time", "cas0", "lwr", "a1", "a2", "a3" } },
+	.areas = areas,
+	.launch_accesses = 6, /* The mark's own last fetch, and RTR. */
+};

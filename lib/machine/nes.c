@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+#include "lib/machine/machine.h"
+
+static const struct area areas[] = {
+	{ 0x0000, 0x1fff, AREA_RAM, "RAM", .size = 0x800, .home = 0x0000 },
+	{ 0x2000, 0x3fff, AREA_DEVICE, .name = "PPU" },
+	{ 0x4000, 0x4014, AREA_DEVICE, "APU", .flags = AREA_WRITES_MODELLED },
+	{ 0x4015, 0x4017, AREA_DEVICE, .name = "APU status and controller ports" },
+	{ 0x4800, 0x4fff, AREA_RESERVED, .name = "range that carries the marks" },
+	{ 0x7f00, 0x7fff, AREA_RESERVED, .name = "harness's page of cartridge RAM" },
+	{ 0x6000, 0x7eff, AREA_RAM, "cartridge RAM", .size = 0x1f00, .home = 0x6000 },
+	{ 0x8000, 0xffff, AREA_ROM, .name = "cartridge ROM" },
+	{ 0x0000, UINT32_MAX, AREA_DEVICE, .name = "expansion space" },
+};
+
+const struct machine machine_nes = {
+	.name = "nes",
+	.title = "NES",
+	.cpu = CPU_2A03,
+	.regions = { { "ntsc", 21477272.0 / 12, 29780.5 }, { "pal", 26601712.0 / 16, 33247.5 } },
+	.wiring = { 12000000,
+		    16,
+		    { "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "rw", "romsel", "a0", "a11",
+		      "a12", "a13", "a14", "m2" } },
+	.areas = areas,
+	.launch_accesses = 5, /* JMP (indirect) */
+};

@@ -1,0 +1,42 @@
+# shellcheck shell=bash
+# Sourced by every scenario: a scratch folder with a private daemon of its own, and named checks.
+
+set -euo pipefail
+
+PATH=$BUSRIG_BUILD:$PATH
+scratch=$(mktemp -d)
+export BUSRIG_STATE=$scratch/state
+unset BUSRIG_CONFIG
+trap 'busrig stop >/dev/null 2>&1; rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+fail() {
+	echo "FAIL: $*" >&2
+	tail -n 40 out err >&2 2>/dev/null
+	exit 1
+}
+
+skip() {
+	echo "SKIP: $*"
+	exit 77
+}
+
+# expect_status STATUS COMMAND...: runs it, leaving what it printed in the files out and err.
+expect_status() {
+	local wanted=$1 status=0
+	shift
+	"$@" >out 2>err || status=$?
+	[ "$status" = "$wanted" ] || fail "exit status $status, not $wanted: $*"
+}
+
+# expect_text PATTERN: the last command printed something that matches.
+expect_text() {
+	grep -Eq -- "$1" out err || fail "nothing printed matches: $1"
+}
+
+# expect_json FILTER VALUE: jq gives this, in compact form, for the last command's output.
+expect_json() {
+	local found
+	found=$(jq -c "$1" out)
+	[ "$found" = "$2" ] || fail "$1 is $found, not $2"
+}
