@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* The replies that both ends must build or take apart in the same way. */
+
+#include "lib/protocol/message.h"
+
+/* "input", "rig" or "system". An unknown name is ERROR_SYSTEM. */
+const char *error_class_name(enum error_class class);
+enum error_class error_class_find(const char *name);
+
+/* {"type": TYPE, TYPE: value}, or only the type when `value` is NULL. Takes over `value`. */
+struct message *reply_new(const char *type, json_t *value);
+
+struct message *reply_from_error(const struct error *err);
+/* Reads {"class", "message"}, from an `error` reply or from a job's "error". Returns false. */
+bool reply_read_error(const json_t *error, struct error *err);
+
+/* Moves a sweep's `outcomes` and `timings` out of `result` and into two attachments. */
+struct message *reply_from_result(json_t *result);
+/* A `result` reply's result, with any attached strings put back. The reply owns it. */
+json_t *reply_read_result(struct message *reply);
