@@ -1,0 +1,24 @@
+libshared_a_SOURCES += \
+	lib/cpu/m68k.h \
+	lib/cpu/m68k/alu.h \
+	lib/cpu/m68k/arithmetic.c \
+	lib/cpu/m68k/bits.c \
+	lib/cpu/m68k/core.h \
+	lib/cpu/m68k/exception.c \
+	lib/cpu/m68k/flow.c \
+	lib/cpu/m68k/handlers.h \
+	lib/cpu/m68k/instructions.c lib/cpu/m68k/instructions.h \
+	lib/cpu/m68k/move.c \
+	lib/cpu/m68k/multiply.c \
+	lib/cpu/m68k/operand.c lib/cpu/m68k/operand.h \
+	lib/cpu/m68k/step.c \
+	lib/cpu/m68k/system.c \
+	lib/cpu/m6502.h
+
+CPU_TESTS = \
+	tests/unit/m68k_vectors_test
+check_PROGRAMS += $(CPU_TESTS)
+TESTS += $(CPU_TESTS)
+
+VECTOR_CORPUS = tests/unit/vector_corpus.c tests/unit/vector_corpus.h
+tests_unit_m68k_vectors_test_SOURCES = tests/unit/m68k_vectors_test.c $(VECTOR_CORPUS)
