@@ -13,12 +13,17 @@ libshared_a_SOURCES += \
 	lib/cpu/m68k/operand.c lib/cpu/m68k/operand.h \
 	lib/cpu/m68k/step.c \
 	lib/cpu/m68k/system.c \
-	lib/cpu/m6502.h
+	lib/cpu/m6502.h \
+	lib/cpu/m6502/cycles.c \
+	lib/cpu/m6502/opcodes.c lib/cpu/m6502/opcodes.h \
+	lib/cpu/m6502/operations.c lib/cpu/m6502/operations.h
 
 CPU_TESTS = \
+	tests/unit/m6502_vectors_test \
 	tests/unit/m68k_vectors_test
 check_PROGRAMS += $(CPU_TESTS)
 TESTS += $(CPU_TESTS)
 
 VECTOR_CORPUS = tests/unit/vector_corpus.c tests/unit/vector_corpus.h
 tests_unit_m68k_vectors_test_SOURCES = tests/unit/m68k_vectors_test.c $(VECTOR_CORPUS)
+tests_unit_m6502_vectors_test_SOURCES = tests/unit/m6502_vectors_test.c $(VECTOR_CORPUS)

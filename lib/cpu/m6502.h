@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-/* A bus-exact NMOS 6502 or 2A03. The caller owns the struct; nothing here allocates. */
+/*
+ * A bus-exact NMOS 6502 or 2A03. The caller owns the struct, and zeroes what it does not set;
+ * nothing here allocates.
+ */
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -23,6 +26,11 @@ struct m6502 {
 	bool irq, nmi; /* The pins, true when asserted; the bus sets them. */
 	struct m6502_bus bus;
 	void *context; /* For the bus. */
+
+	/* The rest is the core's own. */
+	bool nmi_before; /* The pin a cycle ago: NMI acts on an edge. */
+	bool nmi_pending;
+	bool interrupt_due; /* As polled before the latest cycle. */
 };
 
 /* Runs the seven cycles of a reset. */

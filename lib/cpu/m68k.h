@@ -42,8 +42,7 @@ enum m68k_state {
 	M68K_HALTED,  /* By a double fault, until a reset. */
 };
 
-/* A word access at an odd address. It takes its four clocks without /AS, so the bus is not called.
- */
+/* A word access at an odd address. Its four clocks pass without /AS, so the bus is not called. */
 struct m68k_fault {
 	uint64_t clock;
 	uint32_t address;
@@ -81,9 +80,8 @@ struct m68k {
 		M68K_IN_GROUP_0
 	} activity;
 	uint32_t fault_pc;     /* What the frame of `last_fault` holds. */
-	jmp_buf abort;	       /* Where an address error leaves the instruction for. */
-	uint8_t rows[0x10000]; /* Each opcode's row of the instruction table; 0 until it first runs.
-				*/
+	jmp_buf abort;	       /* How an address error leaves the instruction. */
+	uint8_t rows[0x10000]; /* Each opcode's row of the instruction table, once it has run. */
 };
 
 /* Takes the reset exception: loads SSP and PC from addresses 0 and 4. */
@@ -95,10 +93,10 @@ void m68k_jump(struct m68k *cpu, uint32_t address);
  * interrupt. A stopped or halted CPU idles 4 clocks.
  */
 void m68k_step(struct m68k *cpu);
-/* Steps until `cpu->clock` reaches `clock`. */
+/* Steps until `cpu->clock` reaches `clock`. Faster than calling m68k_step() in a loop. */
 void m68k_run(struct m68k *cpu, uint64_t clock);
 
-/* The address of the instruction that the next step runs. */
+/* The address of the next instruction, between steps. */
 uint32_t m68k_pc(const struct m68k *cpu);
 uint16_t m68k_sr(const struct m68k *cpu);
 /* Swaps the stack pointers if the S bit changes. */
