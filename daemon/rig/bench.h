@@ -8,15 +8,25 @@
 
 #include "daemon/rig/config.h"
 
-/* `state_dir` holds the locks by which benches on one USB bus take turns to capture. */
+/*
+ * `state_dir` holds the locks by which benches on one USB bus take turns to capture. Attempts count
+ * from 1, and later ones begin with a power cycle if the bench has that relay. `config` is
+ * borrowed.
+ */
 struct bench *bench_open(const struct bench_config *config, const char *state_dir, unsigned attempt,
 			 struct error *err);
 /* Stops any capture and leaves reset released. Accepts NULL. */
 void bench_close(struct bench *bench);
 
-/* From any state of the console, gets the ROM into the loader, verified and not yet running. */
-bool bench_load(struct bench *bench, const uint8_t *rom, size_t size, struct error *err);
-/* Starts the capture, and then the ROM. */
+/* Sets what is called every second while bench_start() waits for another bench's capture. */
+void bench_on_wait(struct bench *bench, void (*on_wait)(void *context), void *context);
+
+/*
+ * From any state of the console, gets the ROM into the loader, verified and not yet running. It may
+ * be in any form of lib/rom/rom.h. One that the loader cannot take is ERROR_INPUT.
+ */
+bool bench_load(struct bench *bench, const uint8_t *file, size_t size, struct error *err);
+/* Starts the capture, and then the ROM. A ROM that is slow to start may fail in bench_read(). */
 bool bench_start(struct bench *bench, struct error *err);
 /* Waits for the next samples, which are valid until the next call. Any loss is a rig fault. */
 bool bench_read(struct bench *bench, const uint8_t **samples, size_t *size, struct error *err);

@@ -6,9 +6,12 @@
 #include "lib/machine/machine.h"
 
 struct device_config {
-	char *driver;	/* NULL when the bench has no such device. */
-	char *port;	/* A USB port path, as in sysfs: "1-2.4". */
-	char **command; /* For `command` drivers. */
+	char *driver;	    /* NULL when the bench has no such device. */
+	char *port;	    /* A USB port path, as in sysfs: "1-2.4". */
+	char **command;	    /* For `command` drivers. */
+	unsigned timeout_s; /* For `command` drivers. */
+	unsigned channel;   /* Of a relay board, from 1. */
+	char *firmware_dir; /* For analyzers. */
 };
 
 struct bench_config {
@@ -30,6 +33,9 @@ struct rig_config {
 	size_t bench_count;
 };
 
-/* With a NULL path, or a file that has no bench, gives `virtual-MACHINE` for each machine. */
+/*
+ * The file's benches come first. Unless it has both a socket and a bench, `virtual-MACHINE` follows
+ * for each machine. The path may be NULL. Failures are ERROR_INPUT, and name the file and line.
+ */
 struct rig_config *rig_config_load(const char *path, struct error *err);
 void rig_config_free(struct rig_config *config); /* Accepts NULL. */

@@ -1,0 +1,6 @@
+libshared_a_SOURCES += \
+	lib/rom/bbc.c \
+	lib/rom/forms.h \
+	lib/rom/megadrive.c \
+	lib/rom/nes.c \
+	lib/rom/rom.c lib/rom/rom.h

@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: MIT */
+/* Any other loader, through a command that takes `load FILE`, `start FILE` and `release`. */
+#include "daemon/rig/command.h"
+
+#include <glib/gstdio.h>
+
+#include "daemon/loader/loader.h"
+#include "daemon/relay/relay.h"
+
+struct command_loader {
+	const struct bench_config *bench;
+	char *folder;
+	char *rom_path;
+};
+
+static bool call(const struct bench_config *bench, const char *verb, const char *rom_path,
+		 struct error *err)
+{
+	g_autofree char *output = command_run(&bench->loader, verb, rom_path, err);
+
+	return output != NULL;
+}
+
+static bool command_release(const struct bench_config *bench, struct error *err)
+{
+	return call(bench, "release", NULL, err);
+}
+
+static void *command_open(const struct bench_config *bench, unsigned attempt, struct error *err)
+{
+	GError *cause = NULL;
+	char *folder = g_dir_make_tmp("busrig-XXXXXX", &cause);
+
+	(void)attempt;
+	if (!folder) {
+		error_take(err, ERROR_SYSTEM, cause);
+		return NULL;
+	}
+
+	struct command_loader *loader = g_new(struct command_loader, 1);
+
+	*loader = (struct command_loader){ bench, folder, NULL };
+	return loader;
+}
+
+static bool command_load(void *handle, const struct rom *rom, struct error *err)
+{
+	struct command_loader *loader = handle;
+	const struct bench_config *bench = loader->bench;
+	GError *cause = NULL;
+
+	/* Flash carts' tools go by the extension. */
+	if (!loader->rom_path)
+		loader->rom_path = g_strdup_printf("%s/busrig.%s", loader->folder, rom->extension);
+	if (!g_file_set_contents(loader->rom_path, (const char *)rom->bytes, (gssize)rom->size,
+				 &cause))
+		return error_take(err, ERROR_SYSTEM, cause);
+	return relay_set(bench, &bench->reset, true, err) &&
+	       call(bench, "load", loader->rom_path, err);
+}
+
+static bool command_start(void *handle, struct error *err)
+{
+	struct command_loader *loader = handle;
+	const struct bench_config *bench = loader->bench;
+
+	if (!relay_check(&bench->reset, true, err))
+		return error_prefix(err, "reset relay");
+	return relay_set(bench, &bench->reset, false, err) &&
+	       call(bench, "start", loader->rom_path, err);
+}
+
+static void command_close(void *handle)
+{
+	struct command_loader *loader = handle;
+	struct error ignored;
+
+	if (loader->rom_path) {
+		command_release(loader->bench, &ignored);
+		g_unlink(loader->rom_path);
+	}
+	g_rmdir(loader->folder);
+	g_free(loader->rom_path);
+	g_free(loader->folder);
+	g_free(loader);
+}
+
+const struct loader_driver loader_command = {
+	.driver = { "command", LINK_COMMAND },
+	.open = command_open,
+	.load = command_load,
+	.start = command_start,
+	.close = command_close,
+	.release = command_release,
+};

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+#include "daemon/loader/loader.h"
+
+extern const struct loader_driver loader_command, loader_virtual;
+
+const struct driver *const loader_drivers[] = {
+	&loader_command.driver,
+	&loader_virtual.driver,
+	NULL,
+};
+
+const struct loader_driver *loader_driver_find(const char *name)
+{
+	return (const struct loader_driver *)driver_find(loader_drivers, name);
+}
+
+bool loader_check_size(const char *device, const char *part, size_t size, size_t limit,
+		       struct error *err)
+{
+	return size <= limit || error_set(err, ERROR_INPUT,
+					  "the %s is too large for the %s: it has %zu bytes, and "
+					  "the limit is %zu",
+					  part, device, size, limit);
+}

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* A loader puts a ROM in front of the console's CPU. To add one, list its table in loader.c. */
+
+#include "daemon/rig/driver.h"
+#include "lib/rom/rom.h"
+
+/* `loader` is what open() returned. Calls block, and never overlap, but may change thread. */
+struct loader_driver {
+	struct driver driver;
+	const struct machine *machine; /* NULL if it suits any. */
+	bool needs_relay;	       /* It cannot reset the console by itself. */
+
+	void *(*open)(const struct bench_config *bench, unsigned attempt, struct error *err);
+	/* Refuses a ROM that it cannot take with ERROR_INPUT, before it touches the console. */
+	bool (*load)(void *loader, const struct rom *rom, struct error *err);
+	bool (*start)(void *loader, struct error *err);
+	void (*close)(void *loader); /* Lets go of reset. */
+
+	/* Lets go of a reset that a dead process held. NULL if this loader never holds one. */
+	bool (*release)(const struct bench_config *bench, struct error *err);
+};
+
+extern const struct driver *const loader_drivers[]; /* Ends with NULL. */
+
+const struct loader_driver *loader_driver_find(const char *name);
+
+/* Fails with ERROR_INPUT if `part` of a ROM is more than `device` holds. */
+bool loader_check_size(const char *device, const char *part, size_t size, size_t limit,
+		       struct error *err);

@@ -1,0 +1,202 @@
+/* SPDX-License-Identifier: MIT */
+#include "daemon/rig/bench.h"
+
+#include <stdatomic.h>
+#include <unistd.h>
+
+#include "daemon/analyzer/analyzer.h"
+#include "daemon/loader/loader.h"
+#include "daemon/relay/relay.h"
+#include "daemon/rig/turn.h"
+
+/* A loader's start, on a thread of its own: real samples keep coming however long it blocks. */
+struct launch {
+	GThread *thread;
+	atomic_bool is_over;
+	bool has_failed;
+	struct error error;
+};
+
+struct bench {
+	const struct bench_config *config;
+	char *state_dir;
+	const struct loader_driver *loader_driver;
+	const struct analyzer_driver *analyzer_driver;
+	void *loader, *analyzer;
+	void (*on_wait)(void *context);
+	void *wait_context;
+	bool is_loaded, is_capturing;
+	int turn; /* -1 unless it is this bench's turn on its USB bus. */
+	struct launch launch;
+};
+
+/* Tries both relays, whatever becomes of the first. */
+static bool release_relays(const struct bench_config *config, struct error *err)
+{
+	bool has_power = relay_set(config, &config->power, false, err);
+
+	return relay_set(config, &config->reset, false, err) && has_power;
+}
+
+bool bench_release(const struct bench_config *config, struct error *err)
+{
+	const struct loader_driver *loader = loader_driver_find(config->loader.driver);
+	bool relays_are_free = release_relays(config, err);
+
+	if (loader->release && !loader->release(config, err))
+		return error_prefix(err, "%s", config->loader.driver);
+	return relays_are_free;
+}
+
+static bool open_devices(struct bench *bench, unsigned attempt, struct error *err)
+{
+	const struct bench_config *config = bench->config;
+
+	if (!release_relays(config, err))
+		return false;
+	/* Only this recovers a cart that is jammed. */
+	if (attempt > 1 && config->power.driver && !relay_cycle_power(config, err))
+		return false;
+	bench->loader = bench->loader_driver->open(config, attempt, err);
+	if (!bench->loader)
+		return error_prefix(err, "%s", config->loader.driver);
+	bench->analyzer = bench->analyzer_driver->open(config, bench->loader, err);
+	return bench->analyzer || error_prefix(err, "%s", config->analyzer.driver);
+}
+
+struct bench *bench_open(const struct bench_config *config, const char *state_dir, unsigned attempt,
+			 struct error *err)
+{
+	struct bench *bench = g_new0(struct bench, 1);
+
+	bench->config = config;
+	bench->state_dir = g_strdup(state_dir);
+	bench->loader_driver = loader_driver_find(config->loader.driver);
+	bench->analyzer_driver = analyzer_driver_find(config->analyzer.driver);
+	bench->turn = -1;
+	if (open_devices(bench, attempt, err))
+		return bench;
+	bench_close(bench);
+	return NULL;
+}
+
+void bench_close(struct bench *bench)
+{
+	struct error ignored;
+
+	if (!bench)
+		return;
+	bench_stop(bench);
+	if (bench->analyzer)
+		bench->analyzer_driver->close(bench->analyzer);
+	if (bench->loader)
+		bench->loader_driver->close(bench->loader);
+	release_relays(bench->config, &ignored);
+	g_free(bench->state_dir);
+	g_free(bench);
+}
+
+void bench_on_wait(struct bench *bench, void (*on_wait)(void *context), void *context)
+{
+	bench->on_wait = on_wait;
+	bench->wait_context = context;
+}
+
+bool bench_load(struct bench *bench, const uint8_t *file, size_t size, struct error *err)
+{
+	bench_stop(bench);
+	bench->is_loaded = false;
+
+	struct rom *rom = rom_new(bench->config->machine, file, size, err);
+
+	if (!rom)
+		return false;
+	bench->is_loaded = bench->loader_driver->load(bench->loader, rom, err);
+	rom_free(rom);
+	if (!bench->is_loaded && err->class != ERROR_INPUT)
+		error_prefix(err, "%s", bench->config->loader.driver);
+	return bench->is_loaded;
+}
+
+static void *launch_run(void *context)
+{
+	struct bench *bench = context;
+	struct launch *launch = &bench->launch;
+
+	launch->has_failed = !bench->loader_driver->start(bench->loader, &launch->error);
+	atomic_store(&launch->is_over, true);
+	return NULL;
+}
+
+static bool launch_finish(struct bench *bench, struct error *err)
+{
+	struct launch *launch = &bench->launch;
+
+	if (!launch->thread)
+		return true;
+	g_thread_join(g_steal_pointer(&launch->thread));
+	if (!launch->has_failed)
+		return true;
+	*err = launch->error;
+	return error_prefix(err, "%s", bench->config->loader.driver);
+}
+
+bool bench_start(struct bench *bench, struct error *err)
+{
+	const struct device_config *analyzer = &bench->config->analyzer;
+
+	g_assert(bench->is_loaded);
+	bench->is_loaded = false;
+	if (analyzer->port) {
+		bench->turn = turn_take(bench->state_dir, analyzer->port, bench->on_wait,
+					bench->wait_context, err);
+		if (bench->turn < 0)
+			return false;
+	}
+	bench->is_capturing = true;
+	if (!bench->analyzer_driver->start(bench->analyzer, err)) {
+		bench_stop(bench);
+		return error_prefix(err, "%s", analyzer->driver);
+	}
+	/* A virtual console waits for its reader, and a thread would make its samples unrepeatable.
+	 */
+	if (bench->config->is_virtual)
+		return bench->loader_driver->start(bench->loader, err);
+	atomic_store(&bench->launch.is_over, false);
+	bench->launch.thread = g_thread_new("launch", launch_run, bench);
+	return true;
+}
+
+bool bench_read(struct bench *bench, const uint8_t **samples, size_t *size, struct error *err)
+{
+	bool was_launching;
+
+	g_assert(bench->is_capturing);
+	do {
+		if (atomic_load(&bench->launch.is_over) && !launch_finish(bench, err))
+			return false;
+		was_launching = bench->launch.thread != NULL;
+		if (!bench->analyzer_driver->read(bench->analyzer, samples, size, err))
+			return error_prefix(err, "%s", bench->config->analyzer.driver);
+		/* After silence, a launch that fails is the more useful thing to report. */
+	} while (*size == 0 && was_launching);
+	return *size > 0 ||
+	       error_set(
+		       err, ERROR_RIG,
+		       "%s: the samples stopped, which is how an overrun shows; give the analyzer "
+		       "at USB port %s a bus of its own, and keep heavy work off this computer",
+		       bench->config->analyzer.driver, bench->config->analyzer.port);
+}
+
+void bench_stop(struct bench *bench)
+{
+	struct error ignored; /* The samples have already shown whether the ROM ran. */
+
+	if (bench->is_capturing)
+		bench->analyzer_driver->stop(bench->analyzer);
+	bench->is_capturing = false;
+	launch_finish(bench, &ignored);
+	if (bench->turn >= 0)
+		close(bench->turn);
+	bench->turn = -1;
+}

@@ -1,0 +1,290 @@
+/* SPDX-License-Identifier: MIT */
+#include "daemon/rig/config.h"
+
+#include <string.h>
+
+#include "daemon/analyzer/analyzer.h"
+#include "daemon/loader/loader.h"
+#include "daemon/relay/relay.h"
+#include "daemon/rig/config_device.h"
+#include "daemon/rig/pins.h"
+
+#define DEFAULT_SEED 1
+#define DEFAULT_TIMEOUT_S 60
+#define DEFAULT_FIRMWARE_DIR "/usr/share/sigrok-firmware"
+#define MAX_WAIT_SCALE 100
+
+/* A USB device that the file has named so far. */
+struct port_use {
+	struct device_config device; /* Borrows its strings. */
+	cfg_t *section;
+};
+
+struct reader {
+	char *folder;  /* Relative paths start here. */
+	GArray *ports; /* struct port_use */
+};
+
+static cfg_t *parse(const char *path, struct error *err)
+{
+#define DEVICE_OPTIONS CFG_STR("driver", "", CFGF_NONE), CFG_STR("port", NULL, CFGF_NONE)
+#define COMMAND_OPTIONS \
+	CFG_STR_LIST("command", NULL, CFGF_NONE), CFG_INT("timeout", DEFAULT_TIMEOUT_S, CFGF_NONE)
+	cfg_opt_t loader[] = { DEVICE_OPTIONS, COMMAND_OPTIONS, CFG_END() };
+	cfg_opt_t relay[] = { DEVICE_OPTIONS, COMMAND_OPTIONS, CFG_INT("channel", 0, CFGF_NONE),
+			      CFG_END() };
+	cfg_opt_t analyzer[] = { DEVICE_OPTIONS, CFG_STR("pins", "", CFGF_NONE),
+				 CFG_STR("firmware-dir", DEFAULT_FIRMWARE_DIR, CFGF_NONE),
+				 CFG_END() };
+	cfg_opt_t bench[] = {
+		CFG_STR("machine", "", CFGF_NONE),
+		CFG_STR("region", NULL, CFGF_NONE),
+		CFG_STR("unit", NULL, CFGF_NONE),
+		CFG_STR("source", NULL, CFGF_NONE),
+		CFG_INT("seed", DEFAULT_SEED, CFGF_NONE),
+		CFG_FLOAT("wait-scale", 1, CFGF_NONE),
+		CFG_SEC("loader", loader, CFGF_NODEFAULT),
+		CFG_SEC("analyzer", analyzer, CFGF_NODEFAULT),
+		CFG_SEC("reset", relay, CFGF_NODEFAULT),
+		CFG_SEC("power", relay, CFGF_NODEFAULT),
+		CFG_END(),
+	};
+	cfg_opt_t root[] = { CFG_STR("socket", NULL, CFGF_NONE),
+			     CFG_SEC("bench", bench, CFGF_MULTI | CFGF_TITLE), CFG_END() };
+
+	return conf_read(path, root, err);
+}
+
+/* Only a relay board can serve twice, and only on different channels. */
+static bool claim_port(struct reader *reader, const struct device_config *device, cfg_t *section,
+		       struct error *err)
+{
+	struct port_use use = { *device, section };
+
+	for (unsigned i = 0; i < reader->ports->len; i++) {
+		const struct port_use *other = &g_array_index(reader->ports, struct port_use, i);
+
+		if (strcmp(other->device.port, device->port) != 0)
+			continue;
+		if (!device->channel || strcmp(other->device.driver, device->driver) != 0)
+			return conf_fail(section, "port", err,
+					 "port %s is already used by the %s at %s; each device has "
+					 "a port of its own",
+					 device->port, other->device.driver,
+					 conf_where(other->section, "port"));
+		if (other->device.channel == device->channel)
+			return conf_fail(section, "channel", err,
+					 "channel %u of the board at port %s is already used at %s",
+					 device->channel, device->port,
+					 conf_where(other->section, "channel"));
+	}
+	g_array_append_val(reader->ports, use);
+	return true;
+}
+
+static bool read_device(struct reader *reader, struct device_config *device, cfg_t *bench,
+			const char *role, const struct driver *const *drivers, struct error *err)
+{
+	if (!conf_has(bench, role))
+		return drivers == relay_drivers ||
+		       conf_fail(bench, NULL, err,
+				 "bench %s has no %s; add one, such as %s { driver = %s  port = "
+				 "\"1-2\" }",
+				 cfg_title(bench), role, role, drivers[0]->name);
+
+	cfg_t *section = cfg_getsec(bench, role);
+
+	return device_config_read(device, section, drivers, reader->folder, err) &&
+	       (!device->port || claim_port(reader, device, section, err));
+}
+
+static bool read_machine(struct bench_config *bench, cfg_t *section, struct error *err)
+{
+	if (!conf_has(section, "machine"))
+		return conf_fail(section, NULL, err,
+				 "bench %s needs a machine, such as machine = %s", bench->name,
+				 machines[0]->name);
+	bench->machine = machine_find(cfg_getstr(section, "machine"), err);
+	if (!bench->machine)
+		return error_prefix(err, "%s", conf_where(section, "machine"));
+	bench->region = machine_find_region(bench->machine, cfg_getstr(section, "region"), err);
+	return bench->region || error_prefix(err, "%s", conf_where(section, "region"));
+}
+
+static bool check_loader(const struct bench_config *bench, cfg_t *section, struct error *err)
+{
+	const struct loader_driver *loader = loader_driver_find(bench->loader.driver);
+	g_autoptr(GString) choices = g_string_new(NULL);
+
+	if (loader->machine && loader->machine != bench->machine) {
+		for (size_t i = 0; loader_drivers[i]; i++) {
+			const struct loader_driver *other =
+				loader_driver_find(loader_drivers[i]->name);
+
+			if (!other->machine || other->machine == bench->machine)
+				g_string_append_printf(choices, "%s%s", choices->len ? ", " : "",
+						       other->driver.name);
+		}
+		return conf_fail(section, "driver", err,
+				 "%s is a loader for the %s; for the %s, choose from %s",
+				 bench->loader.driver, loader->machine->title,
+				 bench->machine->title, choices->str);
+	}
+	if (loader->needs_relay && !bench->reset.driver && !bench->power.driver)
+		return conf_fail(section, "driver", err,
+				 "%s cannot reset its console, so the bench needs a reset or power "
+				 "relay, such as reset { driver = hid-relay  port = \"1-3\"  "
+				 "channel = 1 }",
+				 bench->loader.driver);
+	return true;
+}
+
+/* A model's numbers must never pass for a console's. */
+static bool read_source(struct bench_config *bench, cfg_t *section, struct error *err)
+{
+	const char *source = cfg_getstr(section, "source");
+	bool says_simulated = source && g_ascii_strcasecmp(source, "simulated") == 0;
+
+	bench->is_virtual = loader_driver_find(bench->loader.driver)->driver.link == LINK_VIRTUAL;
+	bench->is_simulated = bench->is_virtual || says_simulated;
+	if (source && !says_simulated && g_ascii_strcasecmp(source, "hardware") != 0)
+		return conf_fail(section, "source", err,
+				 "unknown source '%s'; choose from hardware, simulated", source);
+	if (bench->is_virtual !=
+	    (analyzer_driver_find(bench->analyzer.driver)->driver.link == LINK_VIRTUAL))
+		return conf_fail(section, "analyzer", err,
+				 "the loader and the analyzer must both be virtual, or neither");
+	if (!bench->is_virtual)
+		return !conf_has(section, "seed") ||
+		       conf_fail(section, "seed", err,
+				 "only a virtual bench has a seed; remove it");
+	if (source && !says_simulated)
+		return conf_fail(section, "source", err,
+				 "a bench of virtual devices cannot be hardware; remove 'source'");
+	if (bench->reset.driver || bench->power.driver)
+		return conf_fail(section, bench->reset.driver ? "reset" : "power", err,
+				 "a virtual bench has no relays; remove this one");
+	return true;
+}
+
+static bool read_analyzer_settings(const struct reader *reader, struct bench_config *bench,
+				   cfg_t *section, struct error *err)
+{
+	bench->analyzer.firmware_dir =
+		g_canonicalize_filename(cfg_getstr(section, "firmware-dir"), reader->folder);
+	return pins_parse(&bench->machine->wiring, cfg_getstr(section, "pins"), bench->pins, err) ||
+	       error_prefix(err, "%s: pins", conf_where(section, "pins"));
+}
+
+static bool read_bench(struct reader *reader, struct bench_config *bench, cfg_t *section,
+		       struct error *err)
+{
+	bench->name = g_strdup(cfg_title(section));
+	bench->unit = g_strdup(cfg_getstr(section, "unit"));
+	bench->seed = (uint64_t)cfg_getint(section, "seed");
+	bench->wait_scale = cfg_getfloat(section, "wait-scale");
+	if (!(bench->wait_scale >= 0 && bench->wait_scale <= MAX_WAIT_SCALE))
+		return conf_fail(section, "wait-scale", err, "'wait-scale' must be from 0 to %d",
+				 MAX_WAIT_SCALE);
+	if (!read_machine(bench, section, err) ||
+	    !read_device(reader, &bench->loader, section, "loader", loader_drivers, err) ||
+	    !read_device(reader, &bench->analyzer, section, "analyzer", analyzer_drivers, err) ||
+	    !read_device(reader, &bench->reset, section, "reset", relay_drivers, err) ||
+	    !read_device(reader, &bench->power, section, "power", relay_drivers, err) ||
+	    !check_loader(bench, cfg_getsec(section, "loader"), err) ||
+	    !read_source(bench, section, err))
+		return false;
+	if (g_str_has_prefix(bench->name, "virtual-") && !bench->is_virtual)
+		return conf_fail(section, NULL, err,
+				 "names that start with 'virtual-' are kept for virtual benches; "
+				 "rename this one");
+	return read_analyzer_settings(reader, bench, cfg_getsec(section, "analyzer"), err);
+}
+
+static struct bench_config *add_bench(struct rig_config *config)
+{
+	config->benches = g_renew(struct bench_config, config->benches, config->bench_count + 1);
+	config->benches[config->bench_count] = (struct bench_config){ 0 };
+	return &config->benches[config->bench_count++];
+}
+
+static bool read_file(struct rig_config *config, const char *path, struct error *err)
+{
+	g_autoptr(cfg_t) root = parse(path, err);
+
+	if (!root)
+		return false;
+
+	g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+	g_autofree char *folder = g_path_get_dirname(absolute);
+	g_autoptr(GArray) ports = g_array_new(false, false, sizeof(struct port_use));
+	struct reader reader = { folder, ports };
+
+	if (conf_has(root, "socket")) {
+		if (!*cfg_getstr(root, "socket"))
+			return conf_fail(root, "socket", err, "'socket' needs a path");
+		config->socket = g_canonicalize_filename(cfg_getstr(root, "socket"), folder);
+	}
+	for (unsigned i = 0; i < cfg_size(root, "bench"); i++)
+		if (!read_bench(&reader, add_bench(config), cfg_getnsec(root, "bench", i), err))
+			return false;
+	return true;
+}
+
+static void add_virtual_bench(struct rig_config *config, const struct machine *machine)
+{
+	g_autofree char *name = g_strconcat("virtual-", machine->name, NULL);
+
+	for (size_t i = 0; i < config->bench_count; i++)
+		if (strcmp(config->benches[i].name, name) == 0)
+			return;
+
+	struct bench_config *bench = add_bench(config);
+
+	*bench = (struct bench_config){
+		.name = g_steal_pointer(&name),
+		.machine = machine,
+		.region = &machine->regions[0],
+		.is_simulated = true,
+		.is_virtual = true,
+		.seed = DEFAULT_SEED,
+		.loader.driver = g_strdup("virtual"),
+		.analyzer.driver = g_strdup("virtual"),
+		.wait_scale = 1,
+	};
+	for (uint8_t i = 0; i < WIRING_MAX_CHANNELS; i++)
+		bench->pins[i] = i;
+}
+
+struct rig_config *rig_config_load(const char *path, struct error *err)
+{
+	struct rig_config *config = g_new0(struct rig_config, 1);
+
+	if (path && !read_file(config, path, err)) {
+		rig_config_free(config);
+		return NULL;
+	}
+	if (!config->socket || config->bench_count == 0)
+		for (size_t i = 0; machines[i]; i++)
+			add_virtual_bench(config, machines[i]);
+	return config;
+}
+
+void rig_config_free(struct rig_config *config)
+{
+	if (!config)
+		return;
+	for (size_t i = 0; i < config->bench_count; i++) {
+		struct bench_config *bench = &config->benches[i];
+
+		g_free(bench->name);
+		g_free(bench->unit);
+		device_config_clear(&bench->loader);
+		device_config_clear(&bench->analyzer);
+		device_config_clear(&bench->reset);
+		device_config_clear(&bench->power);
+	}
+	g_free(config->benches);
+	g_free(config->socket);
+	g_free(config);
+}

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: MIT */
+#include "lib/rom/rom.h"
+
+#include <string.h>
+
+#include "lib/rom/forms.h"
+
+static const struct reader {
+	const struct machine *machine;
+	bool (*read)(struct rom *rom, const uint8_t *file, size_t size, struct error *err);
+	bool (*has_header)(const uint8_t *file, size_t size); /* NULL if its ROMs have none. */
+} readers[] = {
+	{ &machine_megadrive, megadrive_rom_read, megadrive_rom_has_header },
+	{ &machine_nes, nes_rom_read, nes_rom_has_header },
+	{ &machine_bbc, bbc_rom_read, NULL },
+};
+
+static bool is_archive(const uint8_t *file, size_t size)
+{
+	static const char *const magics[] = { "PK\3\4", "\x1f\x8b\x08", "7z\xbc\xaf", "Rar!" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(magics); i++)
+		if (size >= 4 && memcmp(file, magics[i], strlen(magics[i])) == 0)
+			return true;
+	return false;
+}
+
+/* Replaces a reader's complaint when the file is plainly something else. */
+static void name_wrong_file(const struct machine *machine, const uint8_t *file, size_t size,
+			    struct error *err)
+{
+	if (is_archive(file, size))
+		error_set(err, ERROR_INPUT, "this is an archive, not a ROM; unpack it first");
+	for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
+		const struct reader *other = &readers[i];
+
+		if (other->machine != machine && other->has_header && other->has_header(file, size))
+			error_set(err, ERROR_INPUT,
+				  "this is a ROM for the %s, not the %s; choose the machine %s",
+				  other->machine->title, machine->title, other->machine->name);
+	}
+}
+
+static bool read_file(struct rom *rom, const struct machine *machine, const uint8_t *file,
+		      size_t size, struct error *err)
+{
+	if (size == 0)
+		return error_set(err, ERROR_INPUT, "the ROM is empty");
+	for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
+		if (readers[i].machine == machine)
+			return readers[i].read(rom, file, size, err);
+	return error_set(err, ERROR_INPUT, "the %s takes no ROM files", machine->title);
+}
+
+struct rom *rom_new(const struct machine *machine, const uint8_t *file, size_t size,
+		    struct error *err)
+{
+	struct rom *rom = g_new0(struct rom, 1);
+
+	if (read_file(rom, machine, file, size, err))
+		return rom;
+	name_wrong_file(machine, file, size, err);
+	rom_free(rom);
+	return NULL;
+}
+
+void rom_free(struct rom *rom)
+{
+	if (!rom)
+		return;
+	g_free(rom->bytes);
+	g_free(rom->warning);
+	g_free(rom);
+}

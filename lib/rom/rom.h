@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* ROM files as people keep them, judged by content and turned into the form that a loader takes. */
+
+#include "lib/machine/machine.h"
+
+/* What an iNES or NES 2.0 header says. */
+struct nes_layout {
+	size_t prg_offset, prg_size; /* CHR follows PRG. */
+	size_t chr_size;	     /* 0 means CHR RAM. */
+	unsigned mapper, submapper;
+	bool has_trainer;
+};
+
+struct rom {
+	uint8_t *bytes; /* Plain for the Mega Drive, with its header for the NES. */
+	size_t size;
+	const char *form;      /* What the file was: "plain", "byte-swapped", "NES 2.0", ... */
+	const char *extension; /* What other tools expect a file of `bytes` to end in. */
+	char *warning;	       /* Something odd that does not stop the ROM running, or NULL. */
+	struct nes_layout nes; /* Zero on other machines. */
+};
+
+/* Copies the file's bytes. Fails with ERROR_INPUT; the caller adds the file's name. */
+struct rom *rom_new(const struct machine *machine, const uint8_t *file, size_t size,
+		    struct error *err);
+void rom_free(struct rom *rom); /* Accepts NULL. */
