@@ -1,0 +1,249 @@
+/* SPDX-License-Identifier: MIT */
+/* The BBC Model B's bus: memory, 1 MHz stretching, and what its Tube connector shows. */
+
+#include "daemon/virtual/model.h"
+#include "daemon/virtual/sampler_6502.h"
+#include "lib/cpu/m6502.h"
+
+enum {
+	RAM_SIZE = 0x8000,
+	ROM_START = 0xc000,
+	ROM_SIZE = 0x4000,
+	DEVICES_START = 0xfc00,
+	TUBE_START = 0xfee0,
+	DEVICES_END = 0xff00,
+};
+
+enum {
+	RW = 1 << 8,
+	TUBE = 1 << 9,
+	A0 = 1 << 10,
+	A2 = 1 << 11,
+	IRQ = 1 << 12,
+	A3 = 1 << 13,
+	RST = 1 << 14,
+	CLOCK = 1 << 15,
+};
+
+#define TUBE_OPEN_BUS 0xfe
+#define RESET_BOUNCES 4
+
+/* A slow access ends with a 1 MHz period, so its length depends on the phase that it starts in. */
+struct slow_stencils {
+	struct stencil in_phase[2], out_of_phase[3];
+};
+
+struct bbc {
+	struct console console;
+	struct m6502 cpu;
+	struct stencil ram_read, rom_read, write;
+	struct slow_stencils slow_read, slow_write;
+	uint8_t ram[RAM_SIZE];
+};
+
+static bool is_device(uint16_t address)
+{
+	return address >= DEVICES_START && address < DEVICES_END;
+}
+
+static bool is_tube(uint16_t address)
+{
+	return address >= TUBE_START && address < DEVICES_END;
+}
+
+static bool is_slow(uint16_t address)
+{
+	return (address >= 0xfc00 && address <= 0xfe1f) || /* FRED, JIM, CRTC, ACIA, serial ULA */
+	       (address >= 0xfe40 && address <= 0xfe7f) || /* VIAs */
+	       (address >= 0xfec0 && address <= 0xfedf);   /* ADC */
+}
+
+static unsigned tube_levels(uint16_t address, uint8_t data)
+{
+	return CLOCK | RST | IRQ | (is_tube(address) ? 0 : TUBE) | (address & 1U) * A0 |
+	       (address >> 2 & 1U) * A2 | (address >> 3 & 1U) * A3 | data;
+}
+
+/* Returns the length of the cycle. */
+static unsigned show_slow_cycle(struct bbc *bbc, const struct slow_stencils *slow, unsigned levels)
+{
+	struct sampler *sampler = &bbc->console.sampler;
+	bool in_phase = sampler->clock % 2 == 0;
+	const struct stencil *stencils = in_phase ? slow->in_phase : slow->out_of_phase;
+	unsigned clocks =
+		in_phase ? G_N_ELEMENTS(slow->in_phase) : G_N_ELEMENTS(slow->out_of_phase);
+
+	for (unsigned i = 0; i < clocks; i++)
+		sampler_paint(sampler, &stencils[i], levels, 1);
+	return clocks;
+}
+
+static uint8_t bus_read(struct m6502 *cpu, uint16_t address)
+{
+	struct bbc *bbc = cpu->context;
+	struct sampler *sampler = &bbc->console.sampler;
+	const struct stencil *stencil = &bbc->ram_read;
+	unsigned clocks = 1;
+	uint8_t data = 0;
+
+	if (address < RAM_SIZE) {
+		data = bbc->ram[address];
+	} else if (address >= ROM_START && !is_device(address)) {
+		data = bbc->console.rom[address - ROM_START];
+		stencil = &bbc->rom_read;
+	} else if (is_tube(address)) {
+		data = TUBE_OPEN_BUS;
+	}
+	if (G_UNLIKELY(is_device(address) && is_slow(address)))
+		clocks = show_slow_cycle(bbc, &bbc->slow_read, tube_levels(address, data) | RW);
+	else
+		sampler_paint(sampler, stencil, tube_levels(address, data) | RW, 1);
+	CONSOLE_REPORT(&bbc->console, TRUE_READ, sampler->clock - clocks, clocks, clocks - 1,
+		       address, data);
+	return data;
+}
+
+static void bus_write(struct m6502 *cpu, uint16_t address, uint8_t data)
+{
+	struct bbc *bbc = cpu->context;
+	struct sampler *sampler = &bbc->console.sampler;
+	unsigned clocks = 1;
+
+	if (address < RAM_SIZE)
+		bbc->ram[address] = data;
+	if (G_UNLIKELY(is_device(address) && is_slow(address)))
+		clocks = show_slow_cycle(bbc, &bbc->slow_write, tube_levels(address, data));
+	else
+		sampler_paint(sampler, &bbc->write, tube_levels(address, data), 1);
+	CONSOLE_REPORT(&bbc->console, TRUE_WRITE, sampler->clock - clocks, clocks, clocks - 1,
+		       address, data);
+}
+
+static void run(struct console *console, uint64_t until)
+{
+	struct bbc *bbc = (struct bbc *)console;
+
+	/* Step by step, because the core's own count leaves out stretching. */
+	while (console->sampler.clock < until)
+		m6502_step(&bbc->cpu);
+}
+
+/* The machine has no menu. This is a MOS, which polls a VIA and looks for a second processor. */
+static void run_menu(struct console *console, uint64_t until)
+{
+	struct bbc *bbc = (struct bbc *)console;
+	struct dice *dice = &console->dice;
+
+	while (console->sampler.clock < until) {
+		for (unsigned i = dice_below(dice, 16); i < 20; i++)
+			sampler_paint(&console->sampler, &bbc->rom_read,
+				      tube_levels((uint16_t)i, (uint8_t)dice_roll(dice)) | RW, 1);
+		if (dice_one_in(dice, 8))
+			sampler_paint(&console->sampler, &bbc->write, tube_levels(TUBE_START, 0x81),
+				      1);
+		else
+			show_slow_cycle(bbc, &bbc->slow_read, tube_levels(0xfe4d, 0) | RW);
+	}
+}
+
+static void show_reset(struct bbc *bbc, bool held, uint64_t until)
+{
+	unsigned levels = (tube_levels(0xffff, 0xff) | RW) ^ (held ? RST : 0);
+
+	while (bbc->console.sampler.clock < until)
+		sampler_paint(&bbc->console.sampler, &bbc->rom_read, levels, 1);
+}
+
+static void hold_reset(struct console *console, uint64_t until)
+{
+	show_reset((struct bbc *)console, true, until);
+}
+
+static void start(struct console *console)
+{
+	struct bbc *bbc = (struct bbc *)console;
+
+	for (unsigned i = 0; i < 2 * RESET_BOUNCES; i++)
+		show_reset(bbc, i % 2, console->sampler.clock + 1 + dice_below(&console->dice, 64));
+	m6502_reset(&bbc->cpu);
+}
+
+static void power_on(struct console *console)
+{
+	struct bbc *bbc = (struct bbc *)console;
+
+	dice_fill(&console->dice, bbc->ram, sizeof(bbc->ram));
+}
+
+static bool find_program(const uint8_t **rom G_GNUC_UNUSED, size_t *size, struct error *err)
+{
+	if (*size != ROM_SIZE)
+		return error_set(err, ERROR_INPUT,
+				 "the ROM has %zu bytes; use an image of 16 KiB for the MOS socket",
+				 *size);
+	return true;
+}
+
+/* Stretching adds a clock to the high phase, and when out of phase one to the low phase too. */
+static void cut_slow(struct sampler_6502 *bus, struct slow_stencils *slow, struct shape_6502 shape,
+		     double data_delay_ns)
+{
+	shape.clocks = G_N_ELEMENTS(slow->in_phase);
+	shape.data_valid_ns += data_delay_ns;
+	sampler_6502_cut(bus, slow->in_phase, shape);
+	shape.clocks = G_N_ELEMENTS(slow->out_of_phase);
+	shape.rise_ns += bus->sampler->clock_ns;
+	shape.data_valid_ns += bus->sampler->clock_ns;
+	sampler_6502_cut(bus, slow->out_of_phase, shape);
+}
+
+static void init(struct console *console)
+{
+	struct bbc *bbc = (struct bbc *)console;
+	struct dice *dice = &console->dice;
+	double clock_ns = console->sampler.clock_ns;
+	struct wiring_6502 wiring = {
+		.lines = { LINE_6502_ADDRESS, LINE_6502_DECODED, LINE_6502_ADDRESS,
+			   LINE_6502_ADDRESS, LINE_6502_STEADY, LINE_6502_ADDRESS, LINE_6502_STEADY,
+			   LINE_6502_CLOCK },
+		.address_hold_ns = 15,
+	};
+	struct shape_6502 shape = { .clocks = 1 };
+	struct sampler_6502 bus;
+
+	wiring.address_valid_ns = dice_range(dice, 140, 170);
+	wiring.decoded_valid_ns = dice_range(dice, wiring.address_valid_ns, 220);
+	sampler_6502_init(&bus, &console->sampler, &wiring);
+	shape.rise_ns = clock_ns - dice_range(dice, 235, 270);
+
+	shape.data_valid_ns = shape.rise_ns + dice_range(dice, 50, 110);
+	shape.data_hold_ns = 30;
+	sampler_6502_cut(&bus, &bbc->write, shape);
+	cut_slow(&bus, &bbc->slow_write, shape, 0);
+
+	shape.data_valid_ns = clock_ns - dice_range(dice, 30, 120);
+	shape.data_hold_ns = DATA_6502_LONGEST_HOLD_NS;
+	sampler_6502_cut(&bus, &bbc->ram_read, shape);
+	cut_slow(&bus, &bbc->slow_read, shape, clock_ns);
+
+	shape.data_valid_ns = wiring.address_valid_ns + 70;
+	shape.data_hold_ns = dice_range(dice, 50, DATA_6502_LONGEST_HOLD_NS);
+	sampler_6502_cut(&bus, &bbc->rom_read, shape);
+
+	bbc->cpu = (struct m6502){ .has_decimal_mode = true,
+				   .bus = { bus_read, bus_write },
+				   .context = bbc };
+}
+
+const struct console_model bbc_model = {
+	.machine = &machine_bbc,
+	.size = sizeof(struct bbc),
+	.marks = { TRUE_WRITE, 0xfee8, 0xfee8 },
+	.init = init,
+	.find_program = find_program,
+	.power_on = power_on,
+	.start = start,
+	.hold_reset = hold_reset,
+	.run_menu = run_menu,
+	.run = run,
+};
