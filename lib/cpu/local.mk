@@ -19,7 +19,11 @@ libshared_a_SOURCES += \
 	lib/cpu/m6502/operations.c lib/cpu/m6502/operations.h
 
 CPU_TESTS = \
+	tests/unit/m6502_test \
 	tests/unit/m6502_vectors_test \
+	tests/unit/m68k_exception_test \
+	tests/unit/m68k_property_test \
+	tests/unit/m68k_timing_test \
 	tests/unit/m68k_vectors_test
 check_PROGRAMS += $(CPU_TESTS)
 TESTS += $(CPU_TESTS)
@@ -27,3 +31,8 @@ TESTS += $(CPU_TESTS)
 VECTOR_CORPUS = tests/unit/vector_corpus.c tests/unit/vector_corpus.h
 tests_unit_m68k_vectors_test_SOURCES = tests/unit/m68k_vectors_test.c $(VECTOR_CORPUS)
 tests_unit_m6502_vectors_test_SOURCES = tests/unit/m6502_vectors_test.c $(VECTOR_CORPUS)
+
+M68K_BOARD = tests/unit/m68k_board.c tests/unit/m68k_board.h
+tests_unit_m68k_exception_test_SOURCES = tests/unit/m68k_exception_test.c $(M68K_BOARD)
+tests_unit_m68k_property_test_SOURCES = tests/unit/m68k_property_test.c $(M68K_BOARD)
+tests_unit_m68k_timing_test_SOURCES = tests/unit/m68k_timing_test.c $(M68K_BOARD)

@@ -57,7 +57,7 @@ struct m68k {
 	uint32_t other_stack; /* USP in supervisor mode, SSP in user mode. */
 	uint64_t clock;
 	enum m68k_state state;
-	unsigned interrupt_level;     /* The IPL pins; the bus sets it. */
+	unsigned interrupt_level;     /* The IPL pins, which the bus sets; seen between steps. */
 	unsigned last_vector;	      /* Set by each exception, and never cleared by the core. */
 	struct m68k_fault last_fault; /* Set by each address error. */
 	struct m68k_bus bus;
@@ -81,7 +81,7 @@ struct m68k {
 	} activity;
 	uint32_t fault_pc;     /* What the frame of `last_fault` holds. */
 	jmp_buf abort;	       /* How an address error leaves the instruction. */
-	uint8_t rows[0x10000]; /* Each opcode's row of the instruction table, once it has run. */
+	uint8_t rows[0x10000]; /* By opcode: 1 + its row of the table, or 0 until it has run. */
 };
 
 /* Takes the reset exception: loads SSP and PC from addresses 0 and 4. */

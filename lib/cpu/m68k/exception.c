@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Exception processing. Groups 0, 1 and 2 are those of the M68000 User's Manual, section 6.2.3. */
+/* Exception processing. Group 0 is reset and address errors; group 1 preempts an instruction. */
 
 #include "lib/cpu/m68k/core.h"
 

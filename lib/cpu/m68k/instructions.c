@@ -8,7 +8,7 @@
 
 #define MODE(name) (1 << M68K_##name)
 
-/* The categories of the Programmer's Reference Manual, section 2.3. */
+/* Motorola's categories of addressing modes. */
 enum {
 	ANY = 2 * MODE(IMMEDIATE) - 1,
 	DATA = ANY & ~MODE(ADDRESS_REGISTER),
@@ -146,7 +146,7 @@ const struct m68k_instruction m68k_instructions[] = {
 enum {
 	ROW_COUNT = sizeof(m68k_instructions) / sizeof(*m68k_instructions)
 };
-_Static_assert(ROW_COUNT <= 256, "struct m68k keeps a row number in a byte");
+_Static_assert(ROW_COUNT <= UINT8_MAX, "struct m68k keeps a row number in a byte");
 
 static bool allows(unsigned modes, unsigned ea)
 {

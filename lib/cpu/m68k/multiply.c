@@ -36,7 +36,7 @@ void m68k_muls(struct m68k *cpu, unsigned opcode)
 			additions);
 }
 
-/* `tested` is the word that the microcode last set the flags from. */
+/* N and Z, from `tested`, are officially undefined here, and no test vector confirms them. */
 static void divide_by_zero(struct m68k *cpu, uint32_t tested)
 {
 	set_logic_flags(cpu, tested, WORD);

@@ -61,10 +61,10 @@ static inline void run_instruction(struct m68k *cpu)
 	uint16_t opcode = cpu->queue[0];
 
 	if (!cpu->rows[opcode])
-		cpu->rows[opcode] = (uint8_t)(m68k_decode(opcode) - m68k_instructions);
+		cpu->rows[opcode] = (uint8_t)(m68k_decode(opcode) - m68k_instructions + 1);
 	cpu->opcode = opcode;
 	cpu->trace_pending = cpu->tracing;
-	m68k_instructions[cpu->rows[opcode]].run(cpu, opcode);
+	m68k_instructions[cpu->rows[opcode] - 1].run(cpu, opcode);
 }
 
 static inline bool interrupt_pending(struct m68k *cpu)
