@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * The 6502 by example, with the interrupt timing that the
- * NESdev wiki gives under "CPU interrupts". The public vectors have no interrupt or reset.
+ * The 6502 by example, with the interrupt timing of the NESdev wiki's "CPU interrupts".
+ * The public vectors have no interrupt or reset.
  */
 
 #include "lib/cpu/m6502.h"

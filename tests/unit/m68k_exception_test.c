@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /*
- * Exceptions, with the timing and bus order of Yacht 1.1. The public vectors have no
- * interrupt, trace, reset, illegal opcode, division by zero or double fault.
+ * Exceptions, with the timing and bus order of Yacht 1.1. The public vectors have no interrupt,
+ * trace, reset, illegal opcode, division by zero or double fault.
  */
 
 #include "tests/unit/m68k_board.h"

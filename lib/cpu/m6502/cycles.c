@@ -107,8 +107,7 @@ static uint8_t index_zero_page(struct m6502 *cpu, uint8_t index)
 	return (uint8_t)(base + index);
 }
 
-/* The first try is made before the carry reaches the high byte. Only a read may get away with it.
- */
+/* The first try comes before the carry reaches the high byte. Only a read can keep it. */
 static uint16_t index_absolute(struct m6502 *cpu, uint16_t base, uint8_t index,
 			       enum m6502_kind kind)
 {
@@ -150,8 +149,7 @@ static void run_write(struct m6502 *cpu, const struct m6502_opcode *opcode)
 	int address = locate(cpu, opcode);
 	int data = m6502_operate_write(cpu, opcode->operation);
 
-	/* In SHA, SHX, SHY and TAS the data collides with the high byte of the address, plus one.
-	 */
+	/* In SHA, SHX, SHY and TAS the data collides with the address's high byte plus one. */
 	if (!opcode->is_documented && opcode->operation != M6502_SAX) {
 		int base =
 			(uint16_t)(address - (opcode->mode == M6502_ABSOLUTE_X ? cpu->x : cpu->y));

@@ -23,8 +23,7 @@ SPECIALISED uint64_t rotate_left(uint64_t value, unsigned width, unsigned count)
 	return (value << count | value >> (width - count)) & ((UINT64_C(1) << width) - 1);
 }
 
-/* Whether the sign bit changes at any step of ASL, which is whether shifting back loses anything.
- */
+/* ASL's sign bit changes at some step exactly when shifting back does not restore the value. */
 SPECIALISED bool shift_overflows(uint32_t value, enum size size, unsigned count)
 {
 	uint64_t top_aligned = (uint64_t)value << (64 - 8 * size);
