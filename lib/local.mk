@@ -2,6 +2,8 @@ libshared_a_SOURCES += \
 	lib/base/embed.h \
 	lib/base/error.c lib/base/error.h \
 	lib/base/hash.c lib/base/hash.h \
+	lib/job/plan.c lib/job/plan.h \
+	lib/job/result.c lib/job/result.h \
 	lib/machine/machine.c lib/machine/machine.h \
 	lib/machine/bbc.c \
 	lib/machine/megadrive.c \

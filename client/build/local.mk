@@ -1,0 +1,21 @@
+libclient_a_SOURCES += \
+	client/build/build.c client/build/build.h \
+	client/build/checkout.c client/build/checkout.h \
+	client/build/findings.c client/build/findings.h \
+	client/build/image.c client/build/image.h \
+	client/build/item.c client/build/item.h \
+	client/build/packer.c client/build/packer.h \
+	client/build/placement.c client/build/placement.h \
+	client/build/recipe.c client/build/recipe.h \
+	client/build/rehearsal.c client/build/rehearsal.h \
+	client/build/script.c client/build/script.h \
+	client/build/segment.c client/build/segment.h \
+	client/build/series.c client/build/series.h \
+	client/build/space.c client/build/space.h \
+	client/build/target.c client/build/target.h \
+	client/build/unit.c client/build/unit.h \
+	client/build/target/m6502.c client/build/target/m68k.c \
+	$(MACHINE_TARGETS)
+
+MACHINE_TARGETS = client/build/target/bbc.c client/build/target/megadrive.c client/build/target/nes.c
+$(MACHINE_TARGETS:.c=.$(OBJEXT)): $(HARNESSES)

@@ -1,0 +1,7 @@
+libdaemon_a_SOURCES += \
+	daemon/measure/exception.c daemon/measure/exception.h \
+	daemon/measure/judge.c daemon/measure/judge.h \
+	daemon/measure/measure.c daemon/measure/measure.h \
+	daemon/measure/reader.c daemon/measure/reader.h \
+	daemon/measure/summary.c daemon/measure/summary.h \
+	daemon/measure/tally.c daemon/measure/tally.h

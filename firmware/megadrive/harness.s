@@ -33,7 +33,7 @@
 	.endm
 
 	.text
-	.long	workspace + stack_top, _start
+	.long	0, _start	| The harness sets its own stack.
 	.set	vector, 2
 	.rept	62
 	.long	exceptions + vector * EXCEPTION_SIZE

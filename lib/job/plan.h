@@ -1,15 +1,103 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-/* A job as the client hands it over: ROM images, and what their marks should say. It is only data.
+/*
+ * A job as the client hands it over: ROM images, and what their marks should say. It is only data.
+ * docs/harness.md describes the JSON form; strings here point into it, and optional ones are NULL.
  */
 
 #include <jansson.h>
 
 #include "lib/machine/machine.h"
 
+#define PLAN_FORMAT 1
+
 #define PLAN_MAX_ROM_BYTES (4 << 20)
 #define PLAN_MAX_TOTAL_ROM_BYTES (48 << 20)
+#define PLAN_MAX_INPUTS (1 << 20) /* Over all variants and cases. */
+#define PLAN_MAX_OUTPUT_BYTES (32 << 20)
+#define PLAN_MAX_AXES 4
+#define PLAN_MAX_PASSES 250
+#define PLAN_MAX_TIMEOUT_S 60
+#define PLAN_MAX_CONSOLE_S 3600
+#define PLAN_IDENTITY_BYTES 8
+
+/* The names of the exits that have no label. */
+#define EXIT_RETURN "return"
+#define EXIT_END "end"
+
+struct plan_variant {
+	const char *name;
+	const char *code_hash;
+	json_int_t bytes, ram;
+	json_t *zero_page;	 /* An integer or null. */
+	const char *over_budget; /* Which size is. */
+};
+
+struct plan_axis {
+	const char *name;
+	json_int_t first, step, count;
+};
+
+struct plan_output {
+	const char *name;
+	json_int_t size;
+	json_int_t mask;  /* The bits of each byte that count. */
+	GBytes *expected; /* NULL: the reference variant's. */
+};
+
+/* What the client saw when it tried the code on a bare CPU core. Each is a note for the user. */
+struct plan_findings {
+	const char *refusal;	   /* Why inputs that no ROM holds were left out. */
+	const char *mistake;	   /* Why the code is wrong, whatever its outputs. */
+	const char *remark;	   /* Worth knowing, and no more. */
+	const char *hidden_cycles; /* Why no wiring can show `cycles`. */
+	const char *unmodelled;	   /* What it touches that a virtual bench does not model. */
+	int is_untimed;		   /* So `elapsed` is unknown there. */
+	int is_steered;		   /* So even its path is unknown there. */
+};
+
+/* One variant in one case. */
+struct plan_series {
+	const struct plan_variant *variant;
+	const struct plan_series *reference; /* The same case of the reference variant. */
+	const char *case_name;
+	json_t *weight; /* A number or null. */
+	int is_broken, is_varying;
+	const char *exit;
+	json_int_t max_cycles, max_elapsed; /* Negative for no budget. */
+	double timeout_s;
+	json_t *axes_json;
+	struct plan_axis axes[PLAN_MAX_AXES];
+	size_t axis_count;
+	uint32_t input_count;
+	struct plan_output *outputs;
+	size_t output_count;
+	size_t output_size;
+	GBytes *writes; /* If device writes must agree: four bytes of digest for each input. */
+	struct plan_findings findings;
+};
+
+/* A run of a series' inputs, which take consecutive case numbers in a ROM. */
+struct plan_segment {
+	const struct plan_series *series;
+	uint32_t first_case;
+	json_int_t first_input, input_count, passes;
+	int has_setup;
+	json_t *exits; /* Names, by the number that the harness reports. */
+	json_t *lines; /* [[address, size, file, line], ...] */
+};
+
+struct plan_image {
+	GBytes *rom;
+	GBytes *identity;
+	json_int_t first_case_offset; /* Of four bytes in the ROM, the highest first. */
+	json_int_t calibration_cycles, calibration_min_elapsed, calibration_max_elapsed;
+	double max_idle_s; /* The longest that the harness itself may go without a mark. */
+	struct plan_segment *segments;
+	size_t segment_count;
+	uint32_t case_count;
+};
 
 struct plan {
 	const char *experiment;
@@ -18,8 +106,14 @@ struct plan {
 	bool has_local_changes; /* The checkout differed from that commit. */
 	double calls_per_frame; /* Zero when not given. */
 	json_t *tools;		/* {"busrig": "0.1.0", "assembler": "..."} */
-	GPtrArray *roms;	/* GBytes */
-	json_t *json;		/* All but the ROMs, as it is sent and stored. Owns the strings. */
+	GPtrArray *roms;	/* GBytes, one for each image */
+	json_t *json;		/* All but the ROMs, as it is sent and stored. */
+
+	struct plan_variant *variants;
+	size_t variant_count;
+	struct plan_series *series;
+	size_t series_count;
+	struct plan_image *images;
 };
 
 /* Checks everything, since a plan comes from outside. Takes its own references to both. */

@@ -39,17 +39,22 @@ enum area_kind {
 enum area_flags {
 	/* The virtual bench does not know how long an access takes, so it gives no `elapsed`. */
 	AREA_UNTIMED = 1 << 0,
-	/* A write may start a bus master that the wiring cannot see, so `cycles` is unknown. */
-	AREA_HIDES_CYCLES = 1 << 1,
 	/* The virtual bench does all that a write does to the CPU's time. */
-	AREA_WRITES_MODELLED = 1 << 2,
+	AREA_WRITES_MODELLED = 1 << 1,
+	/* Nothing answers a read, so the dummy read of an indexed store means nothing. */
+	AREA_WRITE_ONLY = 1 << 2,
 };
+
+/* Writing any value starts the area's bus master. */
+#define AREA_ANY_VALUE 0x100
 
 struct area {
 	uint32_t first, last;
 	enum area_kind kind;
 	const char *name;
 	unsigned flags;
+	/* Writing one of these bits may start a bus master whose stalls the wiring cannot show. */
+	unsigned master_bits;
 	uint32_t size; /* RAM repeats through its area; `home` is where the usual copy starts. */
 	uint32_t home;
 };

@@ -1,0 +1,211 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/build/build.h"
+
+#include <inttypes.h>
+
+#include "client/build/checkout.h"
+#include "client/build/series.h"
+#include "lib/base/hash.h"
+
+struct build {
+	const struct experiment *experiment;
+	const struct target *target;
+	struct packer *packer;
+	json_t *variants, *series, *tools;
+	GPtrArray *exits; /* Every name that a case could expect. */
+};
+
+const char *build_rom_extension(const struct machine *machine)
+{
+	return target_for(machine)->extension;
+}
+
+static int64_t total_size(const struct object *object, enum section_kind kind)
+{
+	int64_t size = 0;
+
+	for (size_t i = 0; i < object->section_count; i++)
+		if (object->sections[i].kind == kind)
+			size += object->sections[i].size;
+	return size;
+}
+
+static struct hash hash_program(const struct program *program)
+{
+	g_autoptr(GByteArray) all = g_byte_array_new();
+
+	for (unsigned i = 0; i < program->contents->len; i++) {
+		size_t size;
+		const void *bytes = g_bytes_get_data(program->contents->pdata[i], &size);
+
+		g_byte_array_append(all, bytes, (unsigned)size);
+	}
+	return hash_bytes(all->data ? all->data : (const uint8_t *)"", all->len);
+}
+
+static void check_size(GString *complaint, const char *what, int64_t size, int64_t budget)
+{
+	if (budget != NO_BUDGET && size > budget)
+		g_string_append_printf(complaint,
+				       "%stakes %" PRId64 " bytes%s, over its budget of %" PRId64,
+				       complaint->len ? "; " : "", size, what, budget);
+}
+
+static json_t *describe_variant(const struct variant *variant, const struct unit *unit)
+{
+	const struct object *object = unit->variant->object;
+	int64_t data = total_size(object, SECTION_DATA);
+	int64_t bytes = total_size(object, SECTION_CODE) + data;
+	int64_t ram = total_size(object, SECTION_BSS) + data;
+	int64_t zero_page = total_size(object, SECTION_ZERO_PAGE);
+	g_autoptr(GString) complaint = g_string_new(NULL);
+
+	check_size(complaint, "", bytes, variant->max_bytes);
+	check_size(complaint, " of RAM", ram, variant->max_ram);
+	check_size(complaint, " of zero page", zero_page, variant->max_zero_page);
+	return json_pack("{s:s, s:s, s:s, s:I, s:I, s:o, s:s*}", "name", variant->name, "dialect",
+			 object->dialect, "code_hash", hash_program(unit->variant->program).hex,
+			 "bytes", (json_int_t)bytes, "ram", (json_int_t)ram, "zero_page",
+			 unit->target->cpu->has_zero_page ? json_integer(zero_page) : json_null(),
+			 "over_budget", complaint->len ? complaint->str : NULL);
+}
+
+/* Links the variant in an empty ROM, so that its hash does not depend on its neighbours. */
+static bool add_variant(struct build *build, struct sources *sources, struct error *err)
+{
+	struct image *image = image_new(build->target);
+	struct unit *unit = unit_new(sources, build->experiment->cases[0].setup, NULL, image, err);
+	bool is_built = unit;
+
+	if (unit) {
+		json_array_append_new(build->variants, describe_variant(sources->variant, unit));
+		json_object_set_new(build->tools, "assembler",
+				    json_string(unit->variant->object->assembler));
+		for (size_t i = 0; i < json_array_size(unit->exits); i++)
+			g_ptr_array_add(build->exits, g_strdup(json_string_value(
+							      json_array_get(unit->exits, i))));
+	}
+	unit_free(unit);
+	image_free(image);
+	return is_built;
+}
+
+static bool fail_in(const struct variant *variant, const struct test_case *test_case,
+		    struct error *err)
+{
+	const char *where = test_case && test_case->where ? test_case->where : variant->where;
+
+	if (err->class != ERROR_INPUT)
+		return false;
+	if (test_case && test_case->where)
+		error_prefix(err, "variant '%s', case '%s'", variant->name, test_case->name);
+	else
+		error_prefix(err, "variant '%s'", variant->name);
+	return where ? error_prefix(err, "%s", where) : false;
+}
+
+static bool build_variant(struct build *build, const struct variant *variant, struct error *err)
+{
+	const struct experiment *experiment = build->experiment;
+	struct sources *sources = sources_new(experiment, variant, build->target);
+	bool is_built = add_variant(build, sources, err) || fail_in(variant, NULL, err);
+
+	for (size_t i = 0; i < experiment->case_count && is_built; i++) {
+		json_t *series = series_build(build->packer, sources, i, err);
+
+		is_built = json_array_append_new(build->series, series) == 0 ||
+			   fail_in(variant, &experiment->cases[i], err);
+	}
+	sources_free(sources);
+	return is_built;
+}
+
+static bool have_equal(json_t *series, json_t *reference, const char *list, const char *member)
+{
+	json_t *ours = json_object_get(series, list), *theirs = json_object_get(reference, list);
+
+	for (size_t i = 0; i < json_array_size(ours); i++)
+		if (!json_equal(json_object_get(json_array_get(ours, i), member),
+				json_object_get(json_array_get(theirs, i), member)))
+			return false;
+	return true;
+}
+
+static gboolean equal_ignoring_case(const void *one, const void *other)
+{
+	return g_ascii_strcasecmp(one, other) == 0;
+}
+
+static bool check_case(const struct build *build, size_t index, struct error *err)
+{
+	const struct experiment *experiment = build->experiment;
+	const struct test_case *test_case = &experiment->cases[index];
+	json_t *reference = json_array_get(build->series,
+					   experiment->reference * experiment->case_count + index);
+
+	if (test_case->exit && !g_ptr_array_find_with_equal_func(build->exits, test_case->exit,
+								 equal_ignoring_case, NULL))
+		return error_set(
+			err, ERROR_INPUT,
+			"%s: no variant has an exit '%s'; an exit is an undefined label that the "
+			"code jumps to, `falls-to`, '" EXIT_RETURN "' or '" EXIT_END "'",
+			test_case->where ? test_case->where : "--exit", test_case->exit);
+	for (size_t i = 0; i < experiment->variant_count; i++) {
+		json_t *series = json_array_get(build->series, i * experiment->case_count + index);
+
+		if (!have_equal(series, reference, "axes", "count") ||
+		    !have_equal(series, reference, "outputs", "size")) {
+			error_set(err, ERROR_INPUT,
+				  "its sweeps and outputs must be as long as the reference's");
+			return fail_in(&experiment->variants[i], test_case, err);
+		}
+	}
+	return true;
+}
+
+static bool build_all(struct build *build, struct error *err)
+{
+	const struct experiment *experiment = build->experiment;
+
+	for (char **exit = experiment->exits; exit && *exit; exit++)
+		g_ptr_array_add(build->exits, g_strdup(*exit));
+	for (size_t i = 0; i < experiment->variant_count; i++)
+		if (!build_variant(build, &experiment->variants[i], err))
+			return false;
+	for (size_t i = 0; i < experiment->case_count; i++)
+		if (!check_case(build, i, err))
+			return false;
+	return true;
+}
+
+struct plan *build_plan(const struct experiment *experiment, const struct machine *machine,
+			struct error *err)
+{
+	g_autoptr(GPtrArray) roms = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+	g_autoptr(GPtrArray) exits = g_ptr_array_new_with_free_func(g_free);
+	struct build build = {
+		.experiment = experiment,
+		.target = target_for(machine),
+		.packer = packer_new(target_for(machine), roms),
+		.variants = json_array(),
+		.series = json_array(),
+		.tools = json_pack("{s:s}", "busrig", PACKAGE_VERSION),
+		.exits = exits,
+	};
+	json_auto_t *json =
+		json_pack("{s:i, s:s, s:s, s:f, s:o, s:o, s:o}", "format", PLAN_FORMAT,
+			  "experiment", experiment->name, "machine", machine->name,
+			  "calls_per_frame", experiment->calls_per_frame, "tools", build.tools,
+			  "variants", build.variants, "series", build.series);
+	struct plan *plan = NULL;
+
+	if (!json) {
+		error_set(err, ERROR_INPUT, "the experiment's name is not UTF-8; give it another");
+	} else if (build_all(&build, err)) {
+		json_object_set_new(json, "images", packer_finish(build.packer));
+		checkout_describe(experiment->folder, json);
+		plan = plan_new(json, roms, err);
+	}
+	packer_free(build.packer);
+	return plan;
+}

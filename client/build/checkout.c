@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/build/checkout.h"
+
+#include <glib.h>
+#include <stdbool.h>
+
+#define COMMIT_LINE "# branch.oid "
+
+void checkout_describe(const char *folder, json_t *plan)
+{
+	/* A checkout's own configuration could otherwise name a monitor program for git to run. */
+	const char *command[] = { "git",
+				  "-C",
+				  folder,
+				  "-c",
+				  "core.fsmonitor=false",
+				  "--no-optional-locks",
+				  "status",
+				  "--porcelain=v2",
+				  "--branch",
+				  "--no-ahead-behind",
+				  "--",
+				  ".",
+				  NULL };
+	g_autofree char *output = NULL;
+
+	if (!g_spawn_sync(NULL, (char **)command, NULL,
+			  G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL |
+				  G_SPAWN_LEAVE_DESCRIPTORS_OPEN,
+			  NULL, NULL, &output, NULL, NULL, NULL))
+		return;
+
+	g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
+	const char *commit = NULL;
+	bool has_local_changes = false;
+
+	for (char **line = lines; *line; line++) {
+		if (g_str_has_prefix(*line, COMMIT_LINE))
+			commit = *line + strlen(COMMIT_LINE);
+		has_local_changes |= **line != '#' && **line != '\0';
+	}
+	/* Before the first commit, git says "(initial)". */
+	if (commit && g_ascii_isxdigit(*commit))
+		json_object_update_new(plan, json_pack("{s:s, s:b}", "commit", commit,
+						       "has_local_changes", has_local_changes));
+}

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/build/findings.h"
+
+/* A note is the verb, the address with its area and source line, and the consequence. */
+static const struct {
+	const char *member, *verb, *consequence;
+} wordings[SIGHT_KINDS] = {
+	[SIGHT_RESERVED] = { "refusal", "not run: it uses", "which collides with the harness" },
+	[SIGHT_OWN_ROM_WRITE] = { "mistake", "writes to",
+				  "which stays as it was: code that changes itself needs `place = "
+				  "ram`" },
+	[SIGHT_ROM_WRITE] = { "remark", "writes to", "which changes nothing" },
+	[SIGHT_DEVICE_READ] = { "unmodelled", "reads", "which a virtual bench does not model" },
+	[SIGHT_DEVICE_WRITE] = { "unmodelled", "writes to",
+				 "which a virtual bench does not model" },
+	[SIGHT_BUS_MASTER] = { "hidden_cycles", "writes to",
+			       "whose stalls the wiring cannot tell from cycles" },
+	[SIGHT_LOCKED_CYCLE] = { "hidden_cycles", "runs TAS on",
+				 "whose cycles the wiring cannot tell from waits" },
+};
+
+void findings_note(json_t *findings, const char *member, const char *text)
+{
+	if (!json_object_get(findings, member))
+		json_object_set_new(findings, member, json_string(text));
+}
+
+static void add_sight(json_t *findings, const struct rehearsal *rehearsal, enum sight_kind kind)
+{
+	const struct target *target = rehearsal->target;
+	const struct sight *sight = &rehearsal->result.sights[kind];
+	const struct source_line *line = unit_find_line(rehearsal->unit, sight->pc);
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	g_string_printf(text, "%s the %s at $%04X", wordings[kind].verb,
+			machine_area(target->machine, sight->address)->name, sight->address);
+	if (line) {
+		g_autofree char *name = g_filename_display_basename(line->file);
+
+		g_string_append_printf(text, " (%s:%u)", name, line->line);
+	}
+	g_string_append_printf(text, ", %s", wordings[kind].consequence);
+	findings_note(findings, wordings[kind].member, text->str);
+}
+
+void findings_add(json_t *findings, const struct rehearsal *rehearsal)
+{
+	const struct rehearsal_result *result = &rehearsal->result;
+
+	for (enum sight_kind kind = 0; kind < SIGHT_KINDS; kind++)
+		if (result->sights[kind].is_seen)
+			add_sight(findings, rehearsal, kind);
+	if (result->is_untimed || result->sights[SIGHT_BUS_MASTER].is_seen)
+		json_object_set_new(findings, "is_untimed", json_true());
+	if (result->is_steered)
+		json_object_set_new(findings, "is_steered", json_true());
+}

@@ -1,0 +1,275 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/build/image.h"
+
+#include "client/build/space.h"
+#include "lib/base/hash.h"
+#include "lib/job/plan.h"
+
+/* The decoder calibrates itself on the marks of these. */
+#define PREAMBLE_BYTES 72
+
+struct placed_script {
+	GArray *ops; /* The last jumps to the next script. */
+	uint32_t address;
+};
+
+enum {
+	OPENING,
+	CLOSING,
+	FIRST_SEGMENT
+};
+
+static void placed_script_clear(void *script)
+{
+	g_array_unref(((struct placed_script *)script)->ops);
+}
+
+static uint8_t *bytes_at(struct image *image, uint32_t address, size_t size)
+{
+	const struct target *target = image->target;
+	size_t offset = address - target->rom.first;
+
+	while (image->rom->len < offset + size) {
+		unsigned old_size = image->rom->len;
+
+		g_byte_array_set_size(image->rom, old_size + target->rom_step);
+		for (unsigned at = old_size; at < image->rom->len; at += 2)
+			memcpy(image->rom->data + at, target->cpu->filler, 2);
+	}
+	return image->rom->data + offset;
+}
+
+void image_write(struct image *image, uint32_t address, const void *bytes, size_t size)
+{
+	if (size > 0)
+		memcpy(bytes_at(image, address, size), bytes, size);
+}
+
+/* Aligned for the 68000's long copies. */
+static bool allocate(struct image *image, size_t size, uint32_t *address)
+{
+	struct space_request request = { (uint32_t)size,
+					 .alignment = image->target->cpu->address_size };
+
+	return space_allocate(image->space, request, address);
+}
+
+static bool store_data(struct image *image, struct op *op)
+{
+	size_t size;
+	const void *bytes = g_bytes_get_data(op->data, &size);
+	uint32_t *address = g_hash_table_lookup(image->stored, op->data);
+
+	if (!address) {
+		uint32_t place;
+
+		if (!allocate(image, size, &place))
+			return false;
+		image_write(image, place, bytes, size);
+		address = g_memdup2(&place, sizeof(place));
+		g_hash_table_insert(image->stored, g_bytes_ref(op->data), address);
+	}
+	op->b += *address;
+	return true;
+}
+
+static bool place_script(struct image *image, const GArray *script)
+{
+	g_autoptr(GArray) ops = script_new();
+	struct placed_script placed;
+
+	script_add_script(ops, script);
+	script_add(ops, (struct op){ .kind = OP_JUMP });
+	for (unsigned i = 0; i < ops->len; i++) {
+		struct op *op = &g_array_index(ops, struct op, i);
+
+		if (op->data && !store_data(image, op))
+			return false;
+	}
+	if (!allocate(image, script_size(ops, ops->len, image->target), &placed.address))
+		return false;
+	placed.ops = g_steal_pointer(&ops);
+	g_array_append_val(image->scripts, placed);
+	return true;
+}
+
+static void place_opening_and_closing(struct image *image)
+{
+	const struct target *target = image->target;
+	struct op calibrate = { OP_TIME, .a = target_header(target, HEADER_CALIBRATION) };
+	struct op seal = { .kind = OP_PASS };
+	g_autoptr(GArray) opening = script_new();
+	g_autoptr(GArray) calibration = script_new();
+	g_autoptr(GArray) closing = script_new();
+	uint8_t registers[PAGE_SIZE_BYTES] = { 0 };
+
+	target->cpu->default_registers(target, registers);
+	script_add_bytes(calibration, IN_WORKSPACE, registers, target->cpu->registers_size);
+	script_add(calibration, calibrate);
+	script_add(calibration, seal);
+
+	script_add(opening, (struct op){ OP_SEND, PREAMBLE_BYTES, .a = calibrate.a });
+	script_add(opening, seal);
+	script_add(opening,
+		   (struct op){ OP_SEND, HEADER_FIELDS_OFFSET, .a = target->header_address });
+	script_add_script(opening, calibration);
+	script_add_clear(opening, target);
+	place_script(image, opening);
+
+	script_add(closing, (struct op){ OP_CASE, .count = 1 });
+	script_add_script(closing, calibration);
+	place_script(image, closing);
+}
+
+static void write_firmware(struct image *image, uint32_t workspace)
+{
+	const struct target *target = image->target;
+	size_t size = (size_t)(target->firmware_end - target->firmware);
+	uint32_t pages = (workspace - target->linked_workspace) / PAGE_SIZE_BYTES;
+	uint8_t *bytes = bytes_at(image, target->firmware_address, size);
+
+	for (size_t i = 0; i < size; i++) {
+		uint32_t address = target->firmware_address + (uint32_t)i;
+
+		if (range_holds(target->harness, address) ||
+		    range_holds(target->firmware_front, address))
+			bytes[i] = (uint8_t)(target->firmware[i] +
+					     (target->firmware[i] != target->moved_firmware[i]) *
+						     pages);
+	}
+}
+
+struct image *image_new(const struct target *target)
+{
+	struct image *image = g_new0(struct image, 1);
+	uint32_t first_free = MAX(target->rom.first, target->firmware_front.last + 1);
+
+	image->target = target;
+	image->rom = g_byte_array_new();
+	image->space = space_new();
+	image->stored = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
+					      (GDestroyNotify)g_bytes_unref, g_free);
+	image->scripts = g_array_new(false, false, sizeof(struct placed_script));
+	g_array_set_clear_func(image->scripts, placed_script_clear);
+
+	/* The harness's own scripts go just below it, and leave the usual origins to the user. */
+	space_add(image->space,
+		  (struct range){ target->harness.first - 0x100, target->harness.first - 1 });
+	place_opening_and_closing(image);
+	g_array_set_size(image->space, 0);
+	space_add(image->space, (struct range){ first_free, target->harness.first - 0x101 });
+	if (target->harness.last < target->rom.last)
+		space_add(image->space,
+			  (struct range){ target->harness.last + 1, target->rom.last });
+	write_firmware(image, target->workspace);
+	return image;
+}
+
+void image_free(struct image *image)
+{
+	if (!image)
+		return;
+	g_byte_array_unref(image->rom);
+	g_array_unref(image->space);
+	g_hash_table_unref(image->stored);
+	g_array_unref(image->scripts);
+	g_free(image);
+}
+
+static enum ram_use choose_workspace(const struct image *image, const uint8_t *ram_use,
+				     uint32_t *workspace)
+{
+	const struct target *target = image->target;
+	unsigned usual = (target->workspace - target->ram_first) / PAGE_SIZE_BYTES;
+	enum ram_use best = RAM_WRITTEN;
+
+	*workspace = target->workspace;
+	if (machine_area(target->machine, target->workspace)->kind == AREA_RESERVED)
+		return RAM_UNUSED;
+	for (unsigned i = 0; i < RAM_PAGES; i++) {
+		unsigned page = (usual + i) % RAM_PAGES;
+		uint32_t address = target->ram_first + page * PAGE_SIZE_BYTES, home;
+		enum ram_use use = MAX(image->ram_use[page], ram_use[page]);
+		bool is_zero_page = target->cpu->has_zero_page && page == 0;
+		bool is_stack = page == (target->stack - 1 - target->ram_first) / PAGE_SIZE_BYTES;
+
+		if (use < best && !is_zero_page && !is_stack &&
+		    target_find_ram(target, address, PAGE_SIZE_BYTES, &home) && home == address) {
+			best = use;
+			*workspace = address;
+		}
+	}
+	return best;
+}
+
+enum ram_use image_workspace_use(const struct image *image, const uint8_t *ram_use)
+{
+	uint32_t workspace;
+
+	return choose_workspace(image, ram_use, &workspace);
+}
+
+bool image_add_script(struct image *image, const GArray *script, const uint8_t *ram_use)
+{
+	if (!place_script(image, script))
+		return false;
+	for (size_t page = 0; page < RAM_PAGES; page++)
+		image->ram_use[page] = MAX(image->ram_use[page], ram_use[page]);
+	return true;
+}
+
+static void write_scripts(struct image *image, uint32_t workspace)
+{
+	const struct target *target = image->target;
+	const struct placed_script *scripts = (const void *)image->scripts->data;
+	unsigned size = target->cpu->address_size;
+
+	target_put(target, bytes_at(image, target->header_address + HEADER_FIELDS_OFFSET, size),
+		   size, scripts[OPENING].address);
+	for (unsigned i = 0; i < image->scripts->len; i++) {
+		GArray *ops = scripts[i].ops;
+		struct op *jump = &g_array_index(ops, struct op, ops->len - 1);
+		unsigned next = i == OPENING ? FIRST_SEGMENT : i + 1;
+
+		if (i == CLOSING)
+			jump->a = scripts[i].address + script_size(ops, ops->len - 1, target);
+		else
+			jump->a = scripts[next < image->scripts->len ? next : CLOSING].address;
+		script_encode(
+			ops, target, scripts[i].address, workspace,
+			bytes_at(image, scripts[i].address, script_size(ops, ops->len, target)));
+	}
+}
+
+GBytes *image_finish(struct image *image, json_t *description)
+{
+	const struct target *target = image->target;
+	uint32_t workspace;
+
+	choose_workspace(image, image->ram_use, &workspace);
+	write_firmware(image, workspace);
+	write_scripts(image, workspace);
+
+	/* The scripts are in the ROM, so its hash stands for the plan too. */
+	struct hash hash = hash_bytes(image->rom->data, image->rom->len);
+	uint8_t identity[PLAN_IDENTITY_BYTES];
+
+	for (size_t i = 0; i < sizeof(identity); i++)
+		identity[i] = (uint8_t)(g_ascii_xdigit_value(hash.hex[2 * i]) << 4 |
+					g_ascii_xdigit_value(hash.hex[2 * i + 1]));
+	image_write(image, target->header_address + HEADER_IDENTITY_OFFSET, identity,
+		    sizeof(identity));
+
+	uint32_t header_offset = target->header_address - target->rom.first +
+				 (target->finish ? target->finish(image->rom) : 0);
+	g_autofree char *identity_text = g_base64_encode(identity, sizeof(identity));
+
+	json_object_update_new(
+		description, json_pack("{s:s, s:s, s:i, s:[iii]}", "rom",
+				       hash_bytes(image->rom->data, image->rom->len).hex,
+				       "identity", identity_text, "first_case_offset",
+				       header_offset + HEADER_FIRST_CASE_OFFSET, "calibration",
+				       target->calibration.cycles, target->calibration.min_elapsed,
+				       target->calibration.max_elapsed));
+	return g_bytes_new(image->rom->data, image->rom->len);
+}

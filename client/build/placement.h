@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* An object placed in a ROM or in RAM, with a stub at each of its exits. */
+
+#include "client/asm/object.h"
+#include "client/build/image.h"
+#include "client/experiment.h"
+
+/* Exits are numbered: these two, and then the object's own. */
+enum {
+	EXIT_NUMBER_RETURN,
+	EXIT_NUMBER_END,
+	EXIT_NUMBER_NAMED,
+};
+
+struct placement_request {
+	const struct object *object;
+	bool is_setup; /* Its stubs make no end mark. */
+	enum code_place place;
+	const uint32_t *origin;	 /* For the first section; NULL to keep or choose one. */
+	const uint32_t *offsets; /* For each section, its place within a page. May be NULL. */
+	GArray *ram_space;
+};
+
+struct placement {
+	const struct object *object;
+	struct program *program;
+	uint32_t *addresses; /* Of each section, as linked. */
+	uint32_t *stubs;     /* By exit number, as linked. The return has none. */
+	size_t exit_count;
+	struct range block; /* The first section with its stubs, as the bus sees it. */
+	GArray *loads;	    /* A script that puts its parts in RAM. */
+};
+
+/* Writes what belongs in ROM into the image. The object must outlive the placement. */
+struct placement *placement_new(const struct placement_request *request, struct image *image,
+				struct error *err);
+void placement_free(struct placement *placement); /* Accepts NULL. */
+
+/* The free RAM of a machine, for a variant and its setup to share. */
+GArray *placement_ram_space(const struct target *target);

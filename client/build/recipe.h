@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* One case for one unit, as the ops that prepare, run and report a pass. */
+
+#include "client/build/item.h"
+#include "client/build/unit.h"
+
+struct recipe {
+	GArray *loads;	/* Fills and copies that put RAM in its starting state. */
+	GArray *pass;	/* Takes its inputs from the axes in the workspace. */
+	GArray *report; /* Sends the outputs. */
+
+	/* The counters, as they are copied to the workspace. Offsets are swept by the caller. */
+	uint8_t axes[PLAN_MAX_AXES * AXIS_SIZE];
+	unsigned axis_count;
+	uint32_t input_count;
+
+	uint8_t registers[PAGE_SIZE_BYTES]; /* As the recipe expects the variant to find them. */
+	uint64_t used_pointers;		    /* Those that it relied on, as in struct item_scope. */
+
+	json_t *axes_json, *outputs_json;
+	size_t output_size;
+	bool compares_writes;
+};
+
+/* `registers` is what a setup was seen to leave, or NULL to go by the case alone. */
+struct recipe *recipe_new(const struct unit *unit, const struct variant *variant,
+			  const struct test_case *test_case, const uint8_t *registers,
+			  struct error *err);
+void recipe_free(struct recipe *recipe); /* Accepts NULL. */
+
+/* Whether a sweep moves the code, which takes a new link for each value. */
+bool recipe_is_offset(const char *name);
+json_t *recipe_describe_axis(const char *name, const struct plan_axis *axis);

@@ -1,0 +1,337 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/build/rehearsal.h"
+
+/* The daemon skips what is left of a variant after this many. */
+#define MAX_HANGS 3
+
+/* Inputs to try before the total is projected from them. */
+#define PROJECTION_INPUTS 64
+
+struct rehearsal *rehearsal_new(const struct target *target)
+{
+	struct rehearsal *rehearsal = g_new0(struct rehearsal, 1);
+
+	rehearsal->target = target;
+	rehearsal->journal = g_array_new(false, false, sizeof(uint32_t));
+	return rehearsal;
+}
+
+void rehearsal_free(struct rehearsal *rehearsal)
+{
+	g_clear_pointer(&rehearsal->result.write_digests, g_byte_array_unref);
+	g_array_unref(rehearsal->journal);
+	g_free(rehearsal->core);
+	g_free(rehearsal);
+}
+
+static uint32_t fold(uint32_t digest, uint32_t value)
+{
+	return (digest + 1 + value) * 0x9e3779b1U ^ digest >> 15;
+}
+
+void rehearsal_notice(struct rehearsal *rehearsal, enum sight_kind kind, uint32_t address)
+{
+	struct sight *sight = &rehearsal->result.sights[kind];
+
+	if (!sight->is_seen)
+		*sight = (struct sight){ true, rehearsal->pc, address };
+}
+
+static bool is_timed(const struct rehearsal *rehearsal)
+{
+	return rehearsal->running == rehearsal->unit->variant;
+}
+
+static uint32_t use_ram(struct rehearsal *rehearsal, const struct area *area, uint32_t address,
+			enum ram_use use)
+{
+	uint32_t offset =
+		area->home + (address - area->first) % area->size - rehearsal->target->ram_first;
+	uint8_t *page = &rehearsal->pass_ram_use[offset / PAGE_SIZE_BYTES];
+
+	*page = (uint8_t)MAX(*page, use);
+	return offset;
+}
+
+static void use_device(struct rehearsal *rehearsal, const struct area *area, uint32_t address)
+{
+	if (area->kind == AREA_RESERVED)
+		rehearsal_notice(rehearsal, SIGHT_RESERVED, address);
+	if (area->flags & AREA_UNTIMED && is_timed(rehearsal))
+		rehearsal->result.is_untimed = true;
+}
+
+uint8_t rehearsal_read(struct rehearsal *rehearsal, uint32_t address)
+{
+	const struct target *target = rehearsal->target;
+	const struct area *area = machine_area(target->machine, address);
+	const GByteArray *rom = rehearsal->image->rom;
+
+	if (area->kind == AREA_ROM)
+		return address - target->rom.first < rom->len
+			       ? rom->data[address - target->rom.first]
+			       : target->cpu->filler[address % 2];
+	if (area->kind == AREA_RAM)
+		return rehearsal->ram[use_ram(rehearsal, area, address, RAM_READ)];
+	use_device(rehearsal, area, address);
+	if (!(area->flags & AREA_WRITE_ONLY))
+		rehearsal_notice(rehearsal, SIGHT_DEVICE_READ, address);
+	return rehearsal->device_value;
+}
+
+static void write_device(struct rehearsal *rehearsal, const struct area *area, uint32_t address,
+			 uint8_t value)
+{
+	use_device(rehearsal, area, address);
+	if (!(area->flags & AREA_WRITES_MODELLED))
+		rehearsal_notice(rehearsal, SIGHT_DEVICE_WRITE, address);
+	if (area->master_bits & (AREA_ANY_VALUE | value))
+		rehearsal_notice(rehearsal, SIGHT_BUS_MASTER, address);
+	if (is_timed(rehearsal))
+		rehearsal->write_digest = fold(rehearsal->write_digest, address << 8 | value);
+}
+
+void rehearsal_write(struct rehearsal *rehearsal, uint32_t address, uint8_t value)
+{
+	const struct area *area = machine_area(rehearsal->target->machine, address);
+
+	rehearsal->path_digest = fold(rehearsal->path_digest, address);
+	if (area->kind == AREA_RAM) {
+		uint32_t offset = use_ram(rehearsal, area, address, RAM_WRITTEN);
+
+		if (!rehearsal->is_journalled[offset])
+			g_array_append_val(rehearsal->journal, offset);
+		rehearsal->is_journalled[offset] = true;
+		rehearsal->ram[offset] = value;
+	} else if (area->kind != AREA_ROM) {
+		write_device(rehearsal, area, address, value);
+	} else if (!rehearsal->result.sights[SIGHT_OWN_ROM_WRITE].is_seen) {
+		bool is_own = unit_holds(rehearsal->unit, address);
+
+		rehearsal_notice(rehearsal, is_own ? SIGHT_OWN_ROM_WRITE : SIGHT_ROM_WRITE,
+				 address);
+	}
+}
+
+static bool is_exit(const struct rehearsal *rehearsal, uint32_t pc)
+{
+	const struct placement *placement = rehearsal->running;
+
+	for (size_t exit = EXIT_NUMBER_END; exit < placement->exit_count; exit++)
+		if (pc == (placement->stubs[exit] & rehearsal->target->cpu->address_mask))
+			return true;
+	return pc == rehearsal->return_address;
+}
+
+bool rehearsal_continues(struct rehearsal *rehearsal, uint32_t pc, uint64_t clocks)
+{
+	const struct target *target = rehearsal->target;
+	const struct placement *placement = rehearsal->running;
+	bool is_in_code = ((pc - placement->addresses[0]) & target->cpu->address_mask) <
+			  placement->object->sections[0].size;
+
+	pc &= target->cpu->address_mask;
+	rehearsal->clocks = clocks;
+	if (!is_in_code &&
+	    (range_holds(placement->block, pc) || range_holds(target->harness, pc))) {
+		rehearsal->ending = is_exit(rehearsal, pc) ? RUN_EXITED : RUN_CRASHED;
+		rehearsal->path_digest = fold(fold(rehearsal->path_digest, pc), (uint32_t)clocks);
+		return false;
+	}
+	rehearsal->pc = pc;
+	rehearsal->ending = RUN_HUNG;
+	return clocks < rehearsal->timeout_clocks;
+}
+
+static uint8_t load(struct rehearsal *rehearsal, uint32_t address)
+{
+	if (address & IN_WORKSPACE)
+		return rehearsal->workspace[address - IN_WORKSPACE];
+	return rehearsal_read(rehearsal, address);
+}
+
+static void store(struct rehearsal *rehearsal, uint32_t address, uint8_t value)
+{
+	if (address & IN_WORKSPACE)
+		rehearsal->workspace[address - IN_WORKSPACE] = value;
+	else
+		rehearsal_write(rehearsal, address, value);
+}
+
+static void check_pointers(struct rehearsal *rehearsal)
+{
+	const struct recipe *recipe = rehearsal->recipe;
+	struct rehearsal_result *result = &rehearsal->result;
+
+	if (!recipe->used_pointers || result->moved_pointer)
+		return;
+	for (const struct cpu_register *each = rehearsal->target->cpu->registers; each->name;
+	     each++)
+		if (each->is_pointer && recipe->used_pointers >> each->offset & 1 &&
+		    memcmp(rehearsal->workspace + each->offset, recipe->registers + each->offset,
+			   each->size) != 0)
+			result->moved_pointer = each;
+	memcpy(result->registers, rehearsal->workspace, sizeof(result->registers));
+}
+
+static void launch(struct rehearsal *rehearsal, const struct op *op, uint64_t *clocks)
+{
+	bool is_setup = op->kind == OP_CALL;
+
+	if (!is_setup)
+		check_pointers(rehearsal);
+	rehearsal->running = is_setup ? rehearsal->unit->setup : rehearsal->unit->variant;
+	rehearsal->return_address =
+		target_header(rehearsal->target, is_setup ? HEADER_EXITS : HEADER_RETURNED);
+	rehearsal->pc = op->a;
+	rehearsal->target->cpu->rehearse(rehearsal, op->a, rehearsal->return_address);
+	*clocks += rehearsal->clocks;
+}
+
+static void move_bytes(struct rehearsal *rehearsal, const struct op *op)
+{
+	const uint8_t *data = op->data ? g_bytes_get_data(op->data, NULL) : NULL;
+
+	for (uint32_t i = 0; i < op->count; i++) {
+		if (op->kind == OP_SEND)
+			load(rehearsal, op->a + i);
+		else if (op->kind == OP_FILL)
+			store(rehearsal, op->a + i, (uint8_t)op->b);
+		else
+			store(rehearsal, op->a + i,
+			      data ? data[op->b + i] : load(rehearsal, op->b + i));
+	}
+}
+
+/* Returns the clocks that the user's code took. */
+static uint64_t perform(struct rehearsal *rehearsal, const GArray *script)
+{
+	uint64_t clocks = 0;
+
+	rehearsal->ending = RUN_EXITED;
+	for (unsigned i = 0; i < script->len && rehearsal->ending == RUN_EXITED; i++) {
+		const struct op *op = &g_array_index(script, struct op, i);
+
+		if (op->kind == OP_CALL || op->kind == OP_TIME)
+			launch(rehearsal, op, &clocks);
+		else if (op->kind == OP_MERGE)
+			store(rehearsal, op->a,
+			      (uint8_t)((load(rehearsal, op->a) & ~op->count) |
+					(load(rehearsal, op->b) & op->count)));
+		else
+			move_bytes(rehearsal, op);
+	}
+	return clocks;
+}
+
+/* A hang ends in a fresh start, so what it did to RAM matters to nobody. */
+static void end_pass(struct rehearsal *rehearsal, bool counts)
+{
+	struct rehearsal_result *result = &rehearsal->result;
+
+	for (unsigned i = 0; i < rehearsal->journal->len; i++) {
+		uint32_t offset = g_array_index(rehearsal->journal, uint32_t, i);
+
+		result->changed[offset] |= counts;
+		rehearsal->ram[offset] = rehearsal->starting_ram[offset];
+		rehearsal->is_journalled[offset] = false;
+	}
+	g_array_set_size(rehearsal->journal, 0);
+	for (size_t page = 0; page < RAM_PAGES && counts; page++)
+		result->ram_use[page] = MAX(result->ram_use[page], rehearsal->pass_ram_use[page]);
+	memset(rehearsal->pass_ram_use, 0, sizeof(rehearsal->pass_ram_use));
+}
+
+static void step_axes(struct rehearsal *rehearsal)
+{
+	const struct target *target = rehearsal->target;
+
+	for (unsigned i = rehearsal->recipe->axis_count; i-- > 0;) {
+		uint8_t *axis =
+			rehearsal->workspace + target_header(target, HEADER_AXES) + i * AXIS_SIZE;
+		bool is_last = memcmp(axis, axis + 12, 4) == 0;
+
+		target_put(target, axis, 4,
+			   is_last ? target_get(target, axis + 4, 4)
+				   : target_get(target, axis, 4) + target_get(target, axis + 8, 4));
+		if (!is_last)
+			return;
+	}
+}
+
+static uint64_t try_pass(struct rehearsal *rehearsal, uint8_t device_value)
+{
+	rehearsal->device_value = device_value;
+	rehearsal->write_digest = rehearsal->path_digest = 0;
+
+	uint64_t clocks = perform(rehearsal, rehearsal->recipe->pass);
+
+	end_pass(rehearsal, rehearsal->ending != RUN_HUNG);
+	rehearsal->result.went_astray |= rehearsal->ending == RUN_CRASHED;
+	return clocks;
+}
+
+/* Returns false if the input hangs. */
+static bool try_input(struct rehearsal *rehearsal, uint32_t input)
+{
+	struct rehearsal_result *result = &rehearsal->result;
+	uint64_t clocks = try_pass(rehearsal, 0x00);
+	uint32_t path = rehearsal->path_digest;
+	bool is_hung = rehearsal->ending == RUN_HUNG;
+
+	memcpy(result->write_digests->data + input * sizeof(uint32_t), &rehearsal->write_digest,
+	       sizeof(uint32_t));
+	if (result->sights[SIGHT_DEVICE_READ].is_seen && !result->is_steered) {
+		if (!is_hung)
+			try_pass(rehearsal, 0xff);
+		result->is_steered = is_hung || path != rehearsal->path_digest;
+	}
+	if (!is_hung) {
+		result->clocks += clocks;
+		result->longest_clocks = MAX(result->longest_clocks, clocks);
+	}
+	return !is_hung;
+}
+
+static void start(struct rehearsal *rehearsal)
+{
+	const struct recipe *recipe = rehearsal->recipe;
+	struct rehearsal_result *result = &rehearsal->result;
+	size_t digests_size = recipe->input_count * sizeof(uint32_t);
+
+	g_clear_pointer(&result->write_digests, g_byte_array_unref);
+	memset(result, 0, sizeof(*result));
+	result->write_digests = g_byte_array_new_take(g_malloc0(digests_size), digests_size);
+
+	memset(rehearsal->ram, 0, sizeof(rehearsal->ram));
+	perform(rehearsal, recipe->loads);
+	perform(rehearsal, recipe->report);
+	memcpy(rehearsal->starting_ram, rehearsal->ram, sizeof(rehearsal->ram));
+	end_pass(rehearsal, true);
+	memset(result->changed, 0, sizeof(result->changed));
+	memcpy(rehearsal->workspace + target_header(rehearsal->target, HEADER_AXES), recipe->axes,
+	       sizeof(recipe->axes));
+}
+
+bool rehearsal_run(struct rehearsal *rehearsal, const struct image *image, const struct unit *unit,
+		   const struct recipe *recipe, uint64_t timeout_clocks, uint64_t most_clocks)
+{
+	struct rehearsal_result *result = &rehearsal->result;
+	unsigned hangs = 0;
+
+	rehearsal->image = image;
+	rehearsal->unit = unit;
+	rehearsal->recipe = recipe;
+	rehearsal->timeout_clocks = timeout_clocks;
+	start(rehearsal);
+	for (uint32_t input = 0; input < recipe->input_count && hangs < MAX_HANGS; input++) {
+		hangs += !try_input(rehearsal, input);
+		step_axes(rehearsal);
+		if (result->moved_pointer)
+			break;
+		if (input >= PROJECTION_INPUTS &&
+		    result->clocks / (input + 1) * recipe->input_count > most_clocks)
+			return false;
+	}
+	return result->clocks <= most_clocks;
+}

@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/*
+ * Tries every input of a recipe on a bare CPU core, to learn what no wiring shows: which RAM must
+ * be restored between passes, where the harness is out of the way, and which devices the code
+ * touches. No figure comes from here.
+ */
+
+#include "client/build/recipe.h"
+
+enum sight_kind {
+	SIGHT_RESERVED,
+	SIGHT_OWN_ROM_WRITE,
+	SIGHT_ROM_WRITE,
+	SIGHT_DEVICE_READ,
+	SIGHT_DEVICE_WRITE,
+	SIGHT_BUS_MASTER,
+	SIGHT_LOCKED_CYCLE,
+	SIGHT_KINDS,
+};
+
+/* The first time that something was seen. */
+struct sight {
+	bool is_seen;
+	uint32_t pc, address;
+};
+
+struct rehearsal_result {
+	struct sight sights[SIGHT_KINDS];
+	bool is_untimed;  /* The timed code touched an AREA_UNTIMED. */
+	bool is_steered;  /* What a device answers changes the path, so `changed` may lack some RAM.
+			   */
+	bool went_astray; /* It crashed, perhaps through ROM that is not filled yet. */
+	const struct cpu_register *moved_pointer; /* One that was not as the recipe expected. */
+	uint8_t registers[PAGE_SIZE_BYTES];	  /* As the variant first found them. */
+	uint8_t ram_use[RAM_PAGES];
+	bool changed[RAM_SPAN];
+	uint64_t clocks, longest_clocks; /* Of all the passes that end, and of one. */
+	GByteArray *write_digests;	 /* Four bytes for each input. */
+};
+
+struct rehearsal {
+	const struct target *target;
+	const struct image *image;
+	const struct unit *unit;
+	const struct recipe *recipe;
+	struct rehearsal_result result;
+	uint8_t workspace[PAGE_SIZE_BYTES];
+	void *core; /* For the CPU to keep, if it likes. */
+
+	uint8_t ram[RAM_SPAN], starting_ram[RAM_SPAN];
+	bool is_journalled[RAM_SPAN];
+	GArray *journal; /* Offsets that this pass has written. */
+	uint8_t pass_ram_use[RAM_PAGES];
+
+	const struct placement *running;
+	uint32_t return_address, pc;
+	uint64_t clocks, timeout_clocks;
+	enum {
+		RUN_EXITED,
+		RUN_CRASHED,
+		RUN_HUNG
+	} ending;
+	uint8_t device_value;
+	uint32_t write_digest, path_digest;
+};
+
+struct rehearsal *rehearsal_new(const struct target *target);
+void rehearsal_free(struct rehearsal *rehearsal);
+
+/* Fills in `rehearsal->result`. Returns false as soon as the clocks are set to pass `most_clocks`.
+ */
+bool rehearsal_run(struct rehearsal *rehearsal, const struct image *image, const struct unit *unit,
+		   const struct recipe *recipe, uint64_t timeout_clocks, uint64_t most_clocks);
+
+/* For the CPUs. */
+uint8_t rehearsal_read(struct rehearsal *rehearsal, uint32_t address);
+void rehearsal_write(struct rehearsal *rehearsal, uint32_t address, uint8_t value);
+void rehearsal_notice(struct rehearsal *rehearsal, enum sight_kind kind, uint32_t address);
+bool rehearsal_continues(struct rehearsal *rehearsal, uint32_t pc, uint64_t clocks);

@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* What building needs to know of each CPU and machine. The layouts here are those of firmware/. */
+
+#include "lib/machine/machine.h"
+
+#define PAGE_SIZE_BYTES 256
+
+struct rehearsal;
+
+struct range {
+	uint32_t first, last;
+};
+
+/* A register or flag, as the harness keeps it in its workspace. */
+struct cpu_register {
+	const char *name;
+	uint8_t offset, size;
+	uint8_t mask; /* The bits of its byte, for flags; 0xff for the rest. */
+	bool is_pointer;
+};
+
+struct target;
+
+struct target_cpu {
+	bool is_big_endian;
+	unsigned word_size; /* Instructions and ops are aligned to it. */
+	unsigned address_size;
+	uint32_t address_mask;
+	bool has_zero_page;
+	uint8_t filler[2]; /* For unused ROM: it crashes when run. */
+
+	const struct cpu_register *registers; /* Ends with one that has no name. */
+	unsigned registers_size;
+	unsigned spare_offset; /* An unused byte among the registers. */
+
+	unsigned end_mark_size;
+	uint32_t jump_opcode; /* A word, to be followed by an address. */
+
+	/* Upper estimates of the harness's own time. */
+	unsigned op_clocks, moved_byte_clocks, sent_byte_clocks;
+
+	/* Fills in what the registers hold when nothing sets them. */
+	void (*default_registers)(const struct target *target, uint8_t *registers);
+	/* Enters code as the harness does, and steps it while rehearsal_continues(). */
+	void (*rehearse)(struct rehearsal *rehearsal, uint32_t entry, uint32_t return_address);
+};
+
+struct target {
+	const struct machine *machine;
+	const struct target_cpu *cpu;
+	const char *extension;
+
+	struct range rom;
+	uint32_t rom_step; /* A ROM's size is a multiple of this. */
+	struct range harness;
+	uint32_t header_address;
+	/* The harness as linked for `linked_workspace`, and for the page after. */
+	const uint8_t *firmware, *firmware_end, *moved_firmware;
+	uint32_t firmware_address;
+	struct range firmware_front; /* Vectors and headers, if they lie apart from the harness. */
+	uint32_t linked_workspace;
+	struct {
+		uint32_t cycles, min_elapsed, max_elapsed;
+	} calibration;
+
+	bool runs_from_ram;
+	uint32_t ram_first;	/* No more than 64 KiB lie between the ends of all RAM. */
+	uint32_t ram_sections;	/* Where sections go, clear of the places that users favour. */
+	uint32_t ram_high_bits; /* Added to those addresses, so that short forms reach them. */
+	uint32_t workspace;	/* Where it goes unless the user's code is there. */
+	uint32_t stack;		/* The word here completes the frame for a return from interrupt. */
+	uint32_t scratch, scratch_stride; /* What unset address registers point at. */
+
+	/* Makes the ROM into a file. Returns how many bytes it put in front. */
+	unsigned (*finish)(GByteArray *rom);
+};
+
+extern const struct target_cpu target_m68k, target_m6502;
+extern const struct target target_megadrive, target_nes, target_bbc;
+
+const struct target *target_for(const struct machine *machine);
+
+/* Numbers in the CPU's byte order. */
+void target_put(const struct target *target, uint8_t *bytes, unsigned size, uint32_t value);
+uint32_t target_get(const struct target *target, const uint8_t *bytes, unsigned size);
+
+/* The fields of the harness's header, which follow its magic, identity and first case. */
+enum header_field {
+	HEADER_SCRIPT,
+	HEADER_RETURNED,
+	HEADER_EXITS,
+	HEADER_EXIT_SIZE,
+	HEADER_EXIT_COUNT,
+	HEADER_CALIBRATION,
+	HEADER_AXES,
+};
+
+#define HEADER_IDENTITY_OFFSET 6
+#define HEADER_FIRST_CASE_OFFSET 14
+#define HEADER_FIELDS_OFFSET 18
+
+uint32_t target_header(const struct target *target, enum header_field field);
+const uint8_t *target_firmware_at(const struct target *target, uint32_t address);
+
+/* Gives the usual copy of an address in RAM. Returns false if the bytes are not all in RAM. */
+bool target_find_ram(const struct target *target, uint32_t address, uint32_t size, uint32_t *home);
+
+static inline bool range_holds(struct range range, uint32_t address)
+{
+	return address >= range.first && address <= range.last;
+}

@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: MIT */
+#include "lib/cpu/m6502.h"
+#include "client/build/rehearsal.h"
+
+#define STACK_PAGE 0x100
+#define INTERRUPTS_MASKED 0x04
+
+enum {
+	A,
+	X,
+	Y,
+	S,
+	P,
+	SPARE
+};
+
+#define BYTE(name, offset)                   \
+	{                                    \
+		name, offset, 1, 0xff, false \
+	}
+#define FLAGS(name, mask)               \
+	{                               \
+		name, P, 1, mask, false \
+	}
+
+static const struct cpu_register registers[] = {
+	BYTE("a", A),	  BYTE("x", X),		BYTE("y", Y),
+	BYTE("s", S),	  BYTE("sp", S),	FLAGS("flags", 0xcf),
+	FLAGS("p", 0xcf), FLAGS("n", 0x80),	FLAGS("v", 0x40),
+	FLAGS("d", 0x08), FLAGS("i", 0x04),	FLAGS("z", 0x02),
+	FLAGS("c", 0x01), FLAGS("carry", 0x01), { 0 },
+};
+
+static void default_registers(const struct target *target, uint8_t *block)
+{
+	block[S] = (uint8_t)(target->stack - 1);
+	block[P] = INTERRUPTS_MASKED;
+}
+
+static uint8_t bus_read(struct m6502 *cpu, uint16_t address)
+{
+	return rehearsal_read(cpu->context, address);
+}
+
+static void bus_write(struct m6502 *cpu, uint16_t address, uint8_t data)
+{
+	rehearsal_write(cpu->context, address, data);
+}
+
+static void rehearse(struct rehearsal *rehearsal, uint32_t entry, uint32_t return_address)
+{
+	uint8_t *block = rehearsal->workspace;
+	struct m6502 cpu = {
+		.pc = (uint16_t)entry,
+		.a = block[A],
+		.x = block[X],
+		.y = block[Y],
+		.s = block[S],
+		.p = block[P],
+		.has_decimal_mode = rehearsal->target->machine->cpu == CPU_6502,
+		.bus = { bus_read, bus_write },
+		.context = rehearsal,
+	};
+
+	rehearsal_write(rehearsal, STACK_PAGE + cpu.s--, (uint8_t)((return_address - 1) >> 8));
+	rehearsal_write(rehearsal, STACK_PAGE + cpu.s--, (uint8_t)(return_address - 1));
+	rehearsal_write(rehearsal, STACK_PAGE + cpu.s, cpu.p);
+
+	while (rehearsal_continues(rehearsal, cpu.pc, cpu.cycles))
+		m6502_step(&cpu);
+
+	rehearsal_write(rehearsal, STACK_PAGE + cpu.s, 0);
+	block[A] = cpu.a;
+	block[X] = cpu.x;
+	block[Y] = cpu.y;
+	block[S] = cpu.s;
+	block[P] = cpu.p;
+}
+
+const struct target_cpu target_m6502 = {
+	.word_size = 1,
+	.address_size = 2,
+	.address_mask = 0xffff,
+	.has_zero_page = true,
+	.filler = { 0x00, 0x00 }, /* BRK */
+	.registers = registers,
+	.registers_size = 5,
+	.spare_offset = SPARE,
+	.end_mark_size = 3,
+	.jump_opcode = 0x4c,
+	.op_clocks = 250,
+	.moved_byte_clocks = 20,
+	.sent_byte_clocks = 60,
+	.default_registers = default_registers,
+	.rehearse = rehearse,
+};

@@ -1,0 +1,301 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/build/unit.h"
+
+#include "client/build/item.h"
+#include "lib/job/plan.h"
+
+struct sources *sources_new(const struct experiment *experiment, const struct variant *variant,
+			    const struct target *target)
+{
+	struct sources *sources = g_new0(struct sources, 1);
+
+	*sources = (struct sources){
+		.experiment = experiment,
+		.variant = variant,
+		.target = target,
+		.defines = symbols_new(),
+		.objects = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
+						 (GDestroyNotify)object_free),
+	};
+	for (char **define = variant->defines; define && *define; define++) {
+		g_auto(GStrv) sides = item_split(*define, "=");
+		struct error needs_a_label;
+		int64_t value = 1;
+
+		if (!sides[1] ||
+		    expression_evaluate(sides[1], sources->defines, &value, &needs_a_label))
+			symbols_set(sources->defines, sides[0], value);
+	}
+	return sources;
+}
+
+void sources_free(struct sources *sources)
+{
+	g_hash_table_unref(sources->defines);
+	g_hash_table_unref(sources->objects);
+	g_free(sources);
+}
+
+static struct object *assemble(const struct sources *sources, const char *path, GHashTable *symbols,
+			       bool *has_undefined_names, struct error *err)
+{
+	struct source source = {
+		.cpu = sources->target->machine->cpu,
+		.path = path,
+		.defines = sources->variant->defines,
+		.include_dirs = sources->variant->include_dirs,
+		.exits = path == sources->variant->file ? sources->experiment->exits : NULL,
+		.dialect = sources->variant->dialect,
+		.symbols = symbols,
+	};
+
+	return object_assemble(&source, has_undefined_names, err);
+}
+
+/* Leaves `*object` NULL if the file uses names that it does not define. */
+static bool assemble_alone(struct sources *sources, const char *path, struct object **object,
+			   struct error *err)
+{
+	bool has_undefined_names = false;
+
+	if (g_hash_table_lookup_extended(sources->objects, path, NULL, (void **)object))
+		return true;
+	*object = assemble(sources, path, NULL, &has_undefined_names, err);
+	if (!*object && !has_undefined_names)
+		return false;
+	/* A setup that jumps out can only mean to jump into the variant. */
+	if (*object && (*object)->exit_count > 0 && path != sources->variant->file)
+		g_clear_pointer(object, object_free);
+	g_hash_table_insert(sources->objects, (char *)path, *object);
+	return true;
+}
+
+static bool read_offset(const struct sources *sources, const struct object *object,
+			const char *item, uint32_t *offsets, struct error *err)
+{
+	g_auto(GStrv) sides = item_split(item, "=");
+	size_t index = 0;
+	int64_t value;
+
+	while (sides[1] && index < object->section_count &&
+	       g_ascii_strcasecmp(object->sections[index].name, sides[0]) != 0)
+		index++;
+	if (index == object->section_count)
+		return error_set(err, ERROR_INPUT, "it has no segment '%s' to give an offset",
+				 sides[0]);
+	if (!expression_evaluate(sides[sides[1] ? 1 : 0], sources->defines, &value, err))
+		return error_prefix(err, "offset '%s'", item);
+	if (value < 0 || value >= PAGE_SIZE_BYTES)
+		return error_set(err, ERROR_INPUT, "offset '%s' is not within a page (0 to 255)",
+				 item);
+	if (object->sections[index].has_origin ||
+	    object->sections[index].kind == SECTION_ZERO_PAGE ||
+	    (index == 0 && sources->variant->origin))
+		return error_set(err, ERROR_INPUT,
+				 "%s has an address of its own, so it cannot also have an offset",
+				 object->sections[index].name);
+	offsets[index] = (uint32_t)value;
+	return true;
+}
+
+static struct placement *place_variant(const struct sources *sources, const struct object *object,
+				       char *const *offsets, GArray *ram_space, struct image *image,
+				       struct error *err)
+{
+	const struct variant *variant = sources->variant;
+	g_autofree uint32_t *section_offsets = g_new0(uint32_t, object->section_count);
+	char *const *lists[] = { variant->offset, offsets };
+	int64_t value = 0;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+		for (char *const *item = lists[i]; item && *item; item++)
+			if (!read_offset(sources, object, *item, section_offsets, err))
+				return NULL;
+	if (variant->origin &&
+	    !expression_evaluate(variant->origin, sources->defines, &value, err)) {
+		error_prefix(err, "origin");
+		return NULL;
+	}
+
+	uint32_t origin = (uint32_t)value;
+	struct placement_request request = {
+		.object = object,
+		.place = variant->place,
+		.origin = variant->origin ? &origin : NULL,
+		.offsets = section_offsets,
+		.ram_space = ram_space,
+	};
+
+	return placement_new(&request, image, err);
+}
+
+static struct placement *place_setup(const struct object *object, GArray *ram_space,
+				     struct image *image, struct error *err)
+{
+	struct placement_request request = { object, .is_setup = true, .ram_space = ram_space };
+	struct placement *placement = NULL;
+
+	if (object->exit_count > 0)
+		error_set(err, ERROR_INPUT, "it jumps to '%s', which nothing defines",
+			  object->exits[0].name);
+	else
+		placement = placement_new(&request, image, err);
+	if (!placement)
+		error_prefix(err, "its setup");
+	return placement;
+}
+
+/* Whichever file stands alone is placed first, and lends its names to the other. */
+static bool place_both(struct unit *unit, struct sources *sources, const char *setup_path,
+		       char *const *offsets, struct image *image, struct error *err)
+{
+	const char *path = sources->variant->file;
+	g_autoptr(GArray) ram_space = placement_ram_space(sources->target);
+	struct object *variant, *setup = NULL;
+
+	if (!assemble_alone(sources, path, &variant, err) ||
+	    (setup_path && !assemble_alone(sources, setup_path, &setup, err)))
+		return false;
+	if (!variant && setup) {
+		unit->setup = place_setup(setup, ram_space, image, err);
+		if (!unit->setup)
+			return false;
+	}
+	if (!variant)
+		variant = unit->own_object = assemble(
+			sources, path, setup ? unit->setup->program->symbols : NULL, NULL, err);
+	unit->variant =
+		variant ? place_variant(sources, variant, offsets, ram_space, image, err) : NULL;
+	if (!unit->variant || !setup_path || unit->setup)
+		return unit->variant;
+	if (!setup)
+		setup = unit->own_object =
+			assemble(sources, setup_path, unit->variant->program->symbols, NULL, err);
+	unit->setup = setup ? place_setup(setup, ram_space, image, err) : NULL;
+	return unit->setup;
+}
+
+static void copy_symbol(void *name, void *value, void *symbols)
+{
+	symbols_set(symbols, name, *(const int64_t *)value);
+}
+
+static bool find_entry(struct unit *unit, const char *entry, struct error *err)
+{
+	int64_t address = unit->variant->addresses[0];
+
+	if (entry && !expression_evaluate(entry, unit->variant->program->symbols, &address, err))
+		return error_prefix(err, "entry");
+	unit->entry = (uint32_t)address & unit->target->cpu->address_mask;
+	if (entry && (!unit_holds(unit, unit->entry) || unit->entry % unit->target->cpu->word_size))
+		return error_set(err, ERROR_INPUT,
+				 "the entry '%s' is $%X, which is not in its code", entry,
+				 unit->entry);
+	return true;
+}
+
+struct unit *unit_new(struct sources *sources, const char *setup, char *const *offsets,
+		      struct image *image, struct error *err)
+{
+	const struct variant *variant = sources->variant;
+	struct unit *unit = g_new0(struct unit, 1);
+
+	unit->target = sources->target;
+	unit->symbols = symbols_new();
+	if (!place_both(unit, sources, setup, offsets, image, err) ||
+	    !find_entry(unit, variant->entry, err)) {
+		unit_free(unit);
+		return NULL;
+	}
+	if (unit->setup)
+		g_hash_table_foreach(unit->setup->program->symbols, copy_symbol, unit->symbols);
+	g_hash_table_foreach(unit->variant->program->symbols, copy_symbol, unit->symbols);
+
+	const struct object *object = unit->variant->object;
+
+	unit->exits =
+		json_pack("[ss]", EXIT_RETURN, variant->falls_to ? variant->falls_to : EXIT_END);
+	for (size_t i = 0; i < object->exit_count; i++)
+		json_array_append_new(unit->exits, json_string(object->exits[i].name));
+	return unit;
+}
+
+void unit_free(struct unit *unit)
+{
+	if (!unit)
+		return;
+	placement_free(unit->variant);
+	placement_free(unit->setup);
+	object_free(unit->own_object);
+	g_hash_table_unref(unit->symbols);
+	json_decref(unit->exits);
+	g_free(unit);
+}
+
+bool unit_holds(const struct unit *unit, uint32_t address)
+{
+	const struct placement *placements[] = { unit->variant, unit->setup };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(placements) && placements[i]; i++)
+		for (size_t j = 0; j < placements[i]->object->section_count; j++)
+			if (((address - placements[i]->addresses[j]) &
+			     unit->target->cpu->address_mask) <
+			    placements[i]->object->sections[j].size)
+				return true;
+	return false;
+}
+
+const struct source_line *unit_find_line(const struct unit *unit, uint32_t address)
+{
+	const struct placement *placements[] = { unit->variant, unit->setup };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(placements) && placements[i]; i++) {
+		const GArray *lines = placements[i]->program->lines;
+
+		for (unsigned j = 0; j < lines->len; j++) {
+			const struct source_line *line =
+				&g_array_index(lines, struct source_line, j);
+
+			if (((address - line->address) & unit->target->cpu->address_mask) <
+			    line->size)
+				return line;
+		}
+	}
+	return NULL;
+}
+
+/* Files go by their last name, so that the plan does not change with where it was built. */
+static void describe_lines(const struct unit *unit, const struct placement *placement, json_t *json)
+{
+	const GArray *lines = placement->program->lines;
+
+	for (unsigned i = 0; i < lines->len; i++) {
+		const struct source_line *line = &g_array_index(lines, struct source_line, i);
+
+		if (!line->is_instruction)
+			continue;
+
+		g_autofree char *name = g_filename_display_basename(line->file);
+
+		json_array_append_new(
+			json, json_pack("[iisi]", line->address & unit->target->cpu->address_mask,
+					line->size, name, line->line));
+	}
+}
+
+static void describe_symbol(void *name, void *value, void *json)
+{
+	json_object_set_new(json, name, json_integer(*(const int64_t *)value));
+}
+
+json_t *unit_describe(const struct unit *unit)
+{
+	json_t *lines = json_array(), *symbols = json_object();
+
+	describe_lines(unit, unit->variant, lines);
+	if (unit->setup)
+		describe_lines(unit, unit->setup, lines);
+	g_hash_table_foreach(unit->symbols, describe_symbol, symbols);
+	return json_pack("{s:O, s:o, s:o}", "exits", unit->exits, "symbols", symbols, "lines",
+			 lines);
+}

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* A variant and a case's setup, assembled and placed together, so that each can use the other's
+ * names. */
+
+#include "client/build/placement.h"
+
+/* One variant's files, each assembled once unless it needs the other's addresses. */
+struct sources {
+	const struct experiment *experiment;
+	const struct variant *variant;
+	const struct target *target;
+	GHashTable *defines; /* Those that need no label. */
+	GHashTable *objects; /* From a path to its object, or to NULL if it cannot stand alone. */
+};
+
+struct sources *sources_new(const struct experiment *experiment, const struct variant *variant,
+			    const struct target *target);
+void sources_free(struct sources *sources);
+
+struct unit {
+	const struct target *target;
+	struct placement *variant;
+	struct placement *setup;   /* May be NULL. */
+	struct object *own_object; /* The one that was assembled for these addresses, if any. */
+	uint32_t entry;
+	GHashTable *symbols;
+	json_t *exits; /* Names, by exit number. */
+};
+
+/* `offsets` are items like the variant's own, which they override. `setup` may be NULL. */
+struct unit *unit_new(struct sources *sources, const char *setup, char *const *offsets,
+		      struct image *image, struct error *err);
+void unit_free(struct unit *unit); /* Accepts NULL. */
+
+/* Whether an address is in one of its sections. */
+bool unit_holds(const struct unit *unit, uint32_t address);
+/* The line that holds an address, or NULL. */
+const struct source_line *unit_find_line(const struct unit *unit, uint32_t address);
+
+/* Its exits, symbols and line map, for the plan. */
+json_t *unit_describe(const struct unit *unit);

@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: MIT */
+#include "daemon/measure/exception.h"
+
+#define ADDRESS_MASK 0xffffff
+
+/* How the stacked address stands to the instruction at fault. */
+enum stacked {
+	STACKED_AT,
+	STACKED_AFTER,
+	STACKED_AFTER_BRK, /* BRK skips a byte. */
+	STACKED_NEAR,	   /* The 68000 was part of the way through its prefetch. */
+};
+
+struct cause {
+	unsigned first, last;
+	const char *name;
+	enum stacked stacked;
+};
+
+static const struct cause m68k_causes[] = {
+	{ 2, 2, "bus error", STACKED_NEAR },
+	{ 3, 3, "address error", STACKED_NEAR },
+	{ 4, 4, "illegal instruction", STACKED_AT },
+	{ 5, 5, "divide by zero", STACKED_AFTER },
+	{ 6, 6, "CHK exception", STACKED_AFTER },
+	{ 7, 7, "TRAPV exception", STACKED_AFTER },
+	{ 8, 8, "privilege violation", STACKED_AT },
+	{ 9, 9, "trace exception", STACKED_AFTER },
+	{ 10, 10, "illegal instruction (line A)", STACKED_AT },
+	{ 11, 11, "illegal instruction (line F)", STACKED_AT },
+	{ 24, 31, "interrupt", STACKED_AT },
+	{ 32, 47, "TRAP exception", STACKED_AFTER },
+	{ 0, UINT8_MAX, "exception", STACKED_AT },
+};
+
+static const struct cause m6502_causes[] = {
+	{ 0, 0, "BRK", STACKED_AFTER_BRK },
+	{ 1, 1, "IRQ", STACKED_AT },
+	{ 2, UINT8_MAX, "NMI", STACKED_AT },
+};
+
+struct line {
+	json_int_t address, size, number;
+	const char *file;
+};
+
+static bool find_line(json_t *lines, uint32_t address, struct line *line)
+{
+	for (size_t i = 0; i < json_array_size(lines); i++)
+		if (json_unpack(json_array_get(lines, i), "[IIsI]", &line->address, &line->size,
+				&line->file, &line->number) == 0 &&
+		    (uint64_t)address - (uint64_t)line->address < (uint64_t)line->size)
+			return true;
+	return false;
+}
+
+char *exception_describe(enum cpu_model cpu, const struct record *record)
+{
+	const struct cause *cause = cpu == CPU_68000 ? m68k_causes : m6502_causes;
+	int digits = cpu == CPU_68000 ? 6 : 4;
+
+	while (record->cause < cause->first || record->cause > cause->last)
+		cause++;
+
+	GString *text = g_string_new(cause->name);
+	uint32_t address = (record->pc - (cause->stacked == STACKED_AT ? 0 : 2)) & ADDRESS_MASK;
+	struct line line;
+	bool has_line = find_line(record->segment->lines, address, &line);
+
+	if (has_line && cause->stacked != STACKED_AT)
+		address = (uint32_t)line.address;
+	if (cause->stacked == STACKED_NEAR)
+		g_string_append_printf(text, " on an access to $%06X,",
+				       record->address & ADDRESS_MASK);
+	g_string_append_printf(text, " %s $%0*X", cause->stacked == STACKED_NEAR ? "near" : "at",
+			       digits, address);
+	if (has_line)
+		g_string_append_printf(text, " (%s:%lld)", line.file, line.number);
+	else
+		g_string_append(text, ", outside the code");
+	return g_string_free(text, false);
+}

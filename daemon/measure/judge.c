@@ -1,0 +1,225 @@
+/* SPDX-License-Identifier: MIT */
+#include "daemon/measure/judge.h"
+
+/* One input of one series. */
+struct subject {
+	const struct plan_series *series;
+	struct outcome *outcome;
+	const uint8_t *outputs;
+	const uint8_t *writes;
+};
+
+static struct subject subject_at(struct tally *tally, const struct plan_series *series,
+				 size_t input)
+{
+	const struct series_tally *part = &tally->series[series - tally->plan->series];
+	struct subject subject = { .series = series, .outcome = &part->outcomes[input] };
+
+	if (part->outputs)
+		subject.outputs = part->outputs + input * series->output_size;
+	if (series->writes)
+		subject.writes = (const uint8_t *)g_bytes_get_data(series->writes, NULL) +
+				 input * sizeof(uint32_t);
+	return subject;
+}
+
+static const char *describe_exit(const char *exit)
+{
+	if (strcmp(exit, EXIT_RETURN) == 0)
+		return "its return";
+	return strcmp(exit, EXIT_END) == 0 ? "the end of its text" : exit;
+}
+
+/* Whether a snippet was pasted with its RTS says nothing about whether it is right. */
+static bool exits_agree(const char *one, const char *other)
+{
+	return g_ascii_strcasecmp(one, other) == 0 ||
+	       (describe_exit(one) != one && describe_exit(other) != other);
+}
+
+static const char *check_exit(struct tally *tally, const struct subject *subject,
+			      const struct subject *reference)
+{
+	const char *reached = subject->outcome->exit;
+	const char *expected = subject->series->exit;
+
+	if (expected && !exits_agree(reached, expected))
+		return tally_note(tally, "reached %s, not %s", describe_exit(reached),
+				  describe_exit(expected));
+	if (!expected && reference && !exits_agree(reached, reference->outcome->exit))
+		return tally_note(tally, "reached %s, where '%s' reached %s",
+				  describe_exit(reached), reference->series->variant->name,
+				  describe_exit(reference->outcome->exit));
+	return NULL;
+}
+
+static uint32_t read_value(const struct tally *tally, const uint8_t *bytes, size_t size,
+			   uint8_t mask)
+{
+	bool is_big_endian = tally->plan->machine->cpu == CPU_68000;
+	uint32_t value = 0;
+
+	for (size_t i = 0; i < size; i++)
+		value = value << 8 | (bytes[is_big_endian ? i : size - 1 - i] & mask);
+	/* A single flag reads as 0 or 1. */
+	return (mask & (mask - 1)) == 0 ? value != 0 : value;
+}
+
+static const char *check_output(struct tally *tally, const struct plan_output *output,
+				const uint8_t *found, const uint8_t *wanted, const char *source)
+{
+	size_t size = (size_t)output->size, at = 0;
+	uint8_t mask = (uint8_t)output->mask;
+
+	while (at < size && ((found[at] ^ wanted[at]) & mask) == 0)
+		at++;
+	if (at == size)
+		return NULL;
+
+	g_autofree char *contrast =
+		source ? g_strdup_printf("where '%s' gives", source) : g_strdup("not");
+
+	if (size == 3 || size > sizeof(uint32_t))
+		return tally_note(tally, "byte %zu of %s is $%02X, %s $%02X", at, output->name,
+				  found[at], contrast, wanted[at]);
+	return tally_note(tally, "%s is $%0*X, %s $%0*X", output->name, (int)size * 2,
+			  read_value(tally, found, size, mask), contrast, (int)size * 2,
+			  read_value(tally, wanted, size, mask));
+}
+
+static const char *check_outputs(struct tally *tally, const struct subject *subject,
+				 const struct subject *reference)
+{
+	const char *note = NULL;
+	size_t at = 0;
+
+	for (size_t i = 0; i < subject->series->output_count && !note; i++) {
+		const struct plan_output *output = &subject->series->outputs[i];
+
+		if (output->expected)
+			note = check_output(tally, output, subject->outputs + at,
+					    g_bytes_get_data(output->expected, NULL), NULL);
+		else if (reference)
+			note = check_output(tally, output, subject->outputs + at,
+					    reference->outputs + at,
+					    reference->series->variant->name);
+		at += (size_t)output->size;
+	}
+	return note;
+}
+
+/* The bus proves the data and its order; the client's trial adds the addresses that it hides. */
+static const char *check_writes(struct tally *tally, const struct subject *subject,
+				const struct subject *reference)
+{
+	if (!subject->writes || !reference ||
+	    (subject->outcome->write_digest == reference->outcome->write_digest &&
+	     memcmp(subject->writes, reference->writes, sizeof(uint32_t)) == 0))
+		return NULL;
+	return tally_note(tally, "its writes to devices differ from those of '%s'",
+			  reference->series->variant->name);
+}
+
+static const char *check_budgets(struct tally *tally, const struct subject *subject)
+{
+	const struct plan_series *series = subject->series;
+	const struct outcome *outcome = subject->outcome;
+
+	if (series->max_cycles >= 0 && outcome->cycles.max > series->max_cycles)
+		return tally_note(tally, "takes %u cycles, over its budget of %lld",
+				  outcome->cycles.max, series->max_cycles);
+	if (series->max_elapsed >= 0 && outcome->elapsed.max > series->max_elapsed)
+		return tally_note(tally, "takes up to %u clocks, over its budget of %lld elapsed",
+				  outcome->elapsed.max, series->max_elapsed);
+	return series->variant->over_budget;
+}
+
+static bool needs_reference(const struct plan_series *series)
+{
+	for (size_t i = 0; i < series->output_count; i++)
+		if (!series->outputs[i].expected)
+			return true;
+	return series->writes != NULL;
+}
+
+/* A check that could not be made must not read as one that passed. */
+static const char *find_unchecked(struct tally *tally, const struct subject *subject,
+				  const struct subject *reference)
+{
+	const struct plan_series *series = subject->series;
+
+	if (!reference && series != series->reference && needs_reference(series))
+		return tally_note(tally, "not compared, because the reference '%s' failed",
+				  series->reference->variant->name);
+	if ((series->max_cycles >= 0 && subject->outcome->cycles.count == 0) ||
+	    (series->max_elapsed >= 0 && subject->outcome->elapsed.count == 0))
+		return "its budget was not checked, because that figure is unknown";
+	return NULL;
+}
+
+static void add_note(struct tally *tally, struct outcome *outcome, const char *note)
+{
+	if (note)
+		outcome->note =
+			outcome->note ? tally_note(tally, "%s; %s", outcome->note, note) : note;
+}
+
+static void convict(struct tally *tally, struct outcome *outcome, enum verdict verdict,
+		    const char *note)
+{
+	const char *earlier = outcome->note;
+
+	if (!note || outcome->verdict != VERDICT_OK)
+		return;
+	outcome->verdict = verdict;
+	outcome->note = note;
+	add_note(tally, outcome, earlier);
+}
+
+static void judge_input(struct tally *tally, const struct plan_series *series, size_t input)
+{
+	const struct plan_findings *findings = &series->findings;
+	struct subject subject = subject_at(tally, series, input);
+	struct subject other = subject_at(tally, series->reference, input);
+	struct outcome *outcome = subject.outcome;
+	bool can_compare = series != series->reference && other.outcome->exit &&
+			   other.outcome->verdict != VERDICT_WRONG;
+	const struct subject *reference = can_compare ? &other : NULL;
+
+	if (outcome->exit) {
+		convict(tally, outcome, VERDICT_WRONG, findings->mistake);
+		convict(tally, outcome, VERDICT_WRONG, check_exit(tally, &subject, reference));
+		convict(tally, outcome, VERDICT_WRONG, check_outputs(tally, &subject, reference));
+		convict(tally, outcome, VERDICT_WRONG, check_writes(tally, &subject, reference));
+		convict(tally, outcome, VERDICT_OVER_BUDGET, check_budgets(tally, &subject));
+		add_note(tally, outcome, find_unchecked(tally, &subject, reference));
+		add_note(tally, outcome, findings->hidden_cycles);
+		add_note(tally, outcome, findings->remark);
+	} else if (outcome->verdict != VERDICT_SKIPPED) {
+		add_note(tally, outcome, findings->mistake);
+	} else if (tally->is_simulated && findings->is_steered) {
+		outcome->note = "its path depends on a device, so it needs a real console";
+	} else {
+		outcome->note = findings->refusal ? findings->refusal : "skipped after three hangs";
+	}
+	if (tally->is_simulated)
+		add_note(tally, outcome, findings->unmodelled);
+}
+
+static void judge_all(struct tally *tally, bool references)
+{
+	for (size_t i = 0; i < tally->plan->series_count; i++) {
+		const struct plan_series *series = &tally->plan->series[i];
+
+		if ((series == series->reference) == references)
+			for (size_t input = 0; input < series->input_count; input++)
+				judge_input(tally, series, input);
+	}
+}
+
+void judge_tally(struct tally *tally)
+{
+	/* The references go first, since one that is wrong is no measure of the others. */
+	judge_all(tally, true);
+	judge_all(tally, false);
+}

@@ -1,0 +1,184 @@
+/* SPDX-License-Identifier: MIT */
+#include "daemon/measure/tally.h"
+
+#include "daemon/measure/exception.h"
+
+static int bin_compare(const void *left, const void *right, G_GNUC_UNUSED void *context)
+{
+	const struct bin *a = left, *b = right;
+
+	if (a->cycles != b->cycles)
+		return a->cycles < b->cycles ? -1 : 1;
+	return (a->elapsed > b->elapsed) - (a->elapsed < b->elapsed);
+}
+
+struct tally *tally_new(const struct plan *plan, bool is_simulated)
+{
+	struct tally *tally = g_new0(struct tally, 1);
+
+	tally->plan = plan;
+	tally->is_simulated = is_simulated;
+	tally->notes = g_string_chunk_new(1024);
+	tally->series = g_new0(struct series_tally, plan->series_count);
+	for (size_t i = 0; i < plan->series_count; i++) {
+		const struct plan_series *series = &plan->series[i];
+		struct series_tally *part = &tally->series[i];
+
+		part->series = series;
+		part->outcomes = g_new0(struct outcome, series->input_count);
+		part->outputs = g_malloc0(series->input_count * series->output_size);
+		part->histogram = g_tree_new_full(bin_compare, NULL, g_free, NULL);
+		for (uint32_t input = 0; input < series->input_count; input++)
+			part->outcomes[input].verdict = VERDICT_SKIPPED;
+	}
+	return tally;
+}
+
+void tally_free(struct tally *tally)
+{
+	for (size_t i = 0; i < tally->plan->series_count; i++) {
+		g_free(tally->series[i].outcomes);
+		g_free(tally->series[i].outputs);
+		g_tree_unref(tally->series[i].histogram);
+	}
+	g_free(tally->series);
+	g_string_chunk_free(tally->notes);
+	g_free(tally);
+}
+
+const char *tally_note(struct tally *tally, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	g_autofree char *note = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
+	return g_string_chunk_insert_const(tally->notes, note);
+}
+
+void figure_merge(struct figure *figure, const struct figure *other)
+{
+	if (other->count == 0)
+		return;
+	figure->min = figure->count ? MIN(figure->min, other->min) : other->min;
+	figure->max = MAX(figure->max, other->max);
+	figure->sum += other->sum;
+	figure->count += other->count;
+}
+
+static void figure_add(struct figure *figure, uint64_t value)
+{
+	figure_merge(figure, &(struct figure){ (uint32_t)value, (uint32_t)value, value, 1 });
+}
+
+static void histogram_add(GTree *histogram, struct bin key)
+{
+	struct bin *bin = g_tree_lookup(histogram, &key);
+
+	if (!bin) {
+		bin = g_memdup2(&key, sizeof(key));
+		g_tree_insert(histogram, bin, bin);
+	}
+	bin->passes++;
+}
+
+static bool passes_agree(const struct record *record)
+{
+	const struct span *first = &record->spans[0];
+	bool has_cycles = first->cycles_known && !record->segment->series->findings.hidden_cycles;
+
+	/* The same code cannot both finish and hang, so that silence was the rig's. */
+	if (record->ending == ENDING_HANG)
+		return record->pass_count == 0;
+	for (unsigned pass = 1; pass < record->pass_count; pass++) {
+		const struct span *span = &record->spans[pass];
+
+		if (span->cycles_known != first->cycles_known ||
+		    span->accesses != first->accesses ||
+		    (has_cycles && span->cycles != first->cycles) ||
+		    span->write_digest != first->write_digest ||
+		    record->exits[pass] != record->exits[0])
+			return false;
+	}
+	return true;
+}
+
+static void add_passes(struct tally *tally, struct series_tally *part, struct outcome *outcome,
+		       const struct record *record)
+{
+	const struct plan_findings *findings = &part->series->findings;
+	bool has_elapsed = !(tally->is_simulated && findings->is_untimed);
+	bool has_cycles = !findings->hidden_cycles;
+
+	for (unsigned pass = 0; pass < record->pass_count; pass++)
+		if (!record->spans[pass].cycles_known) {
+			has_cycles = false;
+			outcome->note = "starts a DMA, so the wiring cannot show its cycles";
+		}
+	for (unsigned pass = 0; pass < record->pass_count; pass++) {
+		const struct span *span = &record->spans[pass];
+		struct bin bin = { BIN_UNKNOWN, BIN_UNKNOWN, 0 };
+
+		if (has_cycles) {
+			figure_add(&outcome->cycles, span->cycles);
+			figure_add(&outcome->accesses, span->accesses);
+			bin.cycles = (int64_t)span->cycles;
+		}
+		if (has_elapsed) {
+			figure_add(&outcome->elapsed, span->elapsed);
+			bin.elapsed = (int64_t)span->elapsed;
+		}
+		histogram_add(part->histogram, bin);
+	}
+}
+
+static void add_failure(struct tally *tally, struct outcome *outcome, const struct record *record)
+{
+	const char *where = record->is_in_setup ? "its setup: " : "";
+
+	outcome->verdict = record->ending == ENDING_HANG ? VERDICT_HANG : VERDICT_CRASH;
+	if (record->ending == ENDING_HANG) {
+		outcome->note = tally_note(tally, "%sstill running after %g s of console time",
+					   where, record->segment->series->timeout_s);
+	} else if (record->ending == ENDING_EXCEPTION) {
+		g_autofree char *text = exception_describe(tally->plan->machine->cpu, record);
+
+		outcome->note = tally_note(tally, "%s%s", where, text);
+	} else {
+		outcome->note = "jumped astray, and ran on into the harness";
+	}
+}
+
+bool tally_add(struct tally *tally, const struct record *record, struct error *err)
+{
+	const struct plan_segment *segment = record->segment;
+	const struct plan_series *series = segment->series;
+	struct series_tally *part = &tally->series[series - tally->plan->series];
+	size_t input = (size_t)segment->first_input + record->number - segment->first_case;
+	struct outcome *outcome = &part->outcomes[input];
+
+	if (tally->is_simulated && series->findings.is_steered)
+		return true;
+	if (!series->is_varying && !passes_agree(record))
+		return error_set(
+			err, ERROR_RIG,
+			"the passes of variant '%s' in case '%s' disagree, so samples were "
+			"lost; if its time really varies, declare `varying = true` in the "
+			"case, or give --varying",
+			series->variant->name, series->case_name);
+	if (record->ending == ENDING_EXIT)
+		outcome->exit = json_string_value(
+			json_array_get(segment->exits, record->exits[record->pass_count - 1]));
+	if (!outcome->exit) {
+		add_failure(tally, outcome, record);
+		return true;
+	}
+	outcome->verdict = VERDICT_OK;
+	outcome->write_digest = record->spans[record->pass_count - 1].write_digest;
+	if (series->output_size > 0)
+		memcpy(part->outputs + input * series->output_size, record->outputs,
+		       series->output_size);
+	part->passes = record->pass_count;
+	add_passes(tally, part, outcome, record);
+	return true;
+}

@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* What an attempt has measured so far, for every input of every series. */
+
+#include "daemon/measure/reader.h"
+#include "lib/job/result.h"
+
+/* A pass lasts at most PLAN_MAX_TIMEOUT_S, so 32 bits hold its clocks. */
+struct figure {
+	uint32_t min, max;
+	uint64_t sum;
+	uint64_t count; /* Zero when there is no number to give. */
+};
+
+struct outcome {
+	enum verdict verdict; /* Skipped, until its record comes. */
+	uint32_t write_digest;
+	const char *exit; /* NULL unless it reached one. */
+	const char *note;
+	struct figure cycles, elapsed, accesses;
+};
+
+struct series_tally {
+	const struct plan_series *series;
+	struct outcome *outcomes;
+	uint8_t *outputs;
+	GTree *histogram; /* From a struct bin to itself. */
+	unsigned passes;
+};
+
+#define BIN_UNKNOWN (-1)
+
+struct bin {
+	int64_t cycles, elapsed;
+	uint64_t passes;
+};
+
+struct tally {
+	const struct plan *plan;
+	bool is_simulated;
+	struct series_tally *series;
+	GStringChunk *notes;
+};
+
+struct tally *tally_new(const struct plan *plan, bool is_simulated);
+void tally_free(struct tally *tally);
+
+/* Passes that disagree are a rig fault. */
+bool tally_add(struct tally *tally, const struct record *record, struct error *err);
+
+/* Returns a note that lasts as long as the tally. */
+const char *tally_note(struct tally *tally, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+void figure_merge(struct figure *figure, const struct figure *other);
