@@ -3,5 +3,44 @@ libshared_a_SOURCES += \
 	lib/base/conf_scan.c lib/base/conf_scan.h \
 	lib/base/spelling.c lib/base/spelling.h
 
+libclient_a_SOURCES += \
+	client/batch.c client/batch.h \
+	client/comparison.c client/comparison.h \
+	client/connection.c client/connection.h \
+	client/experiment.c client/experiment.h \
+	client/follow.c client/follow.h \
+	client/manifest.c client/manifest.h \
+	client/manifest_search.c \
+	client/record.h \
+	client/setting.c client/setting.h \
+	client/snippets.c client/snippets.h \
+	client/status.h \
+	client/submission.c client/submission.h \
+	client/sweep_rows.c client/sweep_rows.h \
+	client/command/benches.c \
+	client/command/build.c \
+	client/command/cancel.c \
+	client/command/command.c client/command/command.h \
+	client/command/history.c \
+	client/command/jobs.c \
+	client/command/run.c \
+	client/command/show.c \
+	client/command/status.c \
+	client/command/stop.c \
+	client/command/submit.c \
+	client/command/time.c \
+	client/command/wait.c \
+	client/view/comparison.c client/view/comparison.h \
+	client/view/frame.c \
+	client/view/history.c client/view/history.h \
+	client/view/job.c client/view/job.h \
+	client/view/json.c client/view/json.h \
+	client/view/notes.c \
+	client/view/progress.c client/view/progress.h \
+	client/view/result.c client/view/result.h \
+	client/view/sweeps.c \
+	client/view/table.c client/view/table.h \
+	client/view/text.c client/view/text.h
+
 check_PROGRAMS += tests/unit/conf_test
 TESTS += tests/unit/conf_test

@@ -1,0 +1,164 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/build/build.h"
+
+#include <errno.h>
+
+#include "client/batch.h"
+#include "client/command/command.h"
+#include "client/manifest.h"
+#include "client/view/json.h"
+#include "client/view/text.h"
+
+struct choices {
+	const char *folder, *machine;
+};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+	struct choices *choices = state->input;
+
+	if (key == 'o')
+		choices->folder = argument;
+	else if (key == 'm')
+		choices->machine = argument;
+	else
+		return ARGP_ERR_UNKNOWN;
+	return 0;
+}
+
+static const struct argp_option options[] = {
+	{ "output", 'o', "OUT", .doc = "The folder to write to; it is made if need be" },
+	{ "machine", 'm', "MACHINE", .doc = "Only for this machine" },
+	{ 0 },
+};
+
+static const struct syntax syntax = {
+	.argp = { options, parse_option, "DIR...",
+		  .doc = "Build every experiment under the folders, with no daemon. Write its ROMs "
+			 "and its plan as OUT/NAME-MACHINE.*, and list the files.\v"
+			 "Example:\n"
+			 "  busrig build experiments/dispatch -o roms" },
+};
+
+/* A file name that stays inside the folder, and that no earlier plan has taken. */
+static const char *claim_stem(GHashTable *taken, const struct plan *plan)
+{
+	g_autofree char *name = g_strconcat(plan->experiment, "-", plan->machine->name, NULL);
+
+	g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_+", '-');
+
+	char *stem = g_strdup(name + strspn(name, "-"));
+
+	for (unsigned copy = 2; g_hash_table_contains(taken, stem); copy++) {
+		g_free(stem);
+		stem = g_strdup_printf("%s_%u", name + strspn(name, "-"), copy);
+	}
+	g_hash_table_add(taken, stem);
+	return stem;
+}
+
+/* Adds the file's path to `paths`. */
+static bool write_file(const char *folder, const char *name, const char *bytes, size_t size,
+		       json_t *paths, struct error *err)
+{
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+	g_autofree char *shown = g_utf8_make_valid(path, -1);
+	GError *cause = NULL;
+
+	if (!g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT,
+				      0666, &cause))
+		return error_take(err, ERROR_INPUT, cause);
+	json_array_append_new(paths, json_string(shown));
+	return true;
+}
+
+/* Gives the paths of the ROMs, and then that of the plan. */
+static json_t *write_plan(const struct plan *plan, const char *folder, const char *stem,
+			  struct error *err)
+{
+	const char *extension = build_rom_extension(plan->machine);
+	g_autoptr(json_t) paths = json_array();
+
+	for (unsigned i = 0; i < plan->roms->len; i++) {
+		g_autofree char *name =
+			plan->roms->len == 1 ? g_strdup_printf("%s.%s", stem, extension)
+					     : g_strdup_printf("%s-%u.%s", stem, i + 1, extension);
+		size_t size;
+		const char *bytes = g_bytes_get_data(plan->roms->pdata[i], &size);
+
+		if (!write_file(folder, name, bytes, size, paths, err))
+			return NULL;
+	}
+
+	g_autofree char *name = g_strconcat(stem, ".json", NULL);
+	g_autofree char *json = json_dumps(plan->json, JSON_INDENT(1));
+	g_autofree char *text = g_strconcat(json, "\n", NULL);
+
+	return write_file(folder, name, text, strlen(text), paths, err) ? g_steal_pointer(&paths)
+									: NULL;
+}
+
+static void print_paths(const json_t *paths)
+{
+	for (size_t i = 0; i < json_array_size(paths); i++) {
+		g_autofree char *path = text_escape(json_string_value(json_array_get(paths, i)));
+
+		puts(path);
+	}
+}
+
+static bool write_plans(const GPtrArray *plans, const char *folder, bool is_json, struct error *err)
+{
+	g_autoptr(GHashTable) stems = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(json_t) builds = json_array();
+
+	if (g_mkdir_with_parents(folder, 0777) != 0)
+		return error_set(err, ERROR_INPUT,
+				 "cannot make the folder '%s': %s; choose another -o", folder,
+				 g_strerror(errno));
+	for (size_t i = 0; i < plans->len; i++) {
+		const struct plan *plan = plans->pdata[i];
+		json_t *paths = write_plan(plan, folder, claim_stem(stems, plan), err);
+
+		if (!paths)
+			return false;
+		if (!is_json)
+			print_paths(paths);
+		json_array_append_new(
+			builds, json_pack("{ss ss sO so}", "experiment", plan->experiment,
+					  "machine", plan->machine->name, "plan",
+					  json_array_get(paths, plan->roms->len), "roms", paths));
+		json_array_remove(paths, plan->roms->len);
+	}
+	if (is_json)
+		print_json_list("builds", builds);
+	return true;
+}
+
+static bool run(struct invocation *invocation, struct error *err)
+{
+	struct choices choices = { 0 };
+
+	if (!command_parse(invocation, &syntax, &choices, err))
+		return false;
+	if (!choices.folder)
+		return error_set(err, ERROR_INPUT, "say where the ROMs go, with -o FOLDER");
+
+	const struct machine *only = choices.machine ? machine_find(choices.machine, err) : NULL;
+
+	if (choices.machine && !only)
+		return false;
+
+	g_autoptr(GPtrArray) experiments = manifest_read_all(invocation->operands, err);
+	g_autoptr(GPtrArray) plans = experiments ? batch_build(experiments, only, err) : NULL;
+
+	if (!plans)
+		return false;
+	if (only && plans->len == 0)
+		return error_set(err, ERROR_INPUT,
+				 "no experiment here lists %s among its machines; leave out -m",
+				 only->name);
+	return write_plans(plans, choices.folder, invocation->is_json, err);
+}
+
+const struct command command_build = { "build", "Only build the ROMs of experiments", run };

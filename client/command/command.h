@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include <argp.h>
+
+#include "client/connection.h"
+#include "client/status.h"
+
+/* What every command gets, and what it leaves. main() owns all of it. */
+struct invocation {
+	int argc;
+	char **argv; /* argv[0] is "busrig COMMAND". */
+
+	/* Filled in by command_parse(). */
+	char **operands; /* Ends with NULL. */
+	bool is_json;
+	const char *bench;
+	int priority;
+
+	struct connection *connection; /* Made by command_connect(). */
+	enum exit_status status;       /* Of a command that ran to its end. */
+};
+
+struct command {
+	const char *name;
+	const char *summary;
+	bool (*run)(struct invocation *invocation, struct error *err);
+};
+
+extern const struct command command_run, command_time, command_submit, command_wait, command_jobs,
+	command_show, command_cancel, command_build, command_history, command_benches,
+	command_status, command_stop;
+
+struct syntax {
+	/* Its `args_doc` says how many operands there are: "JOB" is one, and "JOB..." one or more.
+	 */
+	struct argp argp;
+	bool queues_jobs; /* It takes --bench and --priority. */
+};
+
+/* Adds --json and --help, and after --help the process exits. `input` goes to the argp's parser. */
+bool command_parse(struct invocation *invocation, const struct syntax *syntax, void *input,
+		   struct error *err);
+
+/* The operands as an array of job numbers. */
+json_t *command_job_numbers(const struct invocation *invocation, struct error *err);
+/* The value of --limit, which may be NULL. */
+bool command_limit(const char *text, int64_t *limit, struct error *err);
+
+bool command_connect(struct invocation *invocation, struct error *err);
+/* Connects, and then is connection_ask(). Takes over the request. */
+json_t *command_ask(struct invocation *invocation, json_t *request, struct error *err);
+
+/* Builds and queues as the options say, and gives the array of jobs. */
+json_t *command_queue(struct invocation *invocation, const GPtrArray *experiments,
+		      struct error *err);
+/* Prints jobs, waiting for each first if asked to, and sets the status. */
+bool command_follow(struct invocation *invocation, const json_t *jobs, bool waits,
+		    struct error *err);
+/* The same, for the jobs that the operands name. */
+bool command_follow_operands(struct invocation *invocation, bool waits, struct error *err);

@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/command/command.h"
+#include "client/view/json.h"
+#include "client/view/table.h"
+
+#define TEXT_LIMIT 40
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+	if (key != 'n')
+		return ARGP_ERR_UNKNOWN;
+	*(char **)state->input = argument;
+	return 0;
+}
+
+static const struct argp_option options[] = {
+	{ "limit", 'n', "N",
+	  .doc = "Only the newest N, and any that are unfinished (default " G_STRINGIFY(
+		  TEXT_LIMIT) "; with --json, all)" },
+	{ 0 },
+};
+
+static const struct syntax syntax = {
+	.argp = { options, parse_option,
+		  .doc = "List jobs, oldest first. A job is queued, running, done, fault or "
+			 "cancelled.\v"
+			 "Examples:\n"
+			 "  busrig jobs -n 5\n"
+			 "  busrig jobs --json | jq '.jobs[] | select(.state == \"fault\")'" },
+};
+
+static void print_jobs(const json_t *jobs)
+{
+	struct table *table = table_new(0);
+	json_t *job;
+	size_t i;
+
+	table_column(table, "job", TABLE_RIGHT);
+	table_column(table, "state", TABLE_LEFT);
+	table_column(table, "experiment", TABLE_LEFT);
+	table_column(table, "bench", TABLE_LEFT);
+	table_column(table, "source", TABLE_LEFT);
+	table_column(table, "submitted", TABLE_LEFT);
+	table_column(table, "attempts", TABLE_RIGHT);
+	table_column(table, "priority", TABLE_RIGHT);
+	json_array_foreach (jobs, i, job) {
+		double priority = record_number(job, "priority");
+
+		table_cell(table, "%lld", record_integer(job, "id"));
+		table_cell(table, "%s", record_text(job, "state"));
+		table_tone(table, record_is(job, "state", "fault") ? TONE_FAILED : TONE_PLAIN);
+		table_cell(table, "%s", record_text(job, "experiment"));
+		table_cell(table, "%s", record_text(job, "bench"));
+		table_cell(table, "%s", record_text(job, "source"));
+		table_cell(table, "%s", text_time(record_text(job, "submitted")).text);
+		table_cell(table, "%lld", record_integer(job, "attempts"));
+		table_cell(table, "%s", priority == 0 ? "" : text_number(priority).text);
+	}
+	table_finish(table);
+}
+
+static bool run(struct invocation *invocation, struct error *err)
+{
+	char *limit_text = NULL;
+	int64_t limit = TEXT_LIMIT;
+
+	if (!command_parse(invocation, &syntax, &limit_text, err) ||
+	    !command_limit(limit_text, &limit, err))
+		return false;
+
+	json_t *request =
+		json_pack("{ss so*}", "request", "jobs", "limit",
+			  limit_text || !invocation->is_json ? json_integer(limit) : NULL);
+	g_autoptr(json_t) reply = command_ask(invocation, request, err);
+	const json_t *jobs = json_object_get(reply, "job");
+
+	if (!reply)
+		return false;
+	if (invocation->is_json) {
+		print_json_list("jobs", jobs);
+		return true;
+	}
+	print_jobs(jobs);
+	if (!jobs)
+		puts("There are no jobs yet.");
+	else if (!limit_text && record_integer(json_array_get(jobs, 0), "id") > 1)
+		puts("Older jobs are left out; --limit shows more.");
+	return true;
+}
+
+const struct command command_jobs = { "jobs", "List the queue and recent jobs", run };

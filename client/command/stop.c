@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/command/command.h"
+#include "client/view/json.h"
+
+static const struct syntax syntax = {
+	.argp.doc = "Stop the daemon, if there is one, and wait until it has gone. Unfinished jobs "
+		    "stay in the queue, and run when it next starts.\v"
+		    "Example:\n"
+		    "  busrig stop",
+};
+
+static bool run(struct invocation *invocation, struct error *err)
+{
+	bool was_running;
+
+	if (!command_parse(invocation, &syntax, NULL, err) || !command_connect(invocation, err) ||
+	    !connection_stop_daemon(invocation->connection, &was_running, err))
+		return false;
+	if (invocation->is_json) {
+		g_autoptr(json_t) outcome = json_pack("{sb}", "stopped", was_running);
+
+		print_json(outcome);
+	} else {
+		puts(was_running ? "The daemon has stopped." : "No daemon is running.");
+	}
+	return true;
+}
+
+const struct command command_stop = { "stop", "Stop the daemon", run };

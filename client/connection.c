@@ -1,0 +1,206 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/connection.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "lib/protocol/endpoint.h"
+#include "lib/protocol/reply.h"
+
+#define DAEMON_NAME "busrigd"
+/* Long enough for a lab's daemon to be restarted. */
+#define PATIENCE_S 30
+#define FIRST_PAUSE_US 2000
+#define LONGEST_PAUSE_US 500000
+
+struct connection {
+	struct endpoint *endpoint;
+	int socket;
+	bool has_reached_daemon;
+};
+
+enum exchange {
+	EXCHANGE_DONE,
+	EXCHANGE_FAILED,
+	EXCHANGE_LOST,
+};
+
+struct connection *connection_new(struct error *err)
+{
+	struct endpoint *endpoint = endpoint_find(err);
+
+	if (!endpoint)
+		return NULL;
+	return g_memdup2(&(struct connection){ endpoint, .socket = -1 }, sizeof(struct connection));
+}
+
+static void hang_up(struct connection *connection)
+{
+	if (connection->socket >= 0)
+		close(connection->socket);
+	connection->socket = -1;
+}
+
+void connection_free(struct connection *connection)
+{
+	if (!connection)
+		return;
+	hang_up(connection);
+	endpoint_free(connection->endpoint);
+	g_free(connection);
+}
+
+const char *connection_config_id(const struct connection *connection)
+{
+	return connection->endpoint->config_id.hex;
+}
+
+/* The daemon beside this program is the one that was built with it, whatever PATH says. */
+static enum exchange start_daemon(struct error *err)
+{
+	GError *cause = NULL;
+	g_autofree char *self = g_file_read_link("/proc/self/exe", &cause);
+
+	if (!self) {
+		error_take(err, ERROR_SYSTEM, cause);
+		return EXCHANGE_FAILED;
+	}
+
+	g_autofree char *folder = g_path_get_dirname(self);
+	g_autofree char *program = g_build_filename(folder, DAEMON_NAME, NULL);
+	g_autofree char *complaint = NULL;
+	int status;
+
+	if (!g_spawn_sync(NULL, (char *[]){ program, (char *)"--detach", NULL }, NULL,
+			  G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, &complaint, &status,
+			  &cause)) {
+		error_take(err, ERROR_SYSTEM, cause);
+		error_prefix(err, DAEMON_NAME " must be installed beside busrig");
+		return EXCHANGE_FAILED;
+	}
+	if (status == 0)
+		return EXCHANGE_DONE;
+	error_set(err, WIFEXITED(status) && WEXITSTATUS(status) == 2 ? ERROR_INPUT : ERROR_SYSTEM,
+		  "%s", *g_strchomp(complaint) ? complaint : DAEMON_NAME " died as it started");
+	return WIFSIGNALED(status) ? EXCHANGE_LOST : EXCHANGE_FAILED;
+}
+
+static enum exchange dial(struct connection *connection, struct error *err)
+{
+	const struct endpoint *endpoint = connection->endpoint;
+
+	if (connection->socket < 0)
+		connection->socket = endpoint_connect(endpoint, err);
+	if (connection->socket < 0 && err->class == ERROR_RIG && endpoint->is_private) {
+		enum exchange start = start_daemon(err);
+
+		if (start != EXCHANGE_DONE)
+			return start;
+		connection->has_reached_daemon = true;
+		connection->socket = endpoint_connect(endpoint, err);
+	}
+	if (connection->socket >= 0) {
+		connection->has_reached_daemon = true;
+		return EXCHANGE_DONE;
+	}
+	/* A lab that was never there is reported at once; one that went away may be restarting. */
+	return err->class == ERROR_RIG && connection->has_reached_daemon ? EXCHANGE_LOST
+									 : EXCHANGE_FAILED;
+}
+
+static enum exchange exchange(int socket, const struct message *request, reply_handler *handler,
+			      void *context, struct error *err)
+{
+	/* A daemon that hangs up on a request may have said why first, so read on after a loss. */
+	if (!message_send(socket, request, err) && err->class != ERROR_RIG)
+		return EXCHANGE_FAILED;
+	for (size_t index = 0;; index++) {
+		struct message *reply = message_receive(socket, err);
+
+		if (!reply)
+			return err->class == ERROR_RIG ? EXCHANGE_LOST : EXCHANGE_FAILED;
+
+		const char *type = record_text(reply->json, "type");
+		bool is_end = message_is(reply, "end"), is_error = message_is(reply, "error");
+
+		if (is_error)
+			reply_read_error(reply->json, err);
+		else if (message_is(reply, "result"))
+			handler(context, index, type, reply_read_result(reply));
+		else if (!is_end)
+			handler(context, index, type, json_object_get(reply->json, type));
+		message_free(reply);
+		if (is_end || is_error)
+			return is_end ? EXCHANGE_DONE : EXCHANGE_FAILED;
+	}
+}
+
+bool connection_stream(struct connection *connection, struct message *request,
+		       reply_handler *handler, void *context, struct error *err)
+{
+	gint64 deadline_us = 0;
+	gulong pause_us = FIRST_PAUSE_US;
+	enum exchange outcome;
+
+	for (;;) {
+		gint64 started_us = g_get_monotonic_time();
+
+		outcome = dial(connection, err);
+		if (outcome == EXCHANGE_DONE)
+			outcome = exchange(connection->socket, request, handler, context, err);
+		if (outcome != EXCHANGE_LOST)
+			break;
+		hang_up(connection);
+
+		gint64 now_us = g_get_monotonic_time();
+
+		/* A daemon that lived for a while is a new loss, and not the old one going on. */
+		if (!deadline_us || now_us - started_us > 2 * G_USEC_PER_SEC) {
+			deadline_us = now_us + PATIENCE_S * G_USEC_PER_SEC;
+			pause_us = FIRST_PAUSE_US;
+		} else if (now_us > deadline_us) {
+			error_prefix(err, "lost the daemon, and gave up after %d seconds",
+				     PATIENCE_S);
+			break;
+		}
+		g_usleep(pause_us);
+		pause_us = MIN(2 * pause_us, LONGEST_PAUSE_US);
+	}
+	message_free(request);
+	return outcome == EXCHANGE_DONE;
+}
+
+static void collect(void *reply, size_t index, const char *type, json_t *content)
+{
+	if (index == 0)
+		json_object_clear(reply);
+	if (!json_object_get(reply, type))
+		json_object_set_new(reply, type, json_array());
+	json_array_append(json_object_get(reply, type), content);
+}
+
+json_t *connection_ask(struct connection *connection, struct message *request, struct error *err)
+{
+	g_autoptr(json_t) reply = json_object();
+
+	return connection_stream(connection, request, collect, reply, err) ? g_steal_pointer(&reply)
+									   : NULL;
+}
+
+bool connection_stop_daemon(struct connection *connection, bool *was_running, struct error *err)
+{
+	connection->socket = endpoint_connect(connection->endpoint, err);
+	*was_running = connection->socket >= 0;
+	if (!*was_running)
+		return err->class == ERROR_RIG;
+
+	struct message *request = message_new(json_pack("{ss}", "request", "stop"));
+	g_autoptr(json_t) reply = json_object();
+	enum exchange outcome = exchange(connection->socket, request, collect, reply, err);
+
+	message_free(request);
+	/* Nothing follows the reply, so this returns when the process has closed its end. */
+	if (outcome == EXCHANGE_DONE)
+		message_free(message_receive(connection->socket, err));
+	return outcome != EXCHANGE_FAILED;
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/*
+ * The client's line to the daemon (docs/protocol.md). A request connects when it must, starts a
+ * private daemon if that is the kind configured, and is repeated if the daemon is lost.
+ */
+
+#include "client/record.h"
+#include "lib/protocol/message.h"
+
+/* Reads the configuration, and does not connect yet. */
+struct connection *connection_new(struct error *err);
+void connection_free(struct connection *connection); /* Accepts NULL. */
+
+/* The "config" member of the requests that depend on which benches there are. */
+const char *connection_config_id(const struct connection *connection);
+
+/*
+ * Called for each message of a reply, with what it holds. `index` counts from zero, and starts
+ * again when the request is repeated.
+ */
+typedef void reply_handler(void *context, size_t index, const char *type, json_t *content);
+
+/* These take over the request. */
+bool connection_stream(struct connection *connection, struct message *request,
+		       reply_handler *handler, void *context, struct error *err);
+/* Gives the whole reply, sorted by type: {"job": [...], "result": [...]}. */
+json_t *connection_ask(struct connection *connection, struct message *request, struct error *err);
+
+/* Returns when the daemon has gone. Never starts one. */
+bool connection_stop_daemon(struct connection *connection, bool *was_running, struct error *err);

@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: MIT */
+#include <errno.h>
+#include <locale.h>
+#include <unistd.h>
+
+#include "client/command/command.h"
+#include "client/view/text.h"
+#include "lib/base/spelling.h"
+
+static const struct command *const commands[] = {
+	&command_time,	&command_run,	  &command_submit, &command_wait,
+	&command_jobs,	&command_show,	  &command_cancel, &command_history,
+	&command_build, &command_benches, &command_status, &command_stop,
+};
+
+static void print_help(FILE *stream)
+{
+	fputs("Usage: busrig COMMAND [OPTION...]\n"
+	      "Time variants of a routine on a retro console, and check that they agree.\n\n",
+	      stream);
+	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+		fprintf(stream, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
+	fputs("\nEvery command takes --json and --help.\n\n"
+	      "Examples:\n"
+	      "  busrig time -m megadrive old.asm new.asm --same d0\n"
+	      "  busrig run experiments/dispatch\n\n"
+	      "Environment:\n"
+	      "  BUSRIG_STATE   The folder for results (default: busrig in the XDG state folder)\n"
+	      "  BUSRIG_CONFIG  A rig configuration; without one, every bench is simulated\n\n"
+	      "Exit status: 0 all well; 1 a verdict failed; 2 bad usage or input; 3 rig fault.\n",
+	      stream);
+}
+
+static const struct command *find_command(const char *name, struct error *err)
+{
+	const char *names[G_N_ELEMENTS(commands) + 1] = { 0 };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+		if (strcmp(commands[i]->name, name) == 0)
+			return commands[i];
+		names[i] = commands[i]->name;
+	}
+
+	g_autofree char *advice = name[0] == '-' ? g_strdup("options go after the command")
+						 : spelling_advice(name, names);
+
+	error_set(err, ERROR_INPUT, "unknown command '%s'; %s", name, advice);
+	return NULL;
+}
+
+/* argv[0] is the command's name. */
+static enum exit_status run_command(int argc, char **argv)
+{
+	struct error err;
+	const struct command *command = find_command(argv[0], &err);
+	g_autofree char *program = g_strconcat("busrig ", argv[0], NULL);
+	struct invocation invocation = { .argc = argc, .argv = argv };
+
+	argv[0] = program;
+	if (!command || !command->run(&invocation, &err)) {
+		text_complain("%s", err.message);
+		invocation.status = status_of_error(&err);
+	}
+	connection_free(invocation.connection);
+	return invocation.status;
+}
+
+/* Runs at exit, so that it also covers argp's own exit after --help. */
+static void check_stdout(void)
+{
+	errno = 0;
+	if (fflush(stdout) == 0 && !ferror(stdout))
+		return;
+	fprintf(stderr, "busrig: could not write all of the output%s%s\n", errno ? ": " : "",
+		errno ? g_strerror(errno) : "; is the disk full?");
+	_exit(STATUS_RIG_FAULT);
+}
+
+int main(int argc, char **argv)
+{
+	/* All text is UTF-8, and tables need the widths of its characters. */
+	setlocale(LC_CTYPE, "C.UTF-8");
+	atexit(check_stdout);
+	if (argc < 2) {
+		print_help(stderr);
+		return STATUS_BAD_INPUT;
+	}
+	if (strcmp(argv[1], "--version") == 0 || strcmp(argv[1], "-V") == 0) {
+		puts(PACKAGE_STRING);
+		return STATUS_OK;
+	}
+	if (!g_strv_contains((const char *[]){ "--help", "-h", "-?", "help", NULL }, argv[1]))
+		return (int)run_command(argc - 1, argv + 1);
+	if (argc > 2)
+		return (int)run_command(2, (char *[]){ argv[2], (char *)"--help", NULL });
+	print_help(stdout);
+	return STATUS_OK;
+}

@@ -1,0 +1,316 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/manifest.h"
+
+#include <string.h>
+
+#include "client/setting.h"
+#include "lib/base/conf.h"
+#include "lib/base/spelling.h"
+
+#define MAX_BUDGET (INT64_C(1) << 48)
+
+/* Numbers are text too, since libconfuse does not take $24. */
+#define TEXT(key) CFG_STR(key, NULL, CFGF_NONE)
+#define LIST(key) CFG_STR_LIST(key, NULL, CFGF_NONE)
+
+#define SHARED_KEYS LIST("set"), TEXT("max-cycles"), TEXT("max-elapsed")
+#define VARIANT_KEYS                                                                             \
+	TEXT("file"), LIST("define"), LIST("include"), TEXT("dialect"), TEXT("entry"),           \
+		TEXT("falls-to"), TEXT("place"), TEXT("origin"), LIST("offset"), LIST("broken"), \
+		TEXT("max-bytes"), TEXT("max-ram"), TEXT("max-zero-page")
+#define CASE_KEYS                                                                                 \
+	LIST("sweep"), LIST("expect"), LIST("same"), TEXT("exit"), TEXT("setup"), TEXT("weight"), \
+		CFG_BOOL("varying", cfg_false, CFGF_NONE), TEXT("passes"), TEXT("timeout")
+
+/* A variant or a case, with the top level that it inherits from. */
+struct scope {
+	cfg_t *root;
+	cfg_t *section; /* The root again, for one that is implied. */
+	const char *folder;
+};
+
+static cfg_t *giver(const struct scope *scope, const char *key)
+{
+	return conf_has(scope->section, key) ? scope->section : scope->root;
+}
+
+/* An empty string cancels an inherited value. */
+static const char *text(const struct scope *scope, const char *key)
+{
+	const char *value = cfg_getstr(giver(scope, key), key);
+
+	return value && *value ? value : NULL;
+}
+
+static bool blame(const struct scope *scope, const char *key, struct error *err)
+{
+	return error_prefix(err, "%s: %s", conf_where(giver(scope, key), key), key);
+}
+
+/* The items of `inherited`, which may be NULL, and then those of `section`. */
+static char **join_lists(cfg_t *inherited, cfg_t *section, const char *key)
+{
+	g_autoptr(GStrvBuilder) items = g_strv_builder_new();
+
+	for (unsigned i = 0; inherited && i < cfg_size(inherited, key); i++)
+		g_strv_builder_add(items, cfg_getnstr(inherited, key, i));
+	for (unsigned i = 0; section != inherited && i < cfg_size(section, key); i++)
+		g_strv_builder_add(items, cfg_getnstr(section, key, i));
+	return g_strv_builder_end(items);
+}
+
+static char **list(const struct scope *scope, const char *key)
+{
+	return join_lists(scope->root, scope->section, key);
+}
+
+/* A manifest's paths start at its folder, and may have been written on Windows. */
+static char *resolve(const struct scope *scope, const char *written)
+{
+	g_autofree char *path = g_strdelimit(g_strdup(written), "\\", '/');
+
+	if (g_path_is_absolute(path) || strcmp(scope->folder, ".") == 0)
+		return g_steal_pointer(&path);
+	return g_build_filename(scope->folder, path, NULL);
+}
+
+static bool read_file_key(const struct scope *scope, const char *key, char **path,
+			  struct error *err)
+{
+	if (!text(scope, key))
+		return true;
+	*path = resolve(scope, text(scope, key));
+	return g_file_test(*path, G_FILE_TEST_IS_REGULAR) ||
+	       conf_fail(giver(scope, key), key, err,
+			 "there is no file %s; paths start at the manifest's folder", *path);
+}
+
+static bool find_default_file(const struct scope *scope, struct variant *variant, struct error *err)
+{
+	static const char *const endings[] = { ".asm", ".s" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+		g_autofree char *name = g_strconcat(variant->name, endings[i], NULL);
+		g_autofree char *path = resolve(scope, name);
+
+		if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+			variant->file = g_steal_pointer(&path);
+			return true;
+		}
+	}
+	return conf_fail(scope->section, NULL, err,
+			 "variant %s has no source; put %s.asm or %s.s beside the manifest, or "
+			 "give it a file = \"...\"",
+			 variant->name, variant->name, variant->name);
+}
+
+static bool read_budget(const struct scope *scope, const char *key, int64_t *budget,
+			struct error *err)
+{
+	*budget = NO_BUDGET;
+	return setting_integer(text(scope, key), 0, MAX_BUDGET, budget, err) ||
+	       blame(scope, key, err);
+}
+
+/* Gives the place of `name` among the variants or the cases. */
+static bool find_section(const struct scope *scope, const char *key, const char *kind,
+			 const char *name, char *const *names, size_t *index, struct error *err)
+{
+	for (*index = 0; names[*index]; (*index)++) {
+		if (strcmp(names[*index], name) == 0)
+			return true;
+	}
+
+	g_autofree char *advice = spelling_advice(name, (const char *const *)names);
+
+	error_set(err, ERROR_INPUT, "there is no %s '%s'; %s", kind, name, advice);
+	return blame(scope, key, err);
+}
+
+static bool read_variant(const struct scope *scope, char *const *case_names,
+			 struct variant *variant, struct error *err)
+{
+	size_t index;
+
+	variant->where = g_strdup(conf_where(scope->section, NULL));
+	variant->defines = list(scope, "define");
+	variant->include_dirs = list(scope, "include");
+	variant->dialect = g_strdup(text(scope, "dialect"));
+	variant->entry = g_strdup(text(scope, "entry"));
+	variant->falls_to = g_strdup(text(scope, "falls-to"));
+	variant->origin = g_strdup(text(scope, "origin"));
+	variant->offset = list(scope, "offset");
+	/* The top level's `set` goes to the cases alone. */
+	variant->set =
+		scope->section == scope->root ? NULL : join_lists(NULL, scope->section, "set");
+	variant->broken = list(scope, "broken");
+
+	for (char **folder = variant->include_dirs; *folder; folder++) {
+		g_autofree char *written = *folder;
+
+		*folder = resolve(scope, written);
+	}
+	for (char **name = variant->broken; *name; name++) {
+		if (!find_section(scope, "broken", "case", *name, case_names, &index, err))
+			return false;
+	}
+	if (!setting_place(text(scope, "place"), &variant->place, err))
+		return blame(scope, "place", err);
+	return read_budget(scope, "max-cycles", &variant->max_cycles, err) &&
+	       read_budget(scope, "max-elapsed", &variant->max_elapsed, err) &&
+	       read_budget(scope, "max-bytes", &variant->max_bytes, err) &&
+	       read_budget(scope, "max-ram", &variant->max_ram, err) &&
+	       read_budget(scope, "max-zero-page", &variant->max_zero_page, err) &&
+	       read_file_key(scope, "file", &variant->file, err) &&
+	       (variant->file || find_default_file(scope, variant, err));
+}
+
+static bool read_case(const struct scope *scope, struct test_case *test_case, struct error *err)
+{
+	test_case->where = g_strdup(conf_where(scope->section, NULL));
+	test_case->set = list(scope, "set");
+	test_case->sweep = list(scope, "sweep");
+	test_case->expect = list(scope, "expect");
+	test_case->same = list(scope, "same");
+	test_case->exit = g_strdup(text(scope, "exit"));
+	test_case->is_varying = cfg_getbool(giver(scope, "varying"), "varying");
+	test_case->weight = -1;
+	test_case->timeout_s = DEFAULT_TIMEOUT_S;
+
+	if (!setting_weight(text(scope, "weight"), &test_case->weight, err))
+		return blame(scope, "weight", err);
+	if (!setting_passes(text(scope, "passes"), &test_case->passes, err))
+		return blame(scope, "passes", err);
+	if (!setting_timeout(text(scope, "timeout"), &test_case->timeout_s, err))
+		return blame(scope, "timeout", err);
+	return read_budget(scope, "max-cycles", &test_case->max_cycles, err) &&
+	       read_budget(scope, "max-elapsed", &test_case->max_elapsed, err) &&
+	       read_file_key(scope, "setup", &test_case->setup, err);
+}
+
+/* The titles of the sections of one kind, or else `implied` alone, if that is not NULL. */
+static char **section_names(cfg_t *root, const char *kind, const char *implied)
+{
+	g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+
+	for (unsigned i = 0; i < cfg_size(root, kind); i++)
+		g_strv_builder_add(names, cfg_title(cfg_getnsec(root, kind, i)));
+	if (cfg_size(root, kind) == 0 && implied)
+		g_strv_builder_add(names, implied);
+	return g_strv_builder_end(names);
+}
+
+static struct scope enter(const struct scope *top, const char *kind, unsigned index)
+{
+	struct scope scope = *top;
+
+	if (cfg_size(top->root, kind))
+		scope.section = cfg_getnsec(top->root, kind, index);
+	return scope;
+}
+
+static bool read_sections(const struct scope *top, struct experiment *experiment, struct error *err)
+{
+	g_autofree char *implied =
+		text(top, "file") ? setting_name_of_file(text(top, "file")) : NULL;
+	g_auto(GStrv) variant_names = section_names(top->root, "variant", implied);
+	g_auto(GStrv) case_names = section_names(top->root, "case", DEFAULT_CASE_NAME);
+
+	if (!*variant_names)
+		return conf_fail(top->root, NULL, err,
+				 "there is no variant; add one, such as: variant first { file = "
+				 "\"first.asm\" }");
+	experiment->case_count = g_strv_length(case_names);
+	experiment->cases = g_new0(struct test_case, experiment->case_count);
+	for (unsigned i = 0; case_names[i]; i++) {
+		struct scope scope = enter(top, "case", i);
+
+		experiment->cases[i].name = g_strdup(case_names[i]);
+		if (!read_case(&scope, &experiment->cases[i], err))
+			return false;
+	}
+	experiment->variant_count = g_strv_length(variant_names);
+	experiment->variants = g_new0(struct variant, experiment->variant_count);
+	for (unsigned i = 0; variant_names[i]; i++) {
+		struct scope scope = enter(top, "variant", i);
+
+		experiment->variants[i].name = g_strdup(variant_names[i]);
+		if (!read_variant(&scope, case_names, &experiment->variants[i], err))
+			return false;
+	}
+	return !text(top, "reference") ||
+	       find_section(top, "reference", "variant", text(top, "reference"), variant_names,
+			    &experiment->reference, err);
+}
+
+static bool read_machines(const struct scope *top, struct experiment *experiment, struct error *err)
+{
+	unsigned count = cfg_size(top->root, "machines");
+
+	if (count == 0)
+		return conf_fail(top->root, "machines", err,
+				 "no machine is named; add a line such as: machines = {%s}",
+				 machines[0]->name);
+	experiment->machines = g_new0(const struct machine *, count + 1);
+	for (unsigned i = 0; i < count; i++) {
+		const struct machine *machine =
+			machine_find(cfg_getnstr(top->root, "machines", i), err);
+
+		if (!machine)
+			return blame(top, "machines", err);
+		for (unsigned earlier = 0; earlier < i; earlier++) {
+			if (experiment->machines[earlier] == machine)
+				return conf_fail(top->root, "machines", err,
+						 "machines: %s is listed twice", machine->name);
+		}
+		experiment->machines[i] = machine;
+	}
+	return true;
+}
+
+static bool read_experiment(const struct scope *top, struct experiment *experiment,
+			    struct error *err)
+{
+	g_autofree char *absolute = g_canonicalize_filename(top->folder, NULL);
+
+	experiment->name = text(top, "name") ? g_strdup(text(top, "name"))
+					     : g_filename_display_basename(absolute);
+	experiment->folder = g_strdup(top->folder);
+	experiment->exits = list(top, "exits");
+	if (!setting_calls_per_frame(text(top, "calls-per-frame"), &experiment->calls_per_frame,
+				     err))
+		return blame(top, "calls-per-frame", err);
+	return read_machines(top, experiment, err) && read_sections(top, experiment, err);
+}
+
+struct experiment *manifest_read(const char *path, struct error *err)
+{
+	cfg_opt_t variant_keys[] = { VARIANT_KEYS, SHARED_KEYS, CFG_END() };
+	cfg_opt_t case_keys[] = { CASE_KEYS, SHARED_KEYS, CFG_END() };
+	cfg_opt_t top_keys[] = {
+		TEXT("name"),
+		TEXT("description"),
+		LIST("machines"),
+		LIST("exits"),
+		TEXT("reference"),
+		TEXT("calls-per-frame"),
+		CFG_SEC("variant", variant_keys, CFGF_MULTI | CFGF_TITLE),
+		CFG_SEC("case", case_keys, CFGF_MULTI | CFGF_TITLE),
+		VARIANT_KEYS,
+		CASE_KEYS,
+		SHARED_KEYS,
+		CFG_END(),
+	};
+	g_autoptr(cfg_t) root = conf_read(path, top_keys, err);
+
+	if (!root)
+		return NULL;
+
+	g_autofree char *folder = g_path_get_dirname(path);
+	struct experiment *experiment = g_new0(struct experiment, 1);
+
+	if (read_experiment(&(struct scope){ root, root, folder }, experiment, err))
+		return experiment;
+	experiment_free(experiment);
+	return NULL;
+}

@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/setting.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#define MAX_PASSES 65535
+#define MAX_TIMEOUT_S 600
+#define MAX_FACTOR 1e12
+
+/* NAN for anything else, which then fails every test of its range. */
+static double parse_number(const char *text)
+{
+	size_t prefix = *text == '$' || *text == '&'	     ? 1
+			: g_ascii_strncasecmp(text, "0x", 2) ? 0
+							     : 2;
+	guint64 whole;
+	char *end;
+
+	if (prefix)
+		return g_ascii_string_to_unsigned(text + prefix, 16, 0, INT64_MAX, &whole, NULL)
+			       ? (double)whole
+			       : NAN;
+
+	double number = g_ascii_strtod(text, &end);
+
+	return end == text || *end ? NAN : number;
+}
+
+bool setting_integer(const char *text, int64_t min, int64_t max, int64_t *value, struct error *err)
+{
+	if (!text)
+		return true;
+
+	double number = parse_number(text);
+
+	if (!(number >= (double)min && number <= (double)max && number == floor(number)))
+		return error_set(err, ERROR_INPUT,
+				 "'%s' is not a whole number from %" PRId64 " to %" PRId64, text,
+				 min, max);
+	*value = (int64_t)number;
+	return true;
+}
+
+bool setting_passes(const char *text, unsigned *passes, struct error *err)
+{
+	int64_t number = *passes;
+
+	if (!setting_integer(text, 1, MAX_PASSES, &number, err))
+		return false;
+	*passes = (unsigned)number;
+	return true;
+}
+
+bool setting_timeout(const char *text, double *timeout_s, struct error *err)
+{
+	if (!text)
+		return true;
+	*timeout_s = parse_number(text);
+	return (*timeout_s > 0 && *timeout_s <= MAX_TIMEOUT_S) ||
+	       error_set(err, ERROR_INPUT,
+			 "'%s' is not a number of seconds above 0 and up to %d, such as 0.5", text,
+			 MAX_TIMEOUT_S);
+}
+
+bool setting_weight(const char *text, double *weight, struct error *err)
+{
+	if (!text)
+		return true;
+	*weight = parse_number(text);
+	return (*weight >= 0 && *weight <= MAX_FACTOR) ||
+	       error_set(err, ERROR_INPUT, "'%s' is not a number from 0 up, such as 600 or 0.25",
+			 text);
+}
+
+bool setting_calls_per_frame(const char *text, double *calls, struct error *err)
+{
+	if (!text)
+		return true;
+	*calls = parse_number(text);
+	return (*calls > 0 && *calls <= MAX_FACTOR) ||
+	       error_set(err, ERROR_INPUT, "'%s' is not a number above 0, such as 20 or 0.5", text);
+}
+
+bool setting_place(const char *text, enum code_place *place, struct error *err)
+{
+	if (!text)
+		return true;
+	if (g_ascii_strcasecmp(text, "rom") == 0)
+		*place = PLACE_ROM;
+	else if (g_ascii_strcasecmp(text, "ram") == 0)
+		*place = PLACE_RAM;
+	else
+		return error_set(err, ERROR_INPUT, "'%s' is neither rom nor ram", text);
+	return true;
+}
+
+char *setting_name_of_file(const char *path)
+{
+	g_autofree char *name = g_path_get_basename(path);
+	char *dot = strrchr(name, '.');
+
+	if (dot && dot != name)
+		*dot = '\0';
+	return g_utf8_make_valid(name, -1);
+}

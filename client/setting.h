@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/*
+ * Values that a manifest and the command line share. Numbers are decimal, or hexadecimal after $,
+ * & or 0x. A NULL text leaves the value as it is. The caller puts the key before an error.
+ */
+
+#include "client/experiment.h"
+
+#define DEFAULT_CASE_NAME "default"
+#define DEFAULT_TIMEOUT_S 1.0
+
+bool setting_integer(const char *text, int64_t min, int64_t max, int64_t *value, struct error *err);
+bool setting_passes(const char *text, unsigned *passes, struct error *err);
+bool setting_timeout(const char *text, double *timeout_s, struct error *err);
+bool setting_weight(const char *text, double *weight, struct error *err);
+bool setting_calls_per_frame(const char *text, double *calls, struct error *err);
+bool setting_place(const char *text, enum code_place *place, struct error *err);
+
+/* The name of a variant that has only a file: "src/table.asm" gives "table". */
+char *setting_name_of_file(const char *path);

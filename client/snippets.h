@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* The experiment that `busrig time` makes of bare source files: a variant each, and one case. */
+
+#include "client/experiment.h"
+
+/* Options as they were typed. Each may be NULL, and the lists end with NULL. */
+struct snippet_options {
+	const char *machine, *name, *calls_per_frame;
+	const char *entry, *dialect, *place, *origin;
+	const char *setup, *exit, *passes, *timeout;
+	bool is_varying;
+	char **defines, **include_dirs, **offset;
+	char **set, **sweep, **expect, **same;
+};
+
+/* There must be at least one file. */
+struct experiment *snippets_experiment(char *const *files, const struct snippet_options *options,
+				       struct error *err);

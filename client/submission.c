@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/submission.h"
+
+#include "client/batch.h"
+#include "client/view/progress.h"
+#include "client/view/text.h"
+#include "lib/base/spelling.h"
+
+static const struct machine *find_bench_machine(struct connection *connection, const char *name,
+						struct error *err)
+{
+	json_t *request = json_pack("{ss ss}", "request", "benches", "config",
+				    connection_config_id(connection));
+	g_autoptr(json_t) reply = connection_ask(connection, message_new(request), err);
+
+	if (!reply)
+		return NULL;
+
+	json_t *benches = json_object_get(reply, "bench"), *bench;
+	g_autofree const char **names = g_new0(const char *, json_array_size(benches) + 1);
+	size_t i;
+
+	json_array_foreach (benches, i, bench) {
+		if (record_is(bench, "name", name))
+			return machine_find(record_text(bench, "machine"), err);
+		names[i] = record_text(bench, "name");
+	}
+
+	g_autofree char *advice = spelling_advice(name, names);
+
+	error_set(err, ERROR_INPUT, "unknown bench '%s'; %s (`busrig benches` describes them)",
+		  name, advice);
+	return NULL;
+}
+
+static void warn_of_shared_names(const GPtrArray *experiments)
+{
+	g_autoptr(GHashTable) folders = g_hash_table_new(g_str_hash, g_str_equal);
+
+	for (size_t i = 0; i < experiments->len; i++) {
+		const struct experiment *experiment = experiments->pdata[i];
+		const char *other = g_hash_table_lookup(folders, experiment->name);
+
+		if (other && strcmp(other, experiment->folder) != 0)
+			text_complain("warning: %s and %s are both named '%s', so they share a "
+				      "history; give one of them another name = \"...\"",
+				      other, experiment->folder, experiment->name);
+		g_hash_table_insert(folders, experiment->name, experiment->folder);
+	}
+}
+
+static struct message *request_new(const struct connection *connection, const GPtrArray *plans,
+				   const char *bench, int priority)
+{
+	/* The daemon knows a repeated request by its key, and then queues nothing. */
+	g_autofree char *key = g_uuid_string_random();
+	json_t *jobs = json_array();
+	struct message *request = message_new(
+		json_pack("{ss ss si ss so}", "request", "submit", "key", key, "priority", priority,
+			  "config", connection_config_id(connection), "jobs", jobs));
+
+	for (size_t i = 0; i < plans->len; i++) {
+		const struct plan *plan = plans->pdata[i];
+
+		json_array_append_new(jobs, json_pack("{sO si ss?}", "plan", plan->json, "roms",
+						      (int)plan->roms->len, "bench", bench));
+		for (size_t rom = 0; rom < plan->roms->len; rom++)
+			g_ptr_array_add(request->attachments, g_bytes_ref(plan->roms->pdata[rom]));
+	}
+	return request;
+}
+
+json_t *submission_send(struct connection *connection, const GPtrArray *experiments,
+			const char *bench, int priority, struct error *err)
+{
+	const struct machine *only = bench ? find_bench_machine(connection, bench, err) : NULL;
+
+	if (bench && !only)
+		return NULL;
+	warn_of_shared_names(experiments);
+	progress_show("Building");
+
+	g_autoptr(GPtrArray) plans = batch_build(experiments, only, err);
+
+	progress_clear();
+	if (!plans)
+		return NULL;
+	if (only && plans->len == 0) {
+		error_set(err, ERROR_INPUT,
+			  "bench %s is a %s, and nothing given here is for that machine; choose "
+			  "another from `busrig benches`, or leave out --bench",
+			  bench, only->title);
+		return NULL;
+	}
+
+	g_autoptr(json_t) reply =
+		connection_ask(connection, request_new(connection, plans, bench, priority), err);
+
+	if (reply && !json_object_get(reply, "job"))
+		error_set(err, ERROR_SYSTEM, "the daemon did not say which jobs it queued");
+	return json_incref(json_object_get(reply, "job"));
+}

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/*
+ * Walks the per-input rows of a sweep (lib/job/result.h). The fields stay JSON text, because
+ * parsing 65,536 rows only to print them again would be most of a command's time.
+ */
+
+#include "client/record.h"
+
+/* One JSON value, not NUL-terminated. */
+struct sweep_field {
+	const char *text;
+	size_t length;
+};
+
+struct sweep_row {
+	struct sweep_field verdict, exit, note;
+	struct sweep_field cycles[3], accesses[3], elapsed[3]; /* min, mean, max */
+};
+
+struct sweep_rows {
+	const char *outcomes, *timings;
+};
+
+/* Borrows from the "sweep" member of a result. There are no rows if they were not asked for. */
+struct sweep_rows sweep_rows_start(const json_t *sweep);
+bool sweep_rows_next(struct sweep_rows *rows, struct sweep_row *row);
+
+bool sweep_field_is(struct sweep_field field, const char *json);
+
+/* The value that one axis has in the row numbered `index`. */
+json_int_t sweep_axis_value(const json_t *sweep, size_t axis, size_t index);

@@ -1,0 +1,176 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/view/comparison.h"
+
+#include "client/view/result.h"
+
+static void name_cell(struct table *table, const struct comparison *comparison,
+		      const struct contender *variant)
+{
+	bool is_reference = variant == comparison->reference && comparison->variant_count > 1;
+
+	table_cell(table, "%s%s", variant->name, is_reference ? " (ref)" : "");
+}
+
+/* "22 (-22) *", with the verdict after it when that has no column of its own. */
+static void cycles_cell(struct table *table, const struct comparison *comparison,
+			const struct contender *variant, size_t column)
+{
+	const struct entry *entry = &variant->entries[column];
+	g_autoptr(GString) text = g_string_new(result_cycles_text(entry->result).text);
+
+	if (variant != comparison->reference && !isnan(entry->difference))
+		g_string_append_printf(text, " (%s)", text_signed(entry->difference).text);
+	if (entry->is_fastest)
+		g_string_append(text, " *");
+	if (comparison->case_count > 1 && result_tone(entry->result) != TONE_PLAIN)
+		g_string_append_printf(text, " %s", result_verdict_text(entry->result).text);
+	table_cell(table, "%s", text->str);
+	table_tone(table, entry->is_fastest ? TONE_BEST : result_tone(entry->result));
+}
+
+static void print_only_case(const struct comparison *comparison)
+{
+	struct table *table = table_new(1);
+
+	table_column(table, "variant", TABLE_LEFT);
+	table_column(table, "cycles",
+		     comparison->variant_count > 1 ? TABLE_FIRST_WORD : TABLE_RIGHT);
+	table_column(table, "elapsed", TABLE_RIGHT);
+	table_column(table, "accesses", TABLE_RIGHT);
+	size_columns(table);
+	table_column(table, "verdict", TABLE_LEFT);
+	table_column(table, "exit", TABLE_LEFT);
+	for (size_t i = 0; i < comparison->variant_count; i++) {
+		const struct contender *variant = &comparison->variants[i];
+		const struct entry *entry = variant->entries;
+
+		name_cell(table, comparison, variant);
+		cycles_cell(table, comparison, variant, 0);
+		table_cell(table, "%s", text_number(entry->elapsed.mean).text);
+		table_cell(table, "%s", figure_range_text(entry->accesses).text);
+		size_cells(table, entry->result);
+		table_cell(table, "%s", result_verdict_text(entry->result).text);
+		table_tone(table, result_tone(entry->result));
+		table_cell(table, "%s", record_text(entry->result, "exit"));
+	}
+	table_finish(table);
+}
+
+static struct table *matrix_new(const struct comparison *comparison, const char *title)
+{
+	struct table *table = table_new(1);
+
+	table_column(table, title, TABLE_LEFT);
+	for (size_t i = 0; i < comparison->case_count; i++)
+		table_column(table, comparison->case_names[i], TABLE_FIRST_WORD);
+	return table;
+}
+
+static void print_cycles(const struct comparison *comparison)
+{
+	struct table *table = matrix_new(comparison, "Cycles");
+
+	for (size_t i = 0; i < comparison->variant_count; i++) {
+		name_cell(table, comparison, &comparison->variants[i]);
+		for (size_t column = 0; column < comparison->case_count; column++)
+			cycles_cell(table, comparison, &comparison->variants[i], column);
+	}
+	table_finish(table);
+}
+
+static void print_details(const struct comparison *comparison)
+{
+	struct table *table = matrix_new(comparison, "Elapsed / accesses");
+
+	size_columns(table);
+	for (size_t i = 0; i < comparison->variant_count; i++) {
+		const struct contender *variant = &comparison->variants[i];
+
+		table_cell(table, "%s", variant->name);
+		for (size_t column = 0; column < comparison->case_count; column++)
+			table_cell(table, "%s / %s",
+				   text_number(variant->entries[column].elapsed.mean).text,
+				   text_number(variant->entries[column].accesses.mean).text);
+		size_cells(table, variant->entries->result);
+	}
+	table_finish(table);
+}
+
+/* Explains only the signs that the tables use. */
+static void print_legend(const struct comparison *comparison)
+{
+	bool has_winner = false, has_outsider = false, has_unknown = false, has_unconfirmed = false;
+	g_autoptr(GString) legend = g_string_new(NULL);
+
+	for (size_t i = 0; i < comparison->variant_count; i++) {
+		has_outsider |= !comparison->variants[i].can_win;
+		for (size_t column = 0; column < comparison->case_count; column++) {
+			const struct entry *entry = &comparison->variants[i].entries[column];
+
+			has_winner |= entry->is_fastest;
+			has_unknown |= isnan(entry->cycles.mean + entry->elapsed.mean +
+					     entry->accesses.mean);
+			has_unconfirmed |= result_cycles_text(entry->result).text[0] == '~';
+		}
+	}
+	if (has_winner)
+		g_string_append(legend, has_outsider ? "   * fastest of those that are always ok"
+						     : "   * fastest");
+	if (comparison->variant_count > 1)
+		g_string_append_printf(legend, "   (n) cycles against %s",
+				       comparison->reference->name);
+	if (has_unconfirmed)
+		g_string_append(legend, "   ~ unconfirmed");
+	if (has_unknown)
+		g_string_append(legend, "   " TEXT_UNKNOWN " not known");
+	if (legend->len)
+		text_paragraph("%s", legend->str + 1);
+}
+
+static void print_winner(const struct comparison *comparison)
+{
+	const struct contender *reference = comparison->reference, *winner = NULL;
+	g_autoptr(GString) names = g_string_new(NULL);
+	bool is_weighted = comparison->case_count > 1;
+	bool is_mean =
+		is_weighted || json_is_object(json_object_get(reference->entries->result, "sweep"));
+
+	/* Without weights, an average of different cases would mean nothing. */
+	if (is_weighted && !comparison->has_weights)
+		return;
+	for (size_t i = 0; i < comparison->variant_count; i++) {
+		if (!comparison->variants[i].is_fastest)
+			continue;
+		winner = &comparison->variants[i];
+		g_string_append_printf(names, "%s%s", names->len ? " = " : "", winner->name);
+	}
+	if (!winner)
+		return;
+
+	double saving = reference->expected_cycles - winner->expected_cycles;
+
+	if (saving > 0 && !reference->is_fastest)
+		g_string_append_printf(names, ", %s cycle%s (%.3g%%) fewer than %s",
+				       text_number(saving).text, saving == 1 ? "" : "s",
+				       100 * saving / reference->expected_cycles, reference->name);
+	putchar('\n');
+	text_paragraph("Fastest%s: %s.", is_mean ? " on average" : "", names->str);
+}
+
+void print_comparison(const struct comparison *comparison)
+{
+	putchar('\n');
+	if (comparison->case_count == 1)
+		print_only_case(comparison);
+	else
+		print_cycles(comparison);
+	print_legend(comparison);
+	if (comparison->case_count > 1) {
+		putchar('\n');
+		print_details(comparison);
+	}
+	print_sweeps(comparison);
+	print_frame_cost(comparison);
+	print_notes(comparison);
+	print_winner(comparison);
+}

@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/view/job.h"
+
+#include "client/view/comparison.h"
+#include "client/view/text.h"
+
+size_t results_failed(const json_t *results)
+{
+	size_t count = 0, i;
+	json_t *result;
+
+	json_array_foreach (results, i, result)
+		count += !record_flag(result, "passed");
+	return count;
+}
+
+static void print_heading(const json_t *job)
+{
+	struct error ignored;
+	const struct machine *machine = machine_find(record_text(job, "machine"), &ignored);
+	g_autofree char *region = g_ascii_strup(record_text(job, "region"), -1);
+	g_autoptr(GString) heading = g_string_new(NULL);
+
+	g_string_printf(
+		heading, "== %s: %s%s%s, %s (job %lld on %s", record_text(job, "experiment"),
+		region, *region ? " " : "", machine ? machine->title : record_text(job, "machine"),
+		record_text(job, "source"), record_integer(job, "id"), record_text(job, "bench"));
+	if (*record_text(job, "unit"))
+		g_string_append_printf(heading, ", %s", record_text(job, "unit"));
+	if (*record_text(job, "commit"))
+		g_string_append_printf(heading, ", commit %s", text_commit(job).text);
+	text_paragraph("%s)", heading->str);
+}
+
+static void print_faults(const json_t *job, const json_t *attempts)
+{
+	json_t *attempt;
+	size_t i;
+
+	json_array_foreach (attempts, i, attempt) {
+		const json_t *error = json_object_get(attempt, "error");
+
+		/* The fault that ended the job is reported as the command's error. */
+		if (record_is(attempt, "outcome", "fault") &&
+		    !json_equal(error, json_object_get(job, "error")))
+			text_paragraph("Attempt %lld had a rig fault: %s",
+				       record_integer(attempt, "number"),
+				       record_text(error, "message"));
+	}
+}
+
+void print_job(const json_t *job, const json_t *attempts, const json_t *results)
+{
+	print_heading(job);
+	print_faults(job, attempts);
+	if (json_array_size(results) == 0) {
+		text_paragraph("No results: the job %s%s.",
+			       record_is(job, "state", "fault") ? "ended in a " : "is ",
+			       record_text(job, "state"));
+		return;
+	}
+
+	struct comparison *comparison = comparison_new(job, results);
+
+	print_comparison(comparison);
+	comparison_free(comparison);
+	if (results_failed(results))
+		printf("\nFAILED: %zu of %zu result%s.\n", results_failed(results),
+		       json_array_size(results), json_array_size(results) == 1 ? "" : "s");
+}

@@ -1,0 +1,117 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/view/comparison.h"
+#include "client/view/result.h"
+
+/* What there is to say about one result, without saying whose it is. NULL if there is nothing. */
+static char *remark_on(const json_t *result)
+{
+	const json_t *sweep = json_object_get(result, "sweep");
+	const char *note = record_text(result, "note");
+	bool is_broken = record_flag(result, "broken");
+
+	if (record_is(result, "verdict", "ok")) {
+		if (is_broken)
+			return g_strdup("declared broken, but it works; take it out of `broken`");
+		return *note ? g_strdup(note) : NULL;
+	}
+
+	GString *remark = g_string_new(record_text(result, "verdict"));
+
+	if (is_broken && record_flag(result, "passed"))
+		g_string_append(remark, " (declared broken)");
+	if (record_integer(sweep, "failed")) {
+		g_autofree char *input = input_text(json_object_get(sweep, "first_failed_input"));
+
+		g_string_append_printf(remark, " for %lld of %lld inputs, %s%s",
+				       record_integer(sweep, "failed"),
+				       record_integer(sweep, "inputs"),
+				       record_integer(sweep, "failed") > 1 ? "first " : "", input);
+	}
+	if (*note)
+		g_string_append_printf(remark, ": %s", note);
+	return g_string_free(remark, FALSE);
+}
+
+/* " on init, delete": the cases of one variant that have this remark, which are struck off. */
+static char *take_cases(const struct comparison *comparison, char **remarks, const char *remark)
+{
+	g_autoptr(GString) cases = g_string_new(NULL);
+	size_t count = 0;
+
+	for (size_t i = 0; i < comparison->case_count; i++) {
+		if (g_strcmp0(remarks[i], remark) != 0)
+			continue;
+		g_string_append_printf(cases, "%s%s", count++ ? ", " : " on ",
+				       comparison->case_names[i]);
+		g_clear_pointer(&remarks[i], g_free);
+	}
+	if (count == 0)
+		return NULL;
+	if (count == comparison->case_count)
+		return g_strdup(count > 1 ? " on every case" : "");
+	return g_strdup(cases->str);
+}
+
+/* Prints a remark once, with all to whom it applies: "a, b on init; c on delete: ...". */
+static void print_remark(const struct comparison *comparison, char **remarks, const char *remark)
+{
+	g_autoptr(GString) subjects = g_string_new(NULL);
+	g_autofree char *pending_cases = NULL;
+
+	for (size_t i = 0; i < comparison->variant_count; i++) {
+		char *cases = take_cases(comparison, &remarks[i * comparison->case_count], remark);
+
+		if (!cases)
+			continue;
+		if (pending_cases && strcmp(pending_cases, cases) == 0)
+			g_string_append(subjects, ", ");
+		else if (pending_cases)
+			g_string_append_printf(subjects, "%s; ", pending_cases);
+		g_string_append(subjects, comparison->variants[i].name);
+		g_free(pending_cases);
+		pending_cases = cases;
+	}
+	text_paragraph("- %s%s: %s", subjects->str, pending_cases ? pending_cases : "", remark);
+}
+
+/* Stalls can cost the variant with the fewest cycles its lead. */
+static char *remark_on_stalls(const struct comparison *comparison, const struct entry *entry,
+			      size_t column)
+{
+	for (size_t i = 0; entry->is_fastest && i < comparison->variant_count; i++) {
+		const struct contender *rival = &comparison->variants[i];
+
+		if (rival->can_win && rival->entries[column].elapsed.max < entry->elapsed.min)
+			return g_strdup_printf("has the fewest cycles, but %s takes less time, as "
+					       "elapsed shows",
+					       rival->name);
+	}
+	return NULL;
+}
+
+void print_notes(const struct comparison *comparison)
+{
+	size_t count = comparison->variant_count * comparison->case_count;
+	g_autofree char **remarks = g_new0(char *, count);
+	bool is_first = true;
+
+	for (size_t i = 0; i < count; i++) {
+		size_t column = i % comparison->case_count;
+		const struct entry *entry =
+			&comparison->variants[i / comparison->case_count].entries[column];
+
+		remarks[i] = remark_on(entry->result);
+		if (!remarks[i])
+			remarks[i] = remark_on_stalls(comparison, entry, column);
+	}
+	for (size_t i = 0; i < count; i++) {
+		g_autofree char *remark = g_strdup(remarks[i]);
+
+		if (!remark)
+			continue;
+		if (is_first)
+			putchar('\n');
+		is_first = false;
+		print_remark(comparison, remarks, remark);
+	}
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* The words and cells that every table of results shares. */
+
+#include "client/record.h"
+#include "client/view/table.h"
+
+/* "44", "10..24", or TEXT_UNKNOWN. */
+struct short_text figure_range_text(struct figure figure);
+/* The same for a result's cycles, after a ~ when its passes were not checked against each other. */
+struct short_text result_cycles_text(const json_t *result);
+
+/* "ok", "broken" for a declared failure, and capitals for what fails the run: "WRONG". */
+struct short_text result_verdict_text(const json_t *result);
+enum table_tone result_tone(const json_t *result);
+
+/* "a=127, x=3", for an INPUT. The caller frees it. */
+char *input_text(const json_t *input);
+
+/* Code, RAM and zero-page bytes. A column in which nothing is known is left out. */
+void size_columns(struct table *table);
+void size_cells(struct table *table, const json_t *result);
