@@ -19,7 +19,7 @@ check_PROGRAMS =
 check_LIBRARIES =
 EXTRA_PROGRAMS =
 TESTS =
-EXTRA_DIST = LICENSE docs experiments
+EXTRA_DIST = LICENSE quickstart docs experiments
 CLEANFILES = $(EXTRA_PROGRAMS)
 
 # What a test program links, unless it says otherwise.

@@ -1,1 +1,26 @@
 EXTRA_DIST += tests/scenario/lib.sh
+
+# `make check`, showing the logs of what failed and ending with one line of counts.
+test: all
+	@status=0; $(MAKE) check VERBOSE=1 || status=$$?; \
+	count() { cat $(TEST_LOGS:.log=.trs) 2>/dev/null | grep -Ec "^:test-result: ($$1)"; }; \
+	echo "$$(count PASS) passed, $$(count 'FAIL|ERROR') failed, $$(count SKIP) skipped"; \
+	exit $$status
+
+# The property tests again, much longer and from a new seed.
+soak: all
+	BUSRIG_SOAK=$${BUSRIG_SOAK:-50} BUSRIG_SEED=$${BUSRIG_SEED:-$$(date +%s)} $(MAKE) test
+
+find_sources = $(shell cd $(srcdir) && find client daemon lib tests -name '$(1)' | sort)
+TIDY_TARGETS = $(addprefix tidy/,$(call find_sources,*.c))
+
+lint: $(TIDY_TARGETS)
+	cd $(srcdir) && clang-format --dry-run --Werror $(call find_sources,*.[ch])
+	cd $(srcdir) && shellcheck --external-sources --source-path=SCRIPTDIR quickstart .ci/run \
+		$(call find_sources,*.sh)
+	cd $(srcdir) && luacheck --quiet --globals manager emu taps -- $(call find_sources,*.lua)
+
+tidy/%: all
+	@clang-tidy --quiet $(srcdir)/$* -- -std=c11 -I. $(AM_CPPFLAGS) 2>/dev/null
+
+.PHONY: test soak lint

@@ -2,6 +2,7 @@
 #include "client/build/placement.h"
 
 #include "client/build/space.h"
+#include "lib/job/plan.h"
 
 #define SHORT_BRANCH_SIZE 2
 
@@ -70,6 +71,9 @@ static void lay_out_stubs(struct placer *placer)
 			end += stub;
 		}
 	}
+	for (size_t exit = EXIT_NUMBER_NAMED + object->exit_count;
+	     exit < placer->placement->exit_names->len; exit++, end += stub)
+		placer->stub_offsets[exit] = (int32_t)end;
 	placer->back = end - size;
 }
 
@@ -226,7 +230,7 @@ static void store_sections(struct placer *placer)
 
 	if (size > 0)
 		memcpy(block + placer->front, bytes, size);
-	for (size_t exit = EXIT_NUMBER_END; exit < placement->exit_count; exit++)
+	for (size_t exit = EXIT_NUMBER_END; exit < placement->exit_names->len; exit++)
 		write_stub(placer, exit, block + placer->front + placer->stub_offsets[exit]);
 	placement->block.first =
 		(placement->addresses[0] - placer->front) & placer->target->cpu->address_mask;
@@ -244,21 +248,42 @@ static bool place(struct placer *placer, struct error *err)
 	struct placement *placement = placer->placement;
 	uint32_t most = target_header(placer->target, HEADER_EXIT_COUNT);
 
-	if (placement->exit_count > most)
-		return error_set(err, ERROR_INPUT, "it has %zu exits, and the limit is %u",
-				 placement->object->exit_count, most - EXIT_NUMBER_NAMED);
+	if (placement->exit_names->len > most)
+		return error_set(err, ERROR_INPUT, "it has %u exits, and the limit is %u",
+				 placement->exit_names->len - EXIT_NUMBER_NAMED,
+				 most - EXIT_NUMBER_NAMED);
 	lay_out_stubs(placer);
 	if (!place_sections(placer, err))
 		return false;
-	for (size_t exit = EXIT_NUMBER_END; exit < placement->exit_count; exit++)
+	for (size_t exit = EXIT_NUMBER_END; exit < placement->exit_names->len; exit++)
 		placement->stubs[exit] =
 			placement->addresses[0] + (uint32_t)placer->stub_offsets[exit];
 	placement->program = object_link(placement->object, placement->addresses,
 					 placement->stubs + EXIT_NUMBER_NAMED, err);
 	if (!placement->program)
 		return false;
+	for (size_t exit = placer->request->falls_to ? EXIT_NUMBER_END : EXIT_NUMBER_NAMED;
+	     exit < placement->exit_names->len; exit++)
+		if (!g_hash_table_contains(placement->program->symbols,
+					   placement->exit_names->pdata[exit]))
+			symbols_set(placement->program->symbols, placement->exit_names->pdata[exit],
+				    placement->stubs[exit]);
 	store_sections(placer);
 	return true;
+}
+
+static GPtrArray *name_exits(const struct placement_request *request)
+{
+	GPtrArray *names = g_ptr_array_new();
+
+	g_ptr_array_add(names, (char *)EXIT_RETURN);
+	g_ptr_array_add(names, (char *)(request->falls_to ? request->falls_to : EXIT_END));
+	for (size_t i = 0; i < request->object->exit_count; i++)
+		g_ptr_array_add(names, request->object->exits[i].name);
+	for (char *const *name = request->declared_exits; name && *name; name++)
+		if (!g_ptr_array_find_with_equal_func(names, *name, g_str_equal, NULL))
+			g_ptr_array_add(names, *name);
+	return names;
 }
 
 struct placement *placement_new(const struct placement_request *request, struct image *image,
@@ -267,12 +292,12 @@ struct placement *placement_new(const struct placement_request *request, struct 
 	struct placement *placement = g_new0(struct placement, 1);
 
 	placement->object = request->object;
-	placement->exit_count = EXIT_NUMBER_NAMED + request->object->exit_count;
+	placement->exit_names = name_exits(request);
 	placement->addresses = g_new0(uint32_t, request->object->section_count);
-	placement->stubs = g_new0(uint32_t, placement->exit_count);
+	placement->stubs = g_new0(uint32_t, placement->exit_names->len);
 	placement->loads = script_new();
 
-	g_autofree int32_t *stub_offsets = g_new0(int32_t, placement->exit_count);
+	g_autofree int32_t *stub_offsets = g_new0(int32_t, placement->exit_names->len);
 	struct placer placer = { request, image->target, image, placement, stub_offsets, 0, 0 };
 
 	if (place(&placer, err))
@@ -288,6 +313,7 @@ void placement_free(struct placement *placement)
 	program_free(placement->program);
 	g_free(placement->addresses);
 	g_free(placement->stubs);
+	g_ptr_array_unref(placement->exit_names);
 	g_array_unref(placement->loads);
 	g_free(placement);
 }

@@ -7,7 +7,7 @@
 #include "client/build/image.h"
 #include "client/experiment.h"
 
-/* Exits are numbered: these two, and then the object's own. */
+/* Exits are numbered: these two, the object's own, and then the other declared ones. */
 enum {
 	EXIT_NUMBER_RETURN,
 	EXIT_NUMBER_END,
@@ -16,7 +16,9 @@ enum {
 
 struct placement_request {
 	const struct object *object;
-	bool is_setup; /* Its stubs make no end mark. */
+	char *const *declared_exits; /* Code may reach these through a pointer. May be NULL. */
+	const char *falls_to;	     /* The name of its end, or NULL. */
+	bool is_setup;		     /* Its stubs make no end mark. */
 	enum code_place place;
 	const uint32_t *origin;	 /* For the first section; NULL to keep or choose one. */
 	const uint32_t *offsets; /* For each section, its place within a page. May be NULL. */
@@ -26,11 +28,11 @@ struct placement_request {
 struct placement {
 	const struct object *object;
 	struct program *program;
-	uint32_t *addresses; /* Of each section, as linked. */
-	uint32_t *stubs;     /* By exit number, as linked. The return has none. */
-	size_t exit_count;
-	struct range block; /* The first section with its stubs, as the bus sees it. */
-	GArray *loads;	    /* A script that puts its parts in RAM. */
+	uint32_t *addresses;   /* Of each section, as linked. */
+	uint32_t *stubs;       /* By exit number, as linked. The return has none. */
+	GPtrArray *exit_names; /* By exit number. */
+	struct range block;    /* The first section with its stubs, as the bus sees it. */
+	GArray *loads;	       /* A script that puts its parts in RAM. */
 };
 
 /* Writes what belongs in ROM into the image. The object must outlive the placement. */

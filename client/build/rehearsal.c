@@ -117,7 +117,7 @@ static bool is_exit(const struct rehearsal *rehearsal, uint32_t pc)
 {
 	const struct placement *placement = rehearsal->running;
 
-	for (size_t exit = EXIT_NUMBER_END; exit < placement->exit_count; exit++)
+	for (size_t exit = EXIT_NUMBER_END; exit < placement->exit_names->len; exit++)
 		if (pc == (placement->stubs[exit] & rehearsal->target->cpu->address_mask))
 			return true;
 	return pc == rehearsal->return_address;

@@ -2,7 +2,6 @@
 #include "client/build/unit.h"
 
 #include "client/build/item.h"
-#include "lib/job/plan.h"
 
 struct sources *sources_new(const struct experiment *experiment, const struct variant *variant,
 			    const struct target *target)
@@ -120,6 +119,8 @@ static struct placement *place_variant(const struct sources *sources, const stru
 	uint32_t origin = (uint32_t)value;
 	struct placement_request request = {
 		.object = object,
+		.declared_exits = sources->experiment->exits,
+		.falls_to = variant->falls_to,
 		.place = variant->place,
 		.origin = variant->origin ? &origin : NULL,
 		.offsets = section_offsets,
@@ -210,13 +211,6 @@ struct unit *unit_new(struct sources *sources, const char *setup, char *const *o
 	if (unit->setup)
 		g_hash_table_foreach(unit->setup->program->symbols, copy_symbol, unit->symbols);
 	g_hash_table_foreach(unit->variant->program->symbols, copy_symbol, unit->symbols);
-
-	const struct object *object = unit->variant->object;
-
-	unit->exits =
-		json_pack("[ss]", EXIT_RETURN, variant->falls_to ? variant->falls_to : EXIT_END);
-	for (size_t i = 0; i < object->exit_count; i++)
-		json_array_append_new(unit->exits, json_string(object->exits[i].name));
 	return unit;
 }
 
@@ -228,7 +222,7 @@ void unit_free(struct unit *unit)
 	placement_free(unit->setup);
 	object_free(unit->own_object);
 	g_hash_table_unref(unit->symbols);
-	json_decref(unit->exits);
+
 	g_free(unit);
 }
 
@@ -290,12 +284,15 @@ static void describe_symbol(void *name, void *value, void *json)
 
 json_t *unit_describe(const struct unit *unit)
 {
-	json_t *lines = json_array(), *symbols = json_object();
+	const GPtrArray *names = unit->variant->exit_names;
+	json_t *exits = json_array(), *lines = json_array(), *symbols = json_object();
+
+	for (unsigned i = 0; i < names->len; i++)
+		json_array_append_new(exits, json_string(names->pdata[i]));
 
 	describe_lines(unit, unit->variant, lines);
 	if (unit->setup)
 		describe_lines(unit, unit->setup, lines);
 	g_hash_table_foreach(unit->symbols, describe_symbol, symbols);
-	return json_pack("{s:O, s:o, s:o}", "exits", unit->exits, "symbols", symbols, "lines",
-			 lines);
+	return json_pack("{s:o, s:o, s:o}", "exits", exits, "symbols", symbols, "lines", lines);
 }

@@ -26,7 +26,6 @@ struct unit {
 	struct object *own_object; /* The one that was assembled for these addresses, if any. */
 	uint32_t entry;
 	GHashTable *symbols;
-	json_t *exits; /* Names, by exit number. */
 };
 
 /* `offsets` are items like the variant's own, which they override. `setup` may be NULL. */

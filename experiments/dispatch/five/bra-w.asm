@@ -1,0 +1,10 @@
+	moveq	#0,d0
+	move.b	state(a0),d0
+	jmp	Routines(pc,d0.w)
+
+Routines:
+	bra.w	Init
+	bra.w	Walk
+	bra.w	Jump
+	bra.w	Fall
+	bra.w	Delete

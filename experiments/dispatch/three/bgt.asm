@@ -1,0 +1,3 @@
+	tst.b	state(a0)
+	bgt.s	Action
+	bmi.w	Delete

@@ -1,0 +1,3 @@
+	tst.b	state(a0)
+	bpl.s	Action
+	bmi.w	Delete

@@ -1,0 +1,2 @@
+	tst.b	state(a0)
+	bne.s	Init

@@ -1,0 +1,6 @@
+; The two bits go round through the carry, which is the shorter way.
+	lda	fractions,x
+	asl	a
+	rol	a
+	rol	a
+	and	#3

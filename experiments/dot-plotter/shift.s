@@ -1,0 +1,7 @@
+	lda	fractions,x
+	lsr	a
+	lsr	a
+	lsr	a
+	lsr	a
+	lsr	a
+	lsr	a
