@@ -1,0 +1,15 @@
+libshared_a_SOURCES += \
+	lib/bus/bbc_decoder.c \
+	lib/bus/clock_fault.c lib/bus/clock_fault.h \
+	lib/bus/decoder.c lib/bus/decoder.h \
+	lib/bus/grid.c lib/bus/grid.h \
+	lib/bus/m6502_bus.c lib/bus/m6502_bus.h \
+	lib/bus/m68k_bus.c lib/bus/m68k_bus.h \
+	lib/bus/m68k_calibration.c lib/bus/m68k_calibration.h \
+	lib/bus/megadrive_decoder.c \
+	lib/bus/nes_decoder.c \
+	lib/bus/phasor.c lib/bus/phasor.h \
+	lib/bus/plane.h \
+	lib/bus/probe.c lib/bus/probe.h \
+	lib/bus/scan.h lib/bus/scan_avx2.c lib/bus/scan_portable.c \
+	lib/bus/span_state.h

@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: MIT */
+/* What the BBC Micro's Tube adds to a 6502's bus: a stretched clock, reset, and the marks. */
+
+#include "lib/bus/m6502_bus.h"
+
+enum signal {
+	RW = 8,
+	TUBE,
+	A0,
+	A2,
+	IRQ,
+	A3,
+	RST,
+	CLOCK
+};
+
+#define PERIOD_SAMPLES 6
+#define MAX_STRETCH_PERIODS 3
+
+struct bbc {
+	struct m6502_bus bus;
+	struct pattern mark;
+};
+
+static const struct m6502_wiring wiring = {
+	.clock = {
+		.signal = CLOCK,
+		.min_share = 0.3, /* Every cycle may be stretched. */
+		/* The clocks are almost locked, so the phase moves a whole sample at a time. */
+		.step_limit = 1.5 / PERIOD_SAMPLES,
+	},
+	.a0 = A0,
+	.wide_phases = true,
+};
+
+static void init(void *state, struct probe *probe)
+{
+	struct bbc *decoder = state;
+
+	m6502_bus_init(&decoder->bus, probe, &wiring);
+	for (uint8_t periods = 1; periods <= MAX_STRETCH_PERIODS; periods++) {
+		for (int error = -1; error <= 1; error++)
+			decoder->bus.periods_of[periods * PERIOD_SAMPLES + error] = periods;
+	}
+	/* A write with /TUBE low, A2 low and A3 high: &FEE8 or &FEE9. */
+	decoder->mark = probe_pattern(probe, "-------- 00-0-1");
+}
+
+/* The clock runs on through a reset, which must not look like a hang. */
+static void check_reset(struct m6502_bus *bus)
+{
+	struct plane resets;
+
+	for (unsigned word = m6502_bus_find(bus, probe_low(bus->probe, RST), &resets);
+	     word-- > 0;) {
+		if (resets.words[word]) {
+			unsigned later = (unsigned)__builtin_clzll(resets.words[word]);
+
+			m6502_bus_fault(bus, (word + 1) * WORD_SAMPLES - 1 - later,
+					"the console is in reset; check the reset relay and the "
+					"/RST probe");
+			return;
+		}
+	}
+}
+
+static void step(void *state, const uint8_t *block, uint64_t sample)
+{
+	struct bbc *decoder = state;
+	struct m6502_bus *bus = &decoder->bus;
+	struct plane marks;
+	unsigned words;
+
+	if (!m6502_bus_enter(bus, block, sample))
+		return;
+	check_reset(bus);
+	words = m6502_bus_find(bus, decoder->mark, &marks);
+	for (unsigned word = 0; word < words; word++) {
+		for (uint64_t bits = marks.words[word]; bits; bits &= bits - 1)
+			m6502_bus_mark(bus, plane_position(word, bits));
+	}
+	m6502_bus_leave(bus);
+}
+
+const struct bus_decoder bbc_decoder = { sizeof(struct bbc), init, step };

@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: MIT */
+#include "lib/bus/clock_fault.h"
+
+#include <math.h>
+
+#define MIN_EDGES 8
+/* The closest regions are 0.9 % apart, and one block gives a rate to about 0.01 %. */
+#define SAME_RATE 0.001
+
+static const char *signal_name(const struct probe *probe, unsigned signal)
+{
+	return probe->config.machine->wiring.channels[signal];
+}
+
+static bool is_near(double measured_hz, const struct machine_region *region, double tolerance)
+{
+	return fabs(measured_hz - region->clock_hz) < tolerance * region->clock_hz;
+}
+
+void clock_fault_step(struct probe *probe, unsigned signal, uint64_t sample)
+{
+	probe_fault(probe, sample,
+		    "the clock (%s) jumped, so samples were lost or the console restarted; give "
+		    "the analyzer a USB bus of its own, and check the console's power",
+		    signal_name(probe, signal));
+}
+
+void clock_fault_rate(struct probe *probe, unsigned signal, uint64_t sample, double measured_hz)
+{
+	const struct machine *machine = probe->config.machine;
+	const struct machine_region *expected = probe->config.region;
+	g_autofree char *advice = NULL;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(machine->regions); i++) {
+		const struct machine_region *other = &machine->regions[i];
+
+		if (!advice && other->clock_hz != expected->clock_hz &&
+		    is_near(measured_hz, other, SAME_RATE))
+			advice = g_strdup_printf("that fits region %s, so set `region = %s`",
+						 other->name, other->name);
+	}
+	if (!advice)
+		advice = g_strdup_printf("check that the analyzer samples at %g MS/s, and that "
+					 "channel %u is on the clock",
+					 machine->wiring.sample_rate_hz / 1e6,
+					 probe->config.pins[signal]);
+	probe_fault(probe, sample, "the clock (%s) measures %.3f MHz, not the %.3f MHz of %s; %s",
+		    signal_name(probe, signal), measured_hz / 1e6, expected->clock_hz / 1e6,
+		    expected->name, advice);
+}
+
+struct tone {
+	unsigned rate; /* Time for each sample. */
+	struct phasor sum;
+};
+
+static struct tone find_loudest(const struct edge_list *edges, const struct circle *circle,
+				unsigned lowest, unsigned highest, unsigned step)
+{
+	struct tone best = { .rate = lowest };
+
+	for (unsigned rate = lowest; rate <= highest; rate += step) {
+		struct phasor sum = { 0 };
+
+		for (unsigned i = 0; i < edges->count; i++)
+			phasor_add(&sum, circle, (uint16_t)(edges->positions[i] * rate), 1);
+		if (phasor_power(sum) > phasor_power(best.sum))
+			best = (struct tone){ rate, sum };
+	}
+	return best;
+}
+
+/*
+ * Returns 0 if the edges have no steady rate. Counting them is not enough, since narrow pulses fall
+ * between samples and stretched cycles skip a beat, so this searches up to twice the count.
+ */
+static double measure_clocks_per_sample(const struct edge_list *edges)
+{
+	const unsigned coarse_step = CLOCK_ONE / BLOCK_SAMPLES / 2;
+	unsigned counted = edges->count * (CLOCK_ONE / BLOCK_SAMPLES);
+	struct circle circle;
+	struct tone tone;
+
+	if (edges->count < MIN_EDGES)
+		return 0;
+	circle_init(&circle);
+	tone = find_loudest(edges, &circle, counted * 7 / 8, MIN(counted * 15 / 8, CLOCK_ONE / 2),
+			    coarse_step);
+	tone = find_loudest(edges, &circle, tone.rate - coarse_step, tone.rate + coarse_step, 1);
+	return phasor_is_coherent(tone.sum, 0.5) ? (double)tone.rate / CLOCK_ONE : 0;
+}
+
+/* A clock that starts or stops inside the block leaves one of its ends empty. */
+static bool fills_block(const struct edge_list *edges)
+{
+	const unsigned end = BLOCK_SAMPLES / MIN_EDGES;
+
+	return edges->count > 0 && edges->positions[0] < end &&
+	       edges->positions[edges->count - 1] >= BLOCK_SAMPLES - end;
+}
+
+void clock_fault_unfit(struct probe *probe, unsigned signal, uint64_t sample,
+		       const struct plane *edges)
+{
+	struct edge_list list;
+	double measured_hz = 0;
+
+	if (!probe_wants_fault(probe, sample))
+		return;
+	probe->scanner->list(edges, &list);
+	if (fills_block(&list))
+		measured_hz = measure_clocks_per_sample(&list) *
+			      probe->config.machine->wiring.sample_rate_hz;
+
+	if (measured_hz == 0)
+		probe_fault(probe, sample,
+			    "no %sclock (%s) on channel %u; check that the console is on, and the "
+			    "clock's probe and ground",
+			    list.count ? "steady " : "", signal_name(probe, signal),
+			    probe->config.pins[signal]);
+	else if (is_near(measured_hz, probe->config.region, 2 * SAME_RATE))
+		clock_fault_step(probe, signal, sample);
+	else
+		clock_fault_rate(probe, signal, sample, measured_hz);
+}

@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: MIT */
+/* Cuts a stream into blocks for a machine's decoder, and copies only those that span two feeds. */
+
+#include "lib/bus/decoder.h"
+
+#include <string.h>
+
+#include "lib/bus/probe.h"
+
+static const struct {
+	const struct machine *machine;
+	const struct bus_decoder *bus;
+} decoders[] = {
+	{ &machine_megadrive, &megadrive_decoder },
+	{ &machine_nes, &nes_decoder },
+	{ &machine_bbc, &bbc_decoder },
+};
+
+/* A window is a new block, after the samples that a decoder may look back on. */
+#define PAST_SAMPLES (LOOK_BACK_SAMPLES + BLOCK_SAMPLES)
+#define WINDOW_SAMPLES (PAST_SAMPLES + BLOCK_SAMPLES)
+
+struct decoder {
+	struct probe probe;
+	const struct bus_decoder *bus;
+	void *state;
+	size_t sample_size;
+	uint64_t sample; /* The number of the next block's first. */
+	size_t held_size;
+	uint8_t held[WINDOW_SAMPLES * sizeof(uint16_t)]; /* The start of the next window. */
+};
+
+struct decoder *decoder_new(const struct decoder_config *config)
+{
+	struct decoder *decoder = g_new0(struct decoder, 1);
+	const struct scanner *vector = config->portable ? NULL : scanner_avx2();
+
+	for (size_t i = 0; i < G_N_ELEMENTS(decoders); i++) {
+		if (decoders[i].machine == config->machine)
+			decoder->bus = decoders[i].bus;
+	}
+	g_assert(decoder->bus);
+	decoder->probe.config = *config;
+	decoder->probe.scanner = vector ? vector : &scanner_portable;
+	decoder->sample_size = wiring_sample_size(&config->machine->wiring);
+	decoder->state = g_aligned_alloc0(1, decoder->bus->state_size, CACHE_LINE);
+	decoder->bus->init(decoder->state, &decoder->probe);
+	return decoder;
+}
+
+void decoder_free(struct decoder *decoder)
+{
+	if (!decoder)
+		return;
+	g_aligned_free(decoder->state);
+	g_free(decoder);
+}
+
+static void hold(struct decoder *decoder, const uint8_t *samples, size_t size)
+{
+	memcpy(decoder->held + decoder->held_size, samples, size);
+	decoder->held_size += size;
+}
+
+static void step(struct decoder *decoder, const uint8_t *window)
+{
+	decoder->bus->step(decoder->state, window + PAST_SAMPLES * decoder->sample_size,
+			   decoder->sample);
+	decoder->sample += BLOCK_SAMPLES;
+}
+
+void decoder_feed(struct decoder *decoder, const uint8_t *samples, size_t size)
+{
+	const size_t block_size = BLOCK_SAMPLES * decoder->sample_size;
+	const size_t window_size = WINDOW_SAMPLES * decoder->sample_size;
+	size_t used = 0;
+
+	if (size == 0)
+		return;
+	/* The lines are taken to have stood still before the capture, so it opens with no edge. */
+	while (decoder->held_size < window_size - block_size)
+		hold(decoder, samples, decoder->sample_size);
+
+	for (;;) {
+		size_t part = MIN(size - used, window_size - decoder->held_size);
+
+		hold(decoder, samples + used, part);
+		used += part;
+		if (decoder->held_size < window_size)
+			return;
+		if (used >= window_size)
+			break;
+		step(decoder, decoder->held);
+		decoder->held_size -= block_size;
+		memmove(decoder->held, decoder->held + block_size, decoder->held_size);
+	}
+
+	for (used -= window_size; size - used >= window_size; used += block_size)
+		step(decoder, samples + used);
+	decoder->held_size = 0;
+	hold(decoder, samples + used, size - used);
+}

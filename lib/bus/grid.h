@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/*
+ * Fits a grid of clocks to the samples, from the mean phase of the clock's edges in each block.
+ * A block is trusted only once the next one has shown that the clock went on in step.
+ */
+
+#include "lib/bus/probe.h"
+
+struct grid_rule {
+	unsigned signal;   /* The clock's place in the wiring. */
+	double min_share;  /* Of a block's clocks, how many must show an edge. */
+	double step_limit; /* The largest sudden change of phase, in clocks. */
+};
+
+struct grid {
+	/* The block before the newest, when grid_advance() trusts it. */
+	int64_t origin; /* The time of its first sample. */
+	int32_t rate;	/* Time for each sample. */
+	unsigned age;	/* How many blocks in a row have been trusted, up to a limit. */
+
+	struct probe *probe;
+	const struct grid_rule *rule;
+	double block_clocks; /* At the nominal rate. */
+	bool has_middle;
+	int64_t middle;	   /* The time at the middle of the newest block. */
+	int32_t last_gain; /* The time that the clock gained on its nominal rate, in that block. */
+	double drift;	   /* The mean of those gains. */
+	struct wave wave;
+};
+
+void grid_init(struct grid *grid, struct probe *probe, const struct grid_rule *rule);
+
+/*
+ * Takes one kind of the clock's edges in a new block, which starts at `sample`. Returns whether the
+ * block before it can be trusted. If not, a fault has been reported, or the capture has just begun.
+ */
+bool grid_advance(struct grid *grid, const struct plane *edges, uint64_t sample);

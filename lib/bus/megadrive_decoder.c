@@ -1,0 +1,206 @@
+/* SPDX-License-Identifier: MIT */
+/* What the Mega Drive's cartridge slot adds to a 68000's bus: marks on /TIME, and the VDP's DMA. */
+
+#include "lib/bus/m68k_bus.h"
+
+enum signal {
+	VCLK,
+	AS,
+	TIME,
+	CAS0,
+	LWR,
+	A1
+};
+
+/* By A3-A1. Those below carry two bits of data, and the last is the cart menu's. */
+enum mark_address {
+	ADDRESS_BEGIN = 4,
+	ADDRESS_END,
+	ADDRESS_FRAME
+};
+
+struct megadrive {
+	struct probe *probe;
+	struct grid grid;
+	struct m68k_bus bus;
+	unsigned byte, byte_bits;
+	/* The block without its spikes, and a word either side. */
+	_Alignas(CACHE_LINE) uint8_t clean[(BLOCK_WORDS + 2) * WORD_SAMPLES];
+};
+
+static const struct grid_rule grid_rule = {
+	.signal = VCLK,
+	.min_share = 0.55, /* A narrowed low pulse falls between samples one time in four. */
+	.step_limit = 0.1,
+};
+
+static void init(void *state, struct probe *probe)
+{
+	struct megadrive *decoder = state;
+
+	decoder->probe = probe;
+	grid_init(&decoder->grid, probe, &grid_rule);
+	m68k_bus_init(&decoder->bus, probe, &decoder->grid);
+}
+
+static void trace_block(const struct probe *probe, const uint8_t *block, struct pattern pattern,
+			struct trace *trace)
+{
+	probe->scanner->match8(block - WORD_SAMPLES, G_N_ELEMENTS(trace->words), pattern,
+			       trace->words);
+}
+
+/* How many samples from `first` to `last` have a signal low. */
+static unsigned count_low(const struct probe *probe, const uint8_t *first, const uint8_t *last,
+			  enum signal signal)
+{
+	unsigned bit = probe_bit(probe, signal), count = 0;
+
+	for (; first <= last; first++)
+		count += !(*first & bit);
+	return count;
+}
+
+/*
+ * /LWR falls a clock late and trails its cause, so on a slow bench most of its pulse comes after
+ * /AS has risen. No other cycle's pulse can come this near.
+ */
+static bool is_write(const struct probe *probe, const uint8_t *rise)
+{
+	return count_low(probe, rise - 4, rise + 2, LWR) >= 2;
+}
+
+/* A high sample in the middle of a long cycle may be all that a spike left of a gap. */
+static bool has_doubtful_gap(const struct probe *probe, const uint8_t *block, const uint8_t *clean,
+			     const struct trace *strobe)
+{
+	const int reach = 7; /* With narrow gaps, a cycle is longer than this, but not twice. */
+	struct trace raw_high;
+
+	trace_block(probe, block, probe_high(probe, AS), &raw_high);
+	for (unsigned word = 0; word < BLOCK_WORDS; word++) {
+		uint64_t spikes = trace_word(&raw_high, word) & trace_word(strobe, word);
+
+		for (; spikes; spikes &= spikes - 1) {
+			const uint8_t *spike = clean + plane_position(word, spikes);
+
+			if (count_low(probe, spike - reach, spike + reach, AS) > 2 * reach)
+				return true;
+		}
+	}
+	return false;
+}
+
+/* DMA shows as /CAS0 falling while /AS stays high for longer than their delays can differ. */
+static void find_dma(struct megadrive *decoder, const uint8_t *clean, const struct trace *strobe)
+{
+	struct trace cas0;
+
+	trace_block(decoder->probe, clean, probe_low(decoder->probe, CAS0), &cas0);
+	for (unsigned word = 0; word < BLOCK_WORDS; word++) {
+		uint64_t fell = trace_earlier(&cas0, word, 3) & ~trace_earlier(&cas0, word, 4);
+		uint64_t busy = trace_word(strobe, word) | trace_earlier(strobe, word, 3);
+
+		decoder->bus.hidden.words[word] |= fell & ~busy;
+	}
+}
+
+/* TAS holds /AS through a read and a write that has no strobe. Its extra clocks are not waits. */
+static void find_tas(struct megadrive *decoder, const uint8_t *block)
+{
+	for (unsigned word = 0; word < BLOCK_WORDS; word++) {
+		for (uint64_t bits = decoder->bus.long_cycles.words[word]; bits; bits &= bits - 1) {
+			unsigned position = plane_position(word, bits);
+			const uint8_t *rise = block + position;
+
+			if (count_low(decoder->probe, rise - 5, rise - 2, CAS0) < 2 &&
+			    !is_write(decoder->probe, rise))
+				plane_set(&decoder->bus.hidden, position);
+		}
+	}
+}
+
+static void take_data(struct megadrive *decoder, unsigned position, unsigned bits)
+{
+	decoder->byte = decoder->byte << 2 | bits;
+	decoder->byte_bits = (decoder->byte_bits + 2) % 8;
+	if (decoder->byte_bits == 0)
+		probe_emit(decoder->probe, &(struct mark){ .kind = MARK_BYTE,
+							   .sample = decoder->bus.sample + position,
+							   .byte = (uint8_t)decoder->byte });
+}
+
+static void take_mark(struct megadrive *decoder, unsigned position, unsigned address)
+{
+	m68k_bus_calibrate(&decoder->bus, position);
+	if (address < ADDRESS_BEGIN)
+		take_data(decoder, position, address);
+	else if (address <= ADDRESS_FRAME)
+		decoder->byte_bits = 0;
+
+	if (address == ADDRESS_BEGIN)
+		m68k_bus_begin(&decoder->bus, position);
+	else if (address == ADDRESS_END)
+		m68k_bus_end(&decoder->bus, position);
+}
+
+static void find_marks(struct megadrive *decoder, const uint8_t *block, const uint8_t *clean)
+{
+	const struct probe *probe = decoder->probe;
+	struct trace time;
+
+	trace_block(probe, clean, probe_low(probe, TIME), &time);
+	for (unsigned word = 0; word < BLOCK_WORDS; word++) {
+		/* A spike can move an edge of /TIME past one of these samples, but not both. */
+		uint64_t selected = trace_earlier(&time, word, 2) | trace_earlier(&time, word, 3);
+
+		for (uint64_t bits = decoder->bus.rises.words[word] & selected; bits;
+		     bits &= bits - 1) {
+			unsigned position = plane_position(word, bits);
+
+			if (!is_write(probe, block + position))
+				take_mark(decoder, position,
+					  probe_read(probe, (clean + position)[-2], A1, 3));
+		}
+	}
+}
+
+static void decode_block(struct megadrive *decoder, const uint8_t *block, uint64_t sample)
+{
+	struct probe *probe = decoder->probe;
+	const uint8_t *clean = decoder->clean + WORD_SAMPLES;
+	struct trace strobe;
+
+	probe->scanner->despike(block - WORD_SAMPLES, BLOCK_WORDS + 2, decoder->clean);
+	trace_block(probe, clean, probe_low(probe, AS), &strobe);
+	m68k_bus_enter(&decoder->bus, &strobe, sample);
+	if (m68k_bus_has_narrow_gaps(&decoder->bus) &&
+	    has_doubtful_gap(probe, block, clean, &strobe)) {
+		probe_fault(probe, sample,
+			    "a spike on /AS may have joined two bus cycles; shorten its lead, and "
+			    "check its ground");
+		m68k_bus_lose_time(&decoder->bus);
+	}
+	find_dma(decoder, clean, &strobe);
+	find_tas(decoder, block);
+	find_marks(decoder, block, clean);
+	m68k_bus_leave(&decoder->bus);
+}
+
+static void step(void *state, const uint8_t *block, uint64_t sample)
+{
+	struct megadrive *decoder = state;
+	struct trace clock;
+	struct plane rises;
+
+	trace_block(decoder->probe, block, probe_high(decoder->probe, VCLK), &clock);
+	trace_find_starts(&clock, &rises);
+	if (grid_advance(&decoder->grid, &rises, sample)) {
+		decode_block(decoder, block - BLOCK_SAMPLES, sample - BLOCK_SAMPLES);
+	} else {
+		m68k_bus_lose_time(&decoder->bus);
+		decoder->byte_bits = 0;
+	}
+}
+
+const struct bus_decoder megadrive_decoder = { sizeof(struct megadrive), init, step };

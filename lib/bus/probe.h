@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* What every stage of a decoder shares: the wiring, the loops to use, and where marks go. */
+
+#include "lib/bus/decoder.h"
+#include "lib/bus/scan.h"
+
+/* A decoder may look this far behind the block that it is decoding. */
+#define LOOK_BACK_SAMPLES (2 * WORD_SAMPLES)
+
+struct probe {
+	struct decoder_config config;
+	const struct scanner *scanner;
+	uint64_t quiet_until; /* The sample before which another fault would only be a repeat. */
+};
+
+/* One machine's decoder. Its state starts as zeros, and owns nothing. */
+struct bus_decoder {
+	size_t state_size;
+	void (*init)(void *state, struct probe *probe);
+	/*
+	 * Takes the next block, whose first sample is number `sample`. The block before it, and
+	 * LOOK_BACK_SAMPLES more, lie just below.
+	 */
+	void (*step)(void *state, const uint8_t *block, uint64_t sample);
+};
+
+extern const struct bus_decoder megadrive_decoder, nes_decoder, bbc_decoder;
+
+/* The bit of a sample that carries a signal, which is numbered as in the machine's wiring. */
+static inline uint16_t probe_bit(const struct probe *probe, unsigned signal)
+{
+	return (uint16_t)(1U << probe->config.pins[signal]);
+}
+
+static inline struct pattern probe_low(const struct probe *probe, unsigned signal)
+{
+	return (struct pattern){ probe_bit(probe, signal), 0 };
+}
+
+static inline struct pattern probe_high(const struct probe *probe, unsigned signal)
+{
+	return (struct pattern){ probe_bit(probe, signal), probe_bit(probe, signal) };
+}
+
+/* The number that `count` signals carry, `first` being its lowest bit. */
+static inline unsigned probe_read(const struct probe *probe, unsigned sample, unsigned first,
+				  unsigned count)
+{
+	unsigned value = 0;
+
+	for (unsigned i = 0; i < count; i++)
+		value |= (sample >> probe->config.pins[first + i] & 1) << i;
+	return value;
+}
+
+/* A pattern from a 0, 1 or - for each signal, in the wiring's order. Spaces are ignored. */
+struct pattern probe_pattern(const struct probe *probe, const char *levels);
+
+static inline bool pattern_matches(struct pattern pattern, unsigned sample)
+{
+	return (sample & pattern.mask) == pattern.levels;
+}
+
+void probe_emit(struct probe *probe, const struct mark *mark);
+
+/* A fault that lasts is reported again after any mark, and otherwise every few milliseconds. */
+bool probe_wants_fault(const struct probe *probe, uint64_t sample);
+void probe_fault(struct probe *probe, uint64_t sample, const char *format, ...) G_GNUC_PRINTF(3, 4);

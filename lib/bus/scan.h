@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/*
+ * The loops that touch every sample or every edge. They work in integers, so that each
+ * implementation gives the same bits.
+ */
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "lib/bus/phasor.h"
+#include "lib/bus/plane.h"
+
+/* A list of edges has this much room to spare, which the loops may read and spoil. */
+#define EDGE_LIST_ROOM (BLOCK_SAMPLES + 16)
+
+/* What the loops stream through is aligned to this, for speed alone. */
+#define CACHE_LINE 64
+
+/* A sample matches if the channels in `mask` have these levels. */
+struct pattern {
+	uint16_t mask, levels;
+};
+
+/* A cosine and a sine through a block. Sample n is at [n % 8][n / 8], as a plane's bytes lie. */
+struct wave {
+	_Alignas(CACHE_LINE) int8_t cosine[8][BLOCK_SAMPLES / 8];
+	int8_t sine[8][BLOCK_SAMPLES / 8];
+};
+
+struct edge_list {
+	unsigned count;
+	uint16_t word_starts[BLOCK_WORDS]; /* How many edges come before each word of the plane. */
+	uint16_t positions[EDGE_LIST_ROOM];
+};
+
+/* How to round edges to clocks. The pairs are for the even and the odd edges of a list. */
+struct rounding {
+	int32_t rate;	       /* Time for each sample. */
+	int32_t origin[2];     /* The time of an edge at position 0. */
+	int32_t max_residual;  /* A time. */
+	int32_t previous;      /* The clock of the edge before the list. */
+	int32_t shortest[2];   /* Clocks since the edge before. */
+	int32_t usual_most[2]; /* The same. */
+};
+
+enum rounding_flags {
+	ROUNDING_OFF_GRID = 1 << 0,
+	ROUNDING_SHORT = 1 << 1,
+	ROUNDING_LONG = 1 << 2,
+};
+
+struct scanner {
+	/* Gives each channel the majority of its three nearest samples; reads one past each end. */
+	void (*despike)(const uint8_t *samples, size_t words, uint8_t *clean);
+	/* Make a word of bits from each 64 samples, of one byte or of two. */
+	void (*match8)(const uint8_t *samples, size_t words, struct pattern pattern,
+		       uint64_t *bits);
+	void (*match16)(const uint8_t *samples, size_t words, struct pattern pattern,
+			uint64_t *bits);
+	/* Sums the wave at each edge. */
+	struct phasor (*correlate)(const struct plane *edges, const struct wave *wave);
+	void (*list)(const struct plane *edges, struct edge_list *list);
+	/* Fills in EDGE_LIST_ROOM clocks at most, and returns the flags that any edge earned. */
+	unsigned (*round)(const struct edge_list *list, const struct rounding *rounding,
+			  int32_t *clocks);
+};
+
+extern const struct scanner scanner_portable;
+
+/* NULL if this processor has no AVX2. */
+const struct scanner *scanner_avx2(void);

@@ -1,0 +1,131 @@
+/* SPDX-License-Identifier: MIT */
+#include <glib.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/bus/scan.h"
+
+/* Samples arrive little-endian, and are taken eight bytes at a time. */
+G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+
+#define EACH_BYTE UINT64_C(0x0101010101010101)
+#define EACH_PAIR UINT64_C(0x0001000100010001)
+
+static uint64_t load(const uint8_t *bytes)
+{
+	uint64_t value;
+
+	memcpy(&value, bytes, sizeof(value));
+	return value;
+}
+
+static void despike(const uint8_t *samples, size_t words, uint8_t *clean)
+{
+	for (size_t i = 0; i < words * WORD_SAMPLES; i += sizeof(uint64_t)) {
+		uint64_t before = load(samples + i - 1), after = load(samples + i + 1);
+		uint64_t majority = (before & after) | (load(samples + i) & (before | after));
+
+		memcpy(clean + i, &majority, sizeof(majority));
+	}
+}
+
+/* Keeps the top bit of each lane that is zero. */
+static uint64_t zero_lanes(uint64_t lanes, uint64_t top_bits)
+{
+	return ~(((lanes & ~top_bits) + ~top_bits) | lanes) & top_bits;
+}
+
+static void match8(const uint8_t *samples, size_t words, struct pattern pattern, uint64_t *bits)
+{
+	const uint64_t gather = UINT64_C(0x0002040810204081); /* Moves top bits to the top byte. */
+	uint64_t mask = pattern.mask * EACH_BYTE, levels = pattern.levels * EACH_BYTE;
+
+	for (size_t word = 0; word < words; word++) {
+		uint64_t matches = 0;
+
+		for (unsigned i = 0; i < WORD_SAMPLES; i += 8, samples += 8) {
+			uint64_t equal =
+				zero_lanes((load(samples) & mask) ^ levels, EACH_BYTE << 7);
+
+			matches |= equal * gather >> 56 << i;
+		}
+		bits[word] = matches;
+	}
+}
+
+static void match16(const uint8_t *samples, size_t words, struct pattern pattern, uint64_t *bits)
+{
+	const uint64_t gather = UINT64_C(0x0000200040008001); /* Moves top bits to the top four. */
+	uint64_t mask = pattern.mask * EACH_PAIR, levels = pattern.levels * EACH_PAIR;
+
+	for (size_t word = 0; word < words; word++) {
+		uint64_t matches = 0;
+
+		for (unsigned i = 0; i < WORD_SAMPLES; i += 4, samples += 8) {
+			uint64_t equal =
+				zero_lanes((load(samples) & mask) ^ levels, EACH_PAIR << 15);
+
+			matches |= equal * gather >> 60 << i;
+		}
+		bits[word] = matches;
+	}
+}
+
+static struct phasor correlate(const struct plane *edges, const struct wave *wave)
+{
+	struct phasor sum = { 0 };
+
+	for (unsigned word = 0; word < BLOCK_WORDS; word++) {
+		for (uint64_t bits = edges->words[word]; bits; bits &= bits - 1) {
+			unsigned position = plane_position(word, bits);
+
+			sum.cosine += wave->cosine[position % 8][position / 8];
+			sum.sine += wave->sine[position % 8][position / 8];
+			sum.count++;
+		}
+	}
+	return sum;
+}
+
+static void list_edges(const struct plane *edges, struct edge_list *list)
+{
+	unsigned count = 0;
+
+	for (unsigned word = 0; word < BLOCK_WORDS; word++) {
+		list->word_starts[word] = (uint16_t)count;
+		for (uint64_t bits = edges->words[word]; bits; bits &= bits - 1)
+			list->positions[count++] = (uint16_t)plane_position(word, bits);
+	}
+	list->count = count;
+}
+
+static unsigned round_edges(const struct edge_list *list, const struct rounding *rounding,
+			    int32_t *restrict clocks)
+{
+	int32_t previous = rounding->previous;
+	unsigned flags = 0;
+
+	for (unsigned i = 0; i < list->count; i++) {
+		int32_t time = rounding->origin[i % 2] + list->positions[i] * rounding->rate;
+		int32_t clock = (time + CLOCK_ONE / 2) >> CLOCK_SHIFT;
+
+		if (abs(time - clock * CLOCK_ONE) > rounding->max_residual)
+			flags |= ROUNDING_OFF_GRID;
+		if (clock - previous < rounding->shortest[i % 2])
+			flags |= ROUNDING_SHORT;
+		if (clock - previous > rounding->usual_most[i % 2])
+			flags |= ROUNDING_LONG;
+		clocks[i] = clock;
+		previous = clock;
+	}
+	return flags;
+}
+
+const struct scanner scanner_portable = {
+	.despike = despike,
+	.match8 = match8,
+	.match16 = match16,
+	.correlate = correlate,
+	.list = list_edges,
+	.round = round_edges,
+};
