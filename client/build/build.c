@@ -81,9 +81,9 @@ static bool add_variant(struct build *build, struct sources *sources, struct err
 		json_array_append_new(build->variants, describe_variant(sources->variant, unit));
 		json_object_set_new(build->tools, "assembler",
 				    json_string(unit->variant->object->assembler));
-		for (size_t i = 0; i < json_array_size(unit->exits); i++)
-			g_ptr_array_add(build->exits, g_strdup(json_string_value(
-							      json_array_get(unit->exits, i))));
+		for (unsigned i = 0; i < unit->variant->exit_names->len; i++)
+			g_ptr_array_add(build->exits,
+					g_strdup(unit->variant->exit_names->pdata[i]));
 	}
 	unit_free(unit);
 	image_free(image);
@@ -167,8 +167,6 @@ static bool build_all(struct build *build, struct error *err)
 {
 	const struct experiment *experiment = build->experiment;
 
-	for (char **exit = experiment->exits; exit && *exit; exit++)
-		g_ptr_array_add(build->exits, g_strdup(*exit));
 	for (size_t i = 0; i < experiment->variant_count; i++)
 		if (!build_variant(build, &experiment->variants[i], err))
 			return false;
