@@ -14,6 +14,7 @@ PKG_CHECK_MODULES([DAEMON], [libevent_core libevent_pthreads sqlite3 libconfuse 
 PKG_CHECK_MODULES([CLIENT], [libconfuse smartcols libelf])
 PKG_CHECK_MODULES([CHECK], [cmocka umockdev-1.0], [],
 	[AC_MSG_WARN([cmocka or umockdev is missing, so "make check" will not build])])
+AM_CONDITIONAL([HAVE_UMOCKDEV], [test -n "$CHECK_LIBS"])
 
 AC_DEFUN([BUSRIG_REQUIRE_PROG], [AC_CHECK_PROG([$1], [$2], [$2])
 	AS_IF([test -z "$$1"], [AC_MSG_ERROR([$2 is missing; install the package $3])])])

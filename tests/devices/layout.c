@@ -1,0 +1,177 @@
+/* SPDX-License-Identifier: MIT */
+#include "tests/devices/layout.h"
+
+#include "tests/devices/bystander.h"
+#include "tests/devices/everdrive.h"
+#include "tests/devices/ftdi_cart.h"
+#include "tests/devices/fx2.h"
+#include "tests/devices/gadget.h"
+#include "tests/devices/picorom.h"
+#include "tests/devices/relay_board.h"
+
+#define HID_BOARD_PORT "4-1"
+#define FTDI_BOARD_PORT "4-2"
+#define BYSTANDER_PORT "4-3"
+
+/* A loader with no `plug` is a PRO cart, unless it is the command. */
+struct part {
+	const char *name;
+	const char *driver; /* NULL for no device. */
+	const struct machine *machine;
+	bool needs_reset_relay;
+	void (*plug)(struct usb_host *host, const char *port, struct station *station);
+	struct everdrive_kind cart;
+};
+
+/* The first for each machine is its usual one. */
+static const struct part loaders[] = {
+	{ "mega-everdrive-pro", "mega-everdrive-pro", &machine_megadrive,
+	  .cart = { .is_mega = true, .device_id = 0x18 } },
+	{ "mega-everdrive-pro-old", "mega-everdrive-pro", &machine_megadrive,
+	  .cart = { .is_mega = true, .device_id = 0x18, .is_old_firmware = true } },
+	{ "mega-everdrive-core", "mega-everdrive-pro", &machine_megadrive,
+	  .cart = { .is_mega = true, .device_id = 0x25 } },
+	{ "mega-everdrive-x7", "mega-everdrive-x7", &machine_megadrive, true,
+	  .plug = ftdi_cart_plug },
+	{ "everdrive-n8-pro", "everdrive-n8-pro", &machine_nes, true,
+	  .cart = { .device_id = 0x17 } },
+	{ "everdrive-n8-pro-old", "everdrive-n8-pro", &machine_nes, true,
+	  .cart = { .device_id = 0x17, .is_old_firmware = true } },
+	{ "everdrive-n8", "everdrive-n8", &machine_nes, true, .plug = ftdi_cart_plug },
+	{ "picorom", "picorom", &machine_bbc, .plug = picorom_plug },
+	{ "picorom-1", "picorom", &machine_bbc, .plug = picorom_plug_old },
+	{ "command", .driver = "command" },
+	{ 0 },
+};
+
+static const struct part relays[] = {
+	{ "hid-relay", .driver = "hid-relay" },
+	{ "ftdi-relay", .driver = "ftdi-relay" },
+	{ "command", .driver = "command" },
+	{ .name = "none" },
+	{ 0 },
+};
+
+static const struct site {
+	const char *name;
+	const struct machine *machine;
+	const char *loader_port, *analyzer_port;
+	const struct fx2_board *analyzer;
+} sites[LAYOUT_BENCH_COUNT] = {
+	{ "lab-megadrive", &machine_megadrive, "1-1", "1-2", &fx2_saleae_clone },
+	{ "lab-nes", &machine_nes, "2-1", "2-2", &fx2_bare_board },
+	{ "lab-bbc", &machine_bbc, "3-1", "3-2", &fx2_sigrok_16 },
+};
+
+static const char *const role_names[ROLE_COUNT] = { "loader", "reset", "power" };
+
+static bool fits(const struct part *part, const struct site *site)
+{
+	return !part->machine || part->machine == site->machine;
+}
+
+bool layout_choose(struct layout *layout, enum role role, const char *choice, struct error *err)
+{
+	g_autoptr(GString) choices = g_string_new(NULL);
+
+	for (size_t i = 0; i < LAYOUT_BENCH_COUNT; i++) {
+		for (const struct part *part = role == ROLE_LOADER ? loaders : relays; part->name;
+		     part++) {
+			g_autofree char *text =
+				g_strconcat(sites[i].machine->name, "=", part->name, NULL);
+
+			if (!fits(part, &sites[i]))
+				continue;
+			if (g_str_equal(text, choice)) {
+				layout->chosen[i][role] = part;
+				return true;
+			}
+			g_string_append_printf(choices, "\n  %s", text);
+		}
+	}
+	return error_set(err, ERROR_INPUT, "unknown --%s '%s'; choose from:%s", role_names[role],
+			 choice, choices->str);
+}
+
+static void choose_the_rest(const struct part *chosen[ROLE_COUNT], const struct site *site)
+{
+	for (const struct part *part = loaders; !chosen[ROLE_LOADER]; part++)
+		if (fits(part, site))
+			chosen[ROLE_LOADER] = part;
+	if (!chosen[ROLE_RESET] && chosen[ROLE_LOADER]->needs_reset_relay)
+		chosen[ROLE_RESET] = &relays[0];
+}
+
+static char *connect_gadget(const struct usb_host *host, struct station *station, enum role role,
+			    enum station_line line, const char *program)
+{
+	g_autofree char *root = umockdev_testbed_get_root_dir(host->testbed);
+	g_autofree char *path =
+		g_strdup_printf("%s/%s-%s", root, station->machine->name, role_names[role]);
+
+	if (role == ROLE_LOADER)
+		gadget_add_loader(path, station);
+	else
+		gadget_add_relay(path, station, line);
+	return g_strdup_printf("command = {'%s', '--operate', '%s'}", program, path);
+}
+
+/* Returns the settings by which the part's driver finds it. */
+static char *connect_part(struct layout *layout, struct usb_host *host, size_t bench,
+			  enum role role, const char *program)
+{
+	const struct part *part = layout->chosen[bench][role];
+	struct station *station = layout->stations[bench];
+	enum station_line line = role == ROLE_POWER ? LINE_POWER_CUT : LINE_RESET_BUTTON;
+	const char *port = sites[bench].loader_port;
+
+	if (g_str_equal(part->driver, "command"))
+		return connect_gadget(host, station, role, line, program);
+	if (role != ROLE_LOADER) {
+		bool is_hid = g_str_equal(part->driver, "hid-relay");
+
+		return g_strdup_printf(
+			"port = '%s'  channel = %u", is_hid ? HID_BOARD_PORT : FTDI_BOARD_PORT,
+			relay_board_wire(is_hid ? layout->hid_board : layout->ftdi_board, station,
+					 line));
+	}
+	if (part->plug)
+		part->plug(host, port, station);
+	else
+		everdrive_plug(host, port, &part->cart, station);
+	return g_strdup_printf("port = '%s'", port);
+}
+
+char *layout_build(struct layout *layout, struct usb_host *host, const char *program)
+{
+	GString *config = g_string_new(NULL);
+
+	layout->hid_board = relay_board_plug_hid(host, HID_BOARD_PORT);
+	layout->ftdi_board = relay_board_plug_ftdi(host, FTDI_BOARD_PORT);
+	bystander_plug(host, BYSTANDER_PORT);
+	for (size_t i = 0; i < LAYOUT_BENCH_COUNT; i++) {
+		const struct site *site = &sites[i];
+
+		choose_the_rest(layout->chosen[i], site);
+		layout->stations[i] = station_new(host->lab, site->name, site->machine);
+		fx2_plug(host, site->analyzer_port, site->analyzer, layout->stations[i]);
+		g_string_append_printf(config,
+				       "bench %s {\n\tmachine = %s\n\tunit = 'emulated USB lab'\n"
+				       "\tsource = simulated\n\twait-scale = %g\n"
+				       "\tanalyzer { driver = fx2lafw  port = '%s' }\n",
+				       site->name, site->machine->name, LAB_WAIT_SCALE,
+				       site->analyzer_port);
+		for (enum role role = 0; role < ROLE_COUNT; role++) {
+			const struct part *part = layout->chosen[i][role];
+			g_autofree char *settings = NULL;
+
+			if (!part || !part->driver)
+				continue;
+			settings = connect_part(layout, host, i, role, program);
+			g_string_append_printf(config, "\t%s { driver = %s  %s }\n",
+					       role_names[role], part->driver, settings);
+		}
+		g_string_append(config, "}\n");
+	}
+	return g_string_free(config, FALSE);
+}

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* Which devices each bench has, the ports that they are on, and the configuration that says so. */
+
+#include "tests/devices/station.h"
+#include "tests/devices/usb.h"
+
+#define LAYOUT_BENCH_COUNT 3
+
+enum role {
+	ROLE_LOADER,
+	ROLE_RESET,
+	ROLE_POWER,
+	ROLE_COUNT,
+};
+
+struct layout {
+	const struct part *chosen[LAYOUT_BENCH_COUNT][ROLE_COUNT]; /* NULL for the usual one. */
+	struct station *stations[LAYOUT_BENCH_COUNT];
+	struct relay_board *hid_board, *ftdi_board;
+};
+
+/* Takes MACHINE=DEVICE. */
+bool layout_choose(struct layout *layout, enum role role, const char *choice, struct error *err);
+
+/* Plugs everything in, and returns the rig configuration. `program` is the lab's own path. */
+char *layout_build(struct layout *layout, struct usb_host *host, const char *program);

@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: MIT */
+#include "tests/devices/station.h"
+
+/* In a harness ROM, the identity follows these letters. */
+#define IDENTITY_TAG "busrig"
+
+struct station *station_new(struct lab *lab, const char *name, const struct machine *machine)
+{
+	struct station *station = lab_alloc(lab, sizeof(*station));
+
+	station->lab = lab;
+	station->name = name;
+	station->machine = machine;
+	station->console = lab_own(lab, console_new(machine, machine->regions, g_str_hash(name)),
+				   (GDestroyNotify)console_free);
+	station->rom = lab_bytes(lab);
+	station_show_menu(station);
+	return station;
+}
+
+static void enter(struct station *station, enum console_state state)
+{
+	station->state = state;
+	console_set_state(station->console, state);
+}
+
+static const char *describe(enum station_line line, bool is_held)
+{
+	if (line == LINE_POWER_CUT)
+		return is_held ? "power cut" : "power restored";
+	return is_held ? "reset held" : "reset released";
+}
+
+void station_set_line(struct station *station, enum station_line line, bool is_held)
+{
+	if (is_held == !!(station->held_lines & line))
+		return;
+	lab_trace(station->lab, station->name, "%s", describe(line, is_held));
+	if (!station->held_lines)
+		station->stopped_at_us = g_get_monotonic_time();
+	station->held_lines ^= line;
+	if (line == LINE_POWER_CUT && is_held && station->power_lost)
+		station->power_lost(station->loader);
+	if (station->held_lines)
+		enter(station, station->held_lines & LINE_POWER_CUT ? CONSOLE_OFF : CONSOLE_RESET);
+	else
+		station->boot(station->loader, line);
+}
+
+void station_show_menu(struct station *station)
+{
+	enter(station, CONSOLE_MENU);
+}
+
+void station_run(struct station *station, const uint8_t *rom, size_t size)
+{
+	g_byte_array_set_size(station->rom, 0);
+	g_byte_array_append(station->rom, rom, (unsigned)size);
+	station_restart(station);
+}
+
+/* Makes a harness ROM one that runs just as well, but was built for another job. */
+static void change_identity(uint8_t *rom, size_t size)
+{
+	uint8_t *tag = memmem(rom, size - 1, IDENTITY_TAG, strlen(IDENTITY_TAG));
+
+	if (tag)
+		tag[strlen(IDENTITY_TAG)] ^= 0x5a;
+}
+
+void station_restart(struct station *station)
+{
+	size_t size = station->rom->len;
+	g_autofree uint8_t *rom = g_memdup2(station->rom->data, size);
+	struct error err;
+
+	if (size == 0) {
+		station_show_menu(station);
+		return;
+	}
+	if (station->is_watched && lab_strikes(station->lab, station->name, FAULT_STALE_ROM))
+		change_identity(rom, size);
+	if (!console_insert(station->console, rom, size, &err)) {
+		lab_violation(station->lab, station->name, "the ROM cannot run: %s", err.message);
+		enter(station, CONSOLE_RESET);
+		return;
+	}
+	lab_trace(station->lab, station->name, "ROM starts");
+	enter(station, CONSOLE_RUNNING);
+	if (station->rom_started)
+		station->rom_started(station->leads);
+}
+
+void station_check_idle(struct station *station)
+{
+	const char *debt = station->unfinished ? station->unfinished(station->loader) : NULL;
+
+	if (debt)
+		lab_violation(station->lab, station->name, "the host left %s unfinished", debt);
+	if (station->held_lines)
+		lab_violation(station->lab, station->name, "the host left with %s",
+			      describe(station->held_lines & LINE_POWER_CUT, true));
+}
