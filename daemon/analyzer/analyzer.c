@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "daemon/analyzer/analyzer.h"
 
-extern const struct analyzer_driver analyzer_virtual;
+extern const struct analyzer_driver analyzer_fx2lafw, analyzer_virtual;
 
 const struct driver *const analyzer_drivers[] = {
+	&analyzer_fx2lafw.driver,
 	&analyzer_virtual.driver,
 	NULL,
 };

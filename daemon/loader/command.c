@@ -9,7 +9,7 @@
 
 struct command_loader {
 	const struct bench_config *bench;
-	char *folder;
+	const char *state_dir;
 	char *rom_path;
 };
 
@@ -26,20 +26,12 @@ static bool command_release(const struct bench_config *bench, struct error *err)
 	return call(bench, "release", NULL, err);
 }
 
-static void *command_open(const struct bench_config *bench, unsigned attempt, struct error *err)
+static void *command_open(const struct loader_setup *setup, struct error *err)
 {
-	GError *cause = NULL;
-	char *folder = g_dir_make_tmp("busrig-XXXXXX", &cause);
-
-	(void)attempt;
-	if (!folder) {
-		error_take(err, ERROR_SYSTEM, cause);
-		return NULL;
-	}
-
 	struct command_loader *loader = g_new(struct command_loader, 1);
 
-	*loader = (struct command_loader){ bench, folder, NULL };
+	(void)err;
+	*loader = (struct command_loader){ setup->bench, setup->state_dir, NULL };
 	return loader;
 }
 
@@ -47,11 +39,13 @@ static bool command_load(void *handle, const struct rom *rom, struct error *err)
 {
 	struct command_loader *loader = handle;
 	const struct bench_config *bench = loader->bench;
+	g_autofree char *name = g_uri_escape_string(bench->name, NULL, false);
 	GError *cause = NULL;
 
-	/* Flash carts' tools go by the extension. */
+	/* One name for each bench, so killed workers leave no pile. Tools go by the extension. */
 	if (!loader->rom_path)
-		loader->rom_path = g_strdup_printf("%s/busrig.%s", loader->folder, rom->extension);
+		loader->rom_path =
+			g_strdup_printf("%s/%s.%s", loader->state_dir, name, rom->extension);
 	if (!g_file_set_contents(loader->rom_path, (const char *)rom->bytes, (gssize)rom->size,
 				 &cause))
 		return error_take(err, ERROR_SYSTEM, cause);
@@ -79,9 +73,7 @@ static void command_close(void *handle)
 		command_release(loader->bench, &ignored);
 		g_unlink(loader->rom_path);
 	}
-	g_rmdir(loader->folder);
 	g_free(loader->rom_path);
-	g_free(loader->folder);
 	g_free(loader);
 }
 

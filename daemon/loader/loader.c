@@ -1,9 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 #include "daemon/loader/loader.h"
 
-extern const struct loader_driver loader_command, loader_virtual;
+extern const struct loader_driver loader_mega_everdrive_pro, loader_mega_everdrive_x7,
+	loader_everdrive_n8_pro, loader_everdrive_n8, loader_picorom, loader_command,
+	loader_virtual;
 
 const struct driver *const loader_drivers[] = {
+	&loader_mega_everdrive_pro.driver,
+	&loader_mega_everdrive_x7.driver,
+	&loader_everdrive_n8_pro.driver,
+	&loader_everdrive_n8.driver,
+	&loader_picorom.driver,
 	&loader_command.driver,
 	&loader_virtual.driver,
 	NULL,

@@ -6,13 +6,20 @@
 #include "daemon/rig/driver.h"
 #include "lib/rom/rom.h"
 
+/* The pointers outlive the loader. */
+struct loader_setup {
+	const struct bench_config *bench;
+	const char *state_dir;
+	unsigned attempt; /* From 1. */
+};
+
 /* `loader` is what open() returned. Calls block, and never overlap, but may change thread. */
 struct loader_driver {
 	struct driver driver;
 	const struct machine *machine; /* NULL if it suits any. */
 	bool needs_relay;	       /* It cannot reset the console by itself. */
 
-	void *(*open)(const struct bench_config *bench, unsigned attempt, struct error *err);
+	void *(*open)(const struct loader_setup *setup, struct error *err);
 	/* Refuses a ROM that it cannot take with ERROR_INPUT, before it touches the console. */
 	bool (*load)(void *loader, const struct rom *rom, struct error *err);
 	bool (*start)(void *loader, struct error *err);

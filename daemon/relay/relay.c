@@ -10,9 +10,11 @@
 /* A menu that is still reading its SD card takes the host's bytes for the card's reply. */
 #define MENU_BOOT_MS 3000
 
-extern const struct relay_driver relay_command;
+extern const struct relay_driver relay_hid, relay_ftdi, relay_command;
 
 const struct driver *const relay_drivers[] = {
+	&relay_hid.driver,
+	&relay_ftdi.driver,
 	&relay_command.driver,
 	NULL,
 };

@@ -51,13 +51,12 @@ bool bench_release(const struct bench_config *config, struct error *err)
 static bool open_devices(struct bench *bench, unsigned attempt, struct error *err)
 {
 	const struct bench_config *config = bench->config;
+	struct loader_setup setup = { config, bench->state_dir, attempt };
 
-	if (!release_relays(config, err))
-		return false;
 	/* Only this recovers a cart that is jammed. */
 	if (attempt > 1 && config->power.driver && !relay_cycle_power(config, err))
 		return false;
-	bench->loader = bench->loader_driver->open(config, attempt, err);
+	bench->loader = bench->loader_driver->open(&setup, err);
 	if (!bench->loader)
 		return error_prefix(err, "%s", config->loader.driver);
 	bench->analyzer = bench->analyzer_driver->open(config, bench->loader, err);
@@ -67,6 +66,9 @@ static bool open_devices(struct bench *bench, unsigned attempt, struct error *er
 struct bench *bench_open(const struct bench_config *config, const char *state_dir, unsigned attempt,
 			 struct error *err)
 {
+	if (!release_relays(config, err))
+		return NULL;
+
 	struct bench *bench = g_new0(struct bench, 1);
 
 	bench->config = config;

@@ -11,14 +11,14 @@
 #include "daemon/rig/driver.h"
 
 #define TAIL_SIZE 1000
-#define POLL_INTERVAL_US 2000
+#define STATUS_NOT_RUNNABLE 126
+#define STATUS_NOT_FOUND 127
 
-static void prepare_child(void *unused)
+/* timeout(1) passes this on to the command's whole process group. */
+static void stop_with_parent(void *unused)
 {
 	(void)unused;
-	/* A group of its own lets a timeout end its children too. */
-	setpgid(0, 0);
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
 
 static char *read_tail(int file)
@@ -31,53 +31,46 @@ static char *read_tail(int file)
 	return g_strstrip(text);
 }
 
-static bool await_exit(GPid child, unsigned timeout_s, struct error *err)
+static bool run(char **argv, unsigned timeout_s, int output, int errors, struct error *err)
 {
 	int64_t deadline = deadline_after(timeout_s * 1000);
 	GError *cause = NULL;
-	int status = 0;
-	pid_t ended;
-
-	while ((ended = waitpid(child, &status, WNOHANG)) == 0 && deadline_left_ms(deadline))
-		g_usleep(POLL_INTERVAL_US);
-	if (ended < 0)
-		return error_set(err, ERROR_SYSTEM, "its status is lost: %s", g_strerror(errno));
-	if (ended == 0) {
-		kill(-child, SIGKILL);
-		waitpid(child, NULL, 0);
-		return error_set(err, ERROR_RIG,
-				 "it did not finish in %u s; raise 'timeout' if it needs longer",
-				 timeout_s);
-	}
-	return g_spawn_check_wait_status(status, &cause) || error_take(err, ERROR_RIG, cause);
-}
-
-static bool run(char **argv, unsigned timeout_s, int output, int errors, struct error *err)
-{
-	GError *cause = NULL;
 	GPid child;
+	int status;
 
 	if (!g_spawn_async_with_fds(NULL, argv, NULL,
 				    G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
 					    G_SPAWN_STDIN_FROM_DEV_NULL,
-				    prepare_child, NULL, &child, -1, output, errors, &cause)) {
-		error_take(err, ERROR_SYSTEM, cause);
-		return error_set(err, ERROR_SYSTEM,
-				 "%s; correct 'command' in the rig configuration", err->message);
-	}
-	if (await_exit(child, timeout_s, err))
+				    stop_with_parent, NULL, &child, -1, output, errors, &cause))
+		return error_take(err, ERROR_SYSTEM, cause);
+	if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
+		return error_set(err, ERROR_SYSTEM, "its status is lost: %s", g_strerror(errno));
+	if (status == 0)
 		return true;
 
 	g_autofree char *complaint = read_tail(errors);
+	int code = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 
-	return *complaint && error_set(err, err->class, "%s: %s", err->message, complaint);
+	if (!deadline_left_ms(deadline))
+		return error_set(err, ERROR_RIG,
+				 "it did not finish in %u s; raise 'timeout' if it needs longer",
+				 timeout_s);
+	if (code == STATUS_NOT_RUNNABLE || code == STATUS_NOT_FOUND)
+		return error_set(
+			err, ERROR_SYSTEM,
+			"it cannot be run (%s); correct 'command' in the rig configuration",
+			complaint);
+	return error_set(err, ERROR_RIG, "it failed with status %d%s%s", code,
+			 *complaint ? ": " : "", complaint);
 }
 
 char *command_run(const struct device_config *device, const char *verb, const char *argument,
 		  struct error *err)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	g_autofree char *seconds = g_strdup_printf("%u", device->timeout_s);
 
+	g_strv_builder_add_many(builder, "timeout", "--signal=KILL", seconds, NULL);
 	g_strv_builder_addv(builder, (const char **)device->command);
 	g_strv_builder_add_many(builder, verb, argument, NULL);
 
@@ -92,7 +85,7 @@ char *command_run(const struct device_config *device, const char *verb, const ch
 	else if (run(argv, device->timeout_s, output, errors, err))
 		text = read_tail(output);
 	if (!text)
-		error_prefix(err, "'%s %s'", argv[0], verb);
+		error_prefix(err, "'%s %s'", device->command[0], verb);
 	close(output);
 	close(errors);
 	return text;

@@ -14,15 +14,10 @@
 #define DEFAULT_FIRMWARE_DIR "/usr/share/sigrok-firmware"
 #define MAX_WAIT_SCALE 100
 
-/* A USB device that the file has named so far. */
+/* A USB device that the file has named so far. `ports` is an array of these. */
 struct port_use {
 	struct device_config device; /* Borrows its strings. */
 	cfg_t *section;
-};
-
-struct reader {
-	char *folder;  /* Relative paths start here. */
-	GArray *ports; /* struct port_use */
 };
 
 static cfg_t *parse(const char *path, struct error *err)
@@ -55,14 +50,22 @@ static cfg_t *parse(const char *path, struct error *err)
 	return conf_read(path, root, err);
 }
 
+static bool read_path(char **path, cfg_t *section, const char *key, struct error *err)
+{
+	*path = g_strdup(cfg_getstr(section, key));
+	return !*path || g_path_is_absolute(*path) ||
+	       conf_fail(section, key, err,
+			 "give '%s' as a full path, since the daemon runs in another folder", key);
+}
+
 /* Only a relay board can serve twice, and only on different channels. */
-static bool claim_port(struct reader *reader, const struct device_config *device, cfg_t *section,
+static bool claim_port(GArray *ports, const struct device_config *device, cfg_t *section,
 		       struct error *err)
 {
 	struct port_use use = { *device, section };
 
-	for (unsigned i = 0; i < reader->ports->len; i++) {
-		const struct port_use *other = &g_array_index(reader->ports, struct port_use, i);
+	for (unsigned i = 0; i < ports->len; i++) {
+		const struct port_use *other = &g_array_index(ports, struct port_use, i);
 
 		if (strcmp(other->device.port, device->port) != 0)
 			continue;
@@ -78,12 +81,12 @@ static bool claim_port(struct reader *reader, const struct device_config *device
 					 device->channel, device->port,
 					 conf_where(other->section, "channel"));
 	}
-	g_array_append_val(reader->ports, use);
+	g_array_append_val(ports, use);
 	return true;
 }
 
-static bool read_device(struct reader *reader, struct device_config *device, cfg_t *bench,
-			const char *role, const struct driver *const *drivers, struct error *err)
+static bool read_device(GArray *ports, struct device_config *device, cfg_t *bench, const char *role,
+			const struct driver *const *drivers, struct error *err)
 {
 	if (!conf_has(bench, role))
 		return drivers == relay_drivers ||
@@ -94,8 +97,8 @@ static bool read_device(struct reader *reader, struct device_config *device, cfg
 
 	cfg_t *section = cfg_getsec(bench, role);
 
-	return device_config_read(device, section, drivers, reader->folder, err) &&
-	       (!device->port || claim_port(reader, device, section, err));
+	return device_config_read(device, section, drivers, err) &&
+	       (!device->port || claim_port(ports, device, section, err));
 }
 
 static bool read_machine(struct bench_config *bench, cfg_t *section, struct error *err)
@@ -167,17 +170,15 @@ static bool read_source(struct bench_config *bench, cfg_t *section, struct error
 	return true;
 }
 
-static bool read_analyzer_settings(const struct reader *reader, struct bench_config *bench,
-				   cfg_t *section, struct error *err)
+static bool read_analyzer_settings(struct bench_config *bench, cfg_t *section, struct error *err)
 {
-	bench->analyzer.firmware_dir =
-		g_canonicalize_filename(cfg_getstr(section, "firmware-dir"), reader->folder);
+	if (!read_path(&bench->analyzer.firmware_dir, section, "firmware-dir", err))
+		return false;
 	return pins_parse(&bench->machine->wiring, cfg_getstr(section, "pins"), bench->pins, err) ||
 	       error_prefix(err, "%s: pins", conf_where(section, "pins"));
 }
 
-static bool read_bench(struct reader *reader, struct bench_config *bench, cfg_t *section,
-		       struct error *err)
+static bool read_bench(GArray *ports, struct bench_config *bench, cfg_t *section, struct error *err)
 {
 	bench->name = g_strdup(cfg_title(section));
 	bench->unit = g_strdup(cfg_getstr(section, "unit"));
@@ -187,10 +188,10 @@ static bool read_bench(struct reader *reader, struct bench_config *bench, cfg_t 
 		return conf_fail(section, "wait-scale", err, "'wait-scale' must be from 0 to %d",
 				 MAX_WAIT_SCALE);
 	if (!read_machine(bench, section, err) ||
-	    !read_device(reader, &bench->loader, section, "loader", loader_drivers, err) ||
-	    !read_device(reader, &bench->analyzer, section, "analyzer", analyzer_drivers, err) ||
-	    !read_device(reader, &bench->reset, section, "reset", relay_drivers, err) ||
-	    !read_device(reader, &bench->power, section, "power", relay_drivers, err) ||
+	    !read_device(ports, &bench->loader, section, "loader", loader_drivers, err) ||
+	    !read_device(ports, &bench->analyzer, section, "analyzer", analyzer_drivers, err) ||
+	    !read_device(ports, &bench->reset, section, "reset", relay_drivers, err) ||
+	    !read_device(ports, &bench->power, section, "power", relay_drivers, err) ||
 	    !check_loader(bench, cfg_getsec(section, "loader"), err) ||
 	    !read_source(bench, section, err))
 		return false;
@@ -198,7 +199,7 @@ static bool read_bench(struct reader *reader, struct bench_config *bench, cfg_t 
 		return conf_fail(section, NULL, err,
 				 "names that start with 'virtual-' are kept for virtual benches; "
 				 "rename this one");
-	return read_analyzer_settings(reader, bench, cfg_getsec(section, "analyzer"), err);
+	return read_analyzer_settings(bench, cfg_getsec(section, "analyzer"), err);
 }
 
 static struct bench_config *add_bench(struct rig_config *config)
@@ -215,18 +216,12 @@ static bool read_file(struct rig_config *config, const char *path, struct error 
 	if (!root)
 		return false;
 
-	g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-	g_autofree char *folder = g_path_get_dirname(absolute);
 	g_autoptr(GArray) ports = g_array_new(false, false, sizeof(struct port_use));
-	struct reader reader = { folder, ports };
 
-	if (conf_has(root, "socket")) {
-		if (!*cfg_getstr(root, "socket"))
-			return conf_fail(root, "socket", err, "'socket' needs a path");
-		config->socket = g_canonicalize_filename(cfg_getstr(root, "socket"), folder);
-	}
+	if (!read_path(&config->socket, root, "socket", err))
+		return false;
 	for (unsigned i = 0; i < cfg_size(root, "bench"); i++)
-		if (!read_bench(&reader, add_bench(config), cfg_getnsec(root, "bench", i), err))
+		if (!read_bench(ports, add_bench(config), cfg_getnsec(root, "bench", i), err))
 			return false;
 	return true;
 }

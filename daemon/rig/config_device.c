@@ -85,8 +85,7 @@ static bool read_channel(struct device_config *device, cfg_t *section, struct er
 	return true;
 }
 
-static bool read_command(struct device_config *device, cfg_t *section, const char *folder,
-			 struct error *err)
+static bool read_command(struct device_config *device, cfg_t *section, struct error *err)
 {
 	unsigned count = cfg_size(section, "command");
 	long timeout_s = cfg_getint(section, "timeout");
@@ -97,20 +96,23 @@ static bool read_command(struct device_config *device, cfg_t *section, const cha
 				 "this %s needs a command, as a list that no shell reads: "
 				 "command = {\"program\", \"argument\"}",
 				 section->name);
+	if (strchr(program, '/') && !g_path_is_absolute(program))
+		return conf_fail(
+			section, "command", err,
+			"give '%s' as a full path, since the daemon runs in another folder",
+			program);
 	if (timeout_s < 1 || timeout_s > MAX_TIMEOUT_S)
 		return conf_fail(section, "timeout", err, "'timeout' must be from 1 to %d seconds",
 				 MAX_TIMEOUT_S);
 	device->timeout_s = (unsigned)timeout_s;
 	device->command = g_new0(char *, count + 1);
-	device->command[0] =
-		strchr(program, '/') ? g_canonicalize_filename(program, folder) : g_strdup(program);
-	for (unsigned i = 1; i < count; i++)
+	for (unsigned i = 0; i < count; i++)
 		device->command[i] = g_strdup(cfg_getnstr(section, "command", i));
 	return true;
 }
 
 bool device_config_read(struct device_config *device, cfg_t *section,
-			const struct driver *const *drivers, const char *folder, struct error *err)
+			const struct driver *const *drivers, struct error *err)
 {
 	const struct driver *driver = read_driver(section, drivers, err);
 
@@ -118,7 +120,7 @@ bool device_config_read(struct device_config *device, cfg_t *section,
 		return false;
 	device->driver = g_strdup(driver->name);
 	if (driver->link == LINK_COMMAND)
-		return read_command(device, section, folder, err);
+		return read_command(device, section, err);
 	if (driver->link == LINK_USB)
 		return read_port(device, section, err) &&
 		       (drivers != relay_drivers || read_channel(device, section, err));

@@ -6,7 +6,7 @@
 #include "daemon/rig/driver.h"
 #include "lib/base/conf.h"
 
-/* Checks the keys against the driver, which is one of `drivers`. `folder` holds the file. */
+/* Checks the keys against the driver, which is one of `drivers`.  */
 bool device_config_read(struct device_config *device, cfg_t *section,
-			const struct driver *const *drivers, const char *folder, struct error *err);
+			const struct driver *const *drivers, struct error *err);
 void device_config_clear(struct device_config *device);

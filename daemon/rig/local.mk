@@ -1,15 +1,31 @@
 # The rig, and the drivers of everything that is plugged into it.
 libdaemon_a_SOURCES += \
 	daemon/analyzer/analyzer.c daemon/analyzer/analyzer.h \
+	daemon/analyzer/fx2_firmware.c daemon/analyzer/fx2_firmware.h \
+	daemon/analyzer/fx2lafw.c \
 	daemon/loader/command.c \
+	daemon/loader/edio.c daemon/loader/edio.h \
+	daemon/loader/edio_file.c daemon/loader/edio_file.h \
+	daemon/loader/edio_loader.c daemon/loader/edio_loader.h \
+	daemon/loader/everdrive_n8.c \
+	daemon/loader/everdrive_n8_pro.c \
+	daemon/loader/ftdi_cart.c daemon/loader/ftdi_cart.h \
 	daemon/loader/loader.c daemon/loader/loader.h \
+	daemon/loader/mega_everdrive_pro.c \
+	daemon/loader/mega_everdrive_x7.c \
+	daemon/loader/picorom.c \
 	daemon/relay/command.c \
+	daemon/relay/ftdi_relay.c \
+	daemon/relay/hid_relay.c \
 	daemon/relay/relay.c daemon/relay/relay.h \
 	daemon/rig/bench.c daemon/rig/bench.h \
 	daemon/rig/command.c daemon/rig/command.h \
 	daemon/rig/config.c daemon/rig/config.h \
 	daemon/rig/config_device.c daemon/rig/config_device.h \
 	daemon/rig/driver.c daemon/rig/driver.h \
+	daemon/rig/ftdi_chip.c daemon/rig/ftdi_chip.h \
 	daemon/rig/pins.c daemon/rig/pins.h \
 	daemon/rig/turn.c daemon/rig/turn.h \
+	daemon/rig/usb.c daemon/rig/usb.h \
+	daemon/rig/usb_stream.c daemon/rig/usb_stream.h \
 	daemon/virtual/bench.c

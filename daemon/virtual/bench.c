@@ -22,14 +22,15 @@ static void enter(struct virtual_bench *bench, enum console_state state)
 	console_set_state(bench->console, state);
 }
 
-static void *loader_open(const struct bench_config *config, unsigned attempt, struct error *err)
+static void *loader_open(const struct loader_setup *setup, struct error *err)
 {
+	const struct bench_config *config = setup->bench;
 	struct virtual_bench *bench = g_new0(struct virtual_bench, 1);
 
 	(void)err;
 	/* The stride keeps one seed's retries apart from the next seed's first attempt. */
 	bench->console = console_new(config->machine, config->region,
-				     config->seed + ((uint64_t)(attempt - 1) << 32));
+				     config->seed + ((uint64_t)(setup->attempt - 1) << 32));
 	return bench;
 }
 
