@@ -35,7 +35,8 @@ struct slow_stencils {
 
 struct bbc {
 	struct console console;
-	struct m6502 cpu;
+	struct m6502
+		cpu; /* Its count of cycles takes in the stalls, to keep up with the sampler. */
 	struct stencil ram_read, rom_read, write;
 	struct slow_stencils slow_read, slow_write;
 	uint8_t ram[RAM_SIZE];
@@ -58,10 +59,15 @@ static bool is_slow(uint16_t address)
 	       (address >= 0xfec0 && address <= 0xfedf);   /* ADC */
 }
 
-static unsigned tube_levels(uint16_t address, uint8_t data)
+static inline unsigned tube_levels(uint16_t address, uint8_t data)
 {
-	return CLOCK | RST | IRQ | (is_tube(address) ? 0 : TUBE) | (address & 1U) * A0 |
-	       (address >> 2 & 1U) * A2 | (address >> 3 & 1U) * A3 | data;
+	/* A1 is not wired. */
+	static const uint16_t low_lines[16] = {
+		0,  A0,	     0,	 A0,	  A2,	   A2 | A0,	 A2,	  A2 | A0,
+		A3, A3 | A0, A3, A3 | A0, A3 | A2, A3 | A2 | A0, A3 | A2, A3 | A2 | A0,
+	};
+
+	return CLOCK | RST | IRQ | (is_tube(address) ? 0 : TUBE) | low_lines[address % 16] | data;
 }
 
 /* Returns the length of the cycle. */
@@ -78,54 +84,60 @@ static unsigned show_slow_cycle(struct bbc *bbc, const struct slow_stencils *slo
 	return clocks;
 }
 
+static const struct stencil *read_stencil(const struct bbc *bbc, uint16_t address)
+{
+	return address >= ROM_START && !is_device(address) ? &bbc->rom_read : &bbc->ram_read;
+}
+
+G_GNUC_NO_INLINE static uint8_t show_any_cycle(struct bbc *bbc, enum true_cycle_kind kind,
+					       uint16_t address, uint8_t data)
+{
+	bool reads = kind == TRUE_READ;
+	unsigned levels = tube_levels(address, data) | (reads ? RW : 0);
+	unsigned clocks = 1;
+
+	if (is_slow(address))
+		clocks = show_slow_cycle(bbc, reads ? &bbc->slow_read : &bbc->slow_write, levels);
+	else
+		sampler_paint(&bbc->console.sampler,
+			      reads ? read_stencil(bbc, address) : &bbc->write, levels, 1);
+	CONSOLE_REPORT(&bbc->console, kind, bbc->cpu.cycles, clocks, clocks - 1, address, data);
+	bbc->cpu.cycles += clocks - 1;
+	return data;
+}
+
+/* Most cycles only touch memory, which is much faster in a function that makes no call. */
 static uint8_t bus_read(struct m6502 *cpu, uint16_t address)
 {
 	struct bbc *bbc = cpu->context;
-	struct sampler *sampler = &bbc->console.sampler;
-	const struct stencil *stencil = &bbc->ram_read;
-	unsigned clocks = 1;
-	uint8_t data = 0;
+	uint8_t data;
 
-	if (address < RAM_SIZE) {
-		data = bbc->ram[address];
-	} else if (address >= ROM_START && !is_device(address)) {
-		data = bbc->console.rom[address - ROM_START];
-		stencil = &bbc->rom_read;
-	} else if (is_tube(address)) {
-		data = TUBE_OPEN_BUS;
-	}
-	if (G_UNLIKELY(is_device(address) && is_slow(address)))
-		clocks = show_slow_cycle(bbc, &bbc->slow_read, tube_levels(address, data) | RW);
-	else
-		sampler_paint(sampler, stencil, tube_levels(address, data) | RW, 1);
-	CONSOLE_REPORT(&bbc->console, TRUE_READ, sampler->clock - clocks, clocks, clocks - 1,
-		       address, data);
+	if (address >= RAM_SIZE && (address < ROM_START || is_device(address)))
+		return show_any_cycle(bbc, TRUE_READ, address,
+				      is_tube(address) ? TUBE_OPEN_BUS : 0);
+	data = address < RAM_SIZE ? bbc->ram[address] : bbc->console.rom[address - ROM_START];
+	if (bbc->console.watch)
+		return show_any_cycle(bbc, TRUE_READ, address, data);
+	sampler_paint(&bbc->console.sampler, read_stencil(bbc, address),
+		      tube_levels(address, data) | RW, 1);
 	return data;
 }
 
 static void bus_write(struct m6502 *cpu, uint16_t address, uint8_t data)
 {
 	struct bbc *bbc = cpu->context;
-	struct sampler *sampler = &bbc->console.sampler;
-	unsigned clocks = 1;
 
 	if (address < RAM_SIZE)
 		bbc->ram[address] = data;
-	if (G_UNLIKELY(is_device(address) && is_slow(address)))
-		clocks = show_slow_cycle(bbc, &bbc->slow_write, tube_levels(address, data));
+	if (address >= RAM_SIZE || bbc->console.watch)
+		show_any_cycle(bbc, TRUE_WRITE, address, data);
 	else
-		sampler_paint(sampler, &bbc->write, tube_levels(address, data), 1);
-	CONSOLE_REPORT(&bbc->console, TRUE_WRITE, sampler->clock - clocks, clocks, clocks - 1,
-		       address, data);
+		sampler_paint(&bbc->console.sampler, &bbc->write, tube_levels(address, data), 1);
 }
 
 static void run(struct console *console, uint64_t until)
 {
-	struct bbc *bbc = (struct bbc *)console;
-
-	/* Step by step, because the core's own count leaves out stretching. */
-	while (console->sampler.clock < until)
-		m6502_step(&bbc->cpu);
+	m6502_run(&((struct bbc *)console)->cpu, until);
 }
 
 /* The machine has no menu. This is a MOS, which polls a VIA and looks for a second processor. */
@@ -165,6 +177,7 @@ static void start(struct console *console)
 
 	for (unsigned i = 0; i < 2 * RESET_BOUNCES; i++)
 		show_reset(bbc, i % 2, console->sampler.clock + 1 + dice_below(&console->dice, 64));
+	bbc->cpu.cycles = console->sampler.clock;
 	m6502_reset(&bbc->cpu);
 }
 

@@ -65,7 +65,7 @@ static unsigned slot_levels(uint32_t address, unsigned low_strobes)
 	return ((VCLK | AS | TIME | CAS0 | LWR) & ~low_strobes) | (address >> 1 & 7) << A1_SHIFT;
 }
 
-static unsigned rom_refresh_waits(struct megadrive *md)
+static inline unsigned rom_refresh_waits(struct megadrive *md)
 {
 	uint64_t late;
 
@@ -78,7 +78,7 @@ static unsigned rom_refresh_waits(struct megadrive *md)
 	return dice_one_in(&md->console.dice, ODD_REFRESH_RARITY) ? 1 : 2;
 }
 
-static unsigned ram_refresh_waits(struct megadrive *md)
+static inline unsigned ram_refresh_waits(struct megadrive *md)
 {
 	struct dice *dice = &md->console.dice;
 	uint64_t late;
@@ -144,7 +144,7 @@ static inline void show_cycle(struct megadrive *md, enum true_cycle_kind kind, u
 	CONSOLE_REPORT(&md->console, kind, start, clocks, waits, address, data);
 }
 
-static uint16_t bus_read(struct m68k *cpu, uint32_t address, unsigned access)
+G_GNUC_NO_INLINE static uint16_t read_anything(struct m68k *cpu, uint32_t address, unsigned access)
 {
 	struct megadrive *md = cpu->context;
 	unsigned strobes = AS | CAS0, waits;
@@ -175,6 +175,20 @@ static uint16_t bus_read(struct m68k *cpu, uint32_t address, unsigned access)
 		show_cycle(md, TRUE_READ, address, data, strobes, waits);
 	}
 	return data;
+}
+
+/* Most cycles are plain reads of ROM, which are much faster in a function that makes no call. */
+static uint16_t bus_read(struct m68k *cpu, uint32_t address, unsigned access)
+{
+	struct megadrive *md = cpu->context;
+	struct console *console = &md->console;
+
+	if (address + 1 >= console->rom_size || cpu->clock >= md->rom_refresh_due ||
+	    access & M68K_LOCKED || console->watch)
+		return read_anything(cpu, address, access);
+	sampler_68000_cycle(&md->bus, cpu->clock, slot_levels(address, AS | CAS0),
+			    CYCLE_68000_CLOCKS);
+	return word_at(console->rom + address);
 }
 
 /* The chipset makes no write strobe for TAS, so memory keeps its value. */

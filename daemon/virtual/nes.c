@@ -35,7 +35,8 @@ enum {
 
 struct nes {
 	struct console console;
-	struct m6502 cpu;
+	struct m6502
+		cpu; /* Its count of cycles takes in the stalls, to keep up with the sampler. */
 	uint64_t next_event; /* No device needs attention before this cycle. */
 	uint8_t open_bus;
 	bool cart_drives_open_bus; /* An EverDrive N8 gives the high byte of the address. */
@@ -155,11 +156,12 @@ static void run_dma(struct nes *nes, uint16_t halted_address)
 		advance_devices(nes);
 	}
 	clocks = (unsigned)(now(nes) - start);
+	nes->cpu.cycles += clocks;
 	CONSOLE_REPORT(&nes->console, for_sprites ? TRUE_DMA : TRUE_DMC, start, clocks, clocks, 0,
 		       0);
 }
 
-static uint8_t bus_read(struct m6502 *cpu, uint16_t address)
+G_GNUC_NO_INLINE static uint8_t read_anything(struct m6502 *cpu, uint16_t address)
 {
 	struct nes *nes = cpu->context;
 	uint8_t data;
@@ -172,6 +174,17 @@ static uint8_t bus_read(struct m6502 *cpu, uint16_t address)
 	data = read_cycle(nes, address);
 	CONSOLE_REPORT(&nes->console, TRUE_READ, now(nes) - 1, 1, 0, address, data);
 	return data;
+}
+
+/* Most cycles are plain reads of memory, which are much faster in a function that makes no call. */
+static uint8_t bus_read(struct m6502 *cpu, uint16_t address)
+{
+	struct nes *nes = cpu->context;
+
+	if ((address >= DEVICES_START && address < CART_RAM_START) || now(nes) >= nes->next_event ||
+	    nes->console.watch)
+		return read_anything(cpu, address);
+	return read_cycle(nes, address);
 }
 
 /* DMA cannot halt a write, so it waits for the next read. */
@@ -187,11 +200,7 @@ static void bus_write(struct m6502 *cpu, uint16_t address, uint8_t data)
 
 static void run(struct console *console, uint64_t until)
 {
-	struct nes *nes = (struct nes *)console;
-
-	/* Step by step, because the core's own count leaves out DMA. */
-	while (now(nes) < until)
-		m6502_step(&nes->cpu);
+	m6502_run(&((struct nes *)console)->cpu, until);
 }
 
 /* An EverDrive's menu uses its registers and RAM, and $C800 differs from a mark only in /ROMSEL. */
@@ -231,6 +240,7 @@ static void start(struct console *console)
 	nes_devices_reset(&nes->devices, console_is_pal(console), now(nes), &console->dice);
 	advance_devices(nes);
 	nes->cpu.pc = ROM_START; /* Keeps the dummy reads of the reset away from the devices. */
+	nes->cpu.cycles = now(nes);
 	m6502_reset(&nes->cpu);
 }
 

@@ -111,19 +111,6 @@ void sampler_68000_init(struct sampler_68000 *bus, struct sampler *sampler,
 	cut(sampler, &bus->idle, wiring, delays, long_clocks, CYCLE_68000_CLOCKS);
 }
 
-static void paint_until(struct sampler *sampler, const struct stencil *stencil, unsigned levels,
-			uint64_t until)
-{
-	while (sampler->clock < until)
-		sampler_paint(sampler, stencil, levels,
-			      (unsigned)MIN(until - sampler->clock, CYCLE_68000_CLOCKS));
-}
-
-void sampler_68000_idle(struct sampler_68000 *bus, uint64_t until)
-{
-	paint_until(bus->sampler, &bus->idle, bus->sampler->config.clock_lines, until);
-}
-
 void sampler_68000_open(struct sampler_68000 *bus, unsigned levels)
 {
 	sampler_paint(bus->sampler, &bus->opening, levels, OPENING_CLOCKS);
@@ -131,7 +118,9 @@ void sampler_68000_open(struct sampler_68000 *bus, unsigned levels)
 
 void sampler_68000_hold(struct sampler_68000 *bus, unsigned levels, uint64_t until)
 {
-	paint_until(bus->sampler, &bus->held, levels, until);
+	while (bus->sampler->clock < until)
+		sampler_paint(bus->sampler, &bus->held, levels,
+			      (unsigned)MIN(until - bus->sampler->clock, CYCLE_68000_CLOCKS));
 }
 
 void sampler_68000_long_cycle(struct sampler_68000 *bus, unsigned levels, unsigned clocks)

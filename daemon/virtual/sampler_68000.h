@@ -36,18 +36,25 @@ void sampler_68000_init(struct sampler_68000 *bus, struct sampler *sampler,
  * These paint from where the last call ended. `levels` has each line as it is in the middle of the
  * cycle, and the clock high.
  */
-void sampler_68000_idle(struct sampler_68000 *bus, uint64_t until);
 void sampler_68000_long_cycle(struct sampler_68000 *bus, unsigned levels, unsigned clocks);
 /* A cycle that nothing acknowledges: open it, and then hold it for ever. */
 void sampler_68000_open(struct sampler_68000 *bus, unsigned levels);
 void sampler_68000_hold(struct sampler_68000 *bus, unsigned levels, uint64_t until);
 
+static inline void sampler_68000_idle(struct sampler_68000 *bus, uint64_t until)
+{
+	struct sampler *sampler = bus->sampler;
+
+	while (sampler->clock < until)
+		sampler_paint(sampler, &bus->idle, sampler->config.clock_lines,
+			      (unsigned)MIN(until - sampler->clock, CYCLE_68000_CLOCKS));
+}
+
 /* Idles until `start`, and paints a cycle of four clocks or more. */
 static inline void sampler_68000_cycle(struct sampler_68000 *bus, uint64_t start, unsigned levels,
 				       unsigned clocks)
 {
-	if (start != bus->sampler->clock)
-		sampler_68000_idle(bus, start);
+	sampler_68000_idle(bus, start);
 	if (G_LIKELY(clocks == CYCLE_68000_CLOCKS))
 		sampler_paint(bus->sampler, &bus->whole, levels, CYCLE_68000_CLOCKS);
 	else
