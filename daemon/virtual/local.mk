@@ -11,3 +11,17 @@ libdaemon_a_SOURCES += \
 	daemon/virtual/sampler_6502.c daemon/virtual/sampler_6502.h \
 	daemon/virtual/sampler_68000.c daemon/virtual/sampler_68000.h \
 	daemon/virtual/truth.c daemon/virtual/truth.h
+
+VIRTUAL_TESTS = \
+	tests/unit/virtual_6502_test \
+	tests/unit/virtual_console_test \
+	tests/unit/virtual_megadrive_test \
+	tests/unit/virtual_samples_test
+check_PROGRAMS += $(VIRTUAL_TESTS)
+TESTS += $(VIRTUAL_TESTS)
+
+RECORDING = tests/unit/recording.c tests/unit/recording.h
+tests_unit_virtual_6502_test_SOURCES = tests/unit/virtual_6502_test.c $(RECORDING)
+tests_unit_virtual_console_test_SOURCES = tests/unit/virtual_console_test.c $(RECORDING)
+tests_unit_virtual_megadrive_test_SOURCES = tests/unit/virtual_megadrive_test.c $(RECORDING)
+tests_unit_virtual_samples_test_SOURCES = tests/unit/virtual_samples_test.c $(RECORDING)
