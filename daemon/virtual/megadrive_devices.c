@@ -103,6 +103,6 @@ unsigned megadrive_devices_dma_rate(const struct megadrive_devices *devices, uns
 	bool wide = devices->vdp_registers[VDP_MODE_4] & MODE_4_40_CELLS;
 
 	if (devices->vdp_registers[VDP_MODE_2] & MODE_2_DISPLAY && line < ACTIVE_LINES)
-		return (wide ? 18 : 16) / 2;
-	return (wide ? 204 : 166) / 2;
+		return (wide ? 18U : 16U) / 2;
+	return (wide ? 204U : 166U) / 2;
 }

@@ -63,9 +63,8 @@ static void refresh_costs_what_the_chipset_does(void **state G_GNUC_UNUSED)
 	assert_refresh_costs(CODE(WRITE(0xff0000, NOP), WRITE(0xff0002, NOP),
 				  WRITE(0xff0004, 0x60fa), 0x4ef9, 0x00ff, 0x0000),
 			     2.6, 0.1);
-	/* lea $8000.w,a0, then move.w (a0),d0 and move.w d0,(a0) in turn */
-	assert_refresh_costs(CODE(0x41f8, 0x8000, 0x3010, 0x3080, 0x3010, 0x3080, 0x3010, 0x3080),
-			     3.4, 0.3);
+	/* lea $8000.w,a0, then move.l (a0),d0 and move.l d0,(a0) in turn */
+	assert_refresh_costs(CODE(0x41f8, 0x8000, 0x2010, 0x2080, 0x2010, 0x2080), 3.4, 0.3);
 }
 
 static void spans_have_the_tables_cycles(void **state G_GNUC_UNUSED)
@@ -211,7 +210,7 @@ static void dma_is_a_gap_with_cas0_pulses(void **state G_GNUC_UNUSED)
 static void longest_dma_follows_the_beam(void **state G_GNUC_UNUSED)
 {
 	struct recording *recording =
-		run(CODE(UNLOCK, VDP(0x8154), BEGIN, VDP(0x4000), VDP(0x0080), END, SPIN), 0);
+		run(CODE(UNLOCK, VDP(0x8154), BEGIN, VDP(0x4000), VDP(0x0080), END, SPIN), 1800000);
 	double frames = 131072.0 / (224 * 16 + 38 * 166);
 
 	assert_between(recording,

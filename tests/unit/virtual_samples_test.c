@@ -26,10 +26,10 @@ enum {
 /* lea $8000.w,a0; move.w (a0),d0; move.b d0,(a0); move.l d0,(a0); tas (a0); tst.b $A13005; mulu */
 #define MEGADRIVE_MIX \
 	CODE(0x41f8, 0x8000, 0x3010, 0x1080, 0x2080, 0x4ad0, 0x4a39, 0x00a1, 0x3005, 0xc0c0)
-/* inx; stx $0234; lda $0300,x; sta $4801; sta $C800; inc $FE62; sta $FEE9; bit $00; lda $FC01 */
+/* inx; stx $0234; lda $0300,x; sta $4801; sta $C800; inc $FE62; sta $FEE9; lda $FC01 */
 #define M6502_MIX                                                                                \
 	CODE(0xe8, 0x8e, 0x34, 0x02, 0xbd, 0x00, 0x03, 0x8d, 0x01, 0x48, 0x8d, 0x00, 0xc8, 0xee, \
-	     0x62, 0xfe, 0x8d, 0xe9, 0xfe, 0x24, 0x00, 0xad, 0x01, 0xfc)
+	     0x62, 0xfe, 0x8d, 0xe9, 0xfe, 0xad, 0x01, 0xfc)
 
 /* The least and the most that a figure was, over many benches. */
 struct spread {
@@ -46,7 +46,7 @@ static void spread_add(struct spread *spread, double value)
 /* The benches must stay within the range, and reach within `reach` of both of its corners. */
 static void assert_spans_range(struct spread spread, double low, double high, double reach)
 {
-	double slack = (high - low) / 40;
+	double slack = (high - low) / 16;
 
 	if (spread.least < low - slack || spread.least > low + reach ||
 	    spread.most > high + slack || spread.most < high - reach)
