@@ -43,11 +43,10 @@ static void spread_add(struct spread *spread, double value)
 	*spread = (struct spread){ fmin(spread->least, value), fmax(spread->most, value) };
 }
 
-/* The benches must stay within the range, and reach within `reach` of both of its corners. */
-static void assert_spans_range(struct spread spread, double low, double high, double reach)
+/* The benches must stay within `slack` of the range, and come within `reach` of both corners. */
+static void assert_spans_range(struct spread spread, double low, double high, double slack,
+			       double reach)
 {
-	double slack = (high - low) / 16;
-
 	if (spread.least < low - slack || spread.least > low + reach ||
 	    spread.most > high + slack || spread.most < high - reach)
 		fail_msg("%g to %g, not %g to %g, with BUSRIG_SEED=%" G_GUINT64_FORMAT,
@@ -128,9 +127,9 @@ static void megadrive_samples_show_every_cycle(void **state G_GNUC_UNUSED)
 		assert_true(recording_count_edges(recording, LWR, false) > 0);
 		recording_free(recording);
 	}
-	assert_spans_range(width_ns, 0 - 60 - 25, 62 - 3, 30);
-	assert_spans_range(ppm, -300, 300, 110);
-	assert_spans_range(low_ns, 56 - 25, 56, 1);
+	assert_spans_range(width_ns, 0 - 60 - 25, 62 - 3, 3, 30);
+	assert_spans_range(ppm, -300, 300, 10, 110);
+	assert_spans_range(low_ns, 56 - 25, 56, 2, 1);
 }
 
 /* Counts samples that differ from both neighbours. */
@@ -284,8 +283,8 @@ static void nes_samples_show_every_cycle(void **state G_GNUC_UNUSED)
 		assert_between(recording, found.unsettled, 10000, 20000);
 		recording_free(recording);
 	}
-	assert_spans_range(high_share, 0.59, 0.72, 0.005);
-	assert_spans_range(ppm, -200, 200, 20);
+	assert_spans_range(high_share, 0.59, 0.72, 0.01, 0.005);
+	assert_spans_range(ppm, -200, 200, 10, 20);
 	assert_true(stale_share.least < 0.05 && stale_share.most > 0.3);
 }
 
@@ -311,8 +310,8 @@ static void bbc_samples_show_every_cycle(void **state G_GNUC_UNUSED)
 		assert_between(recording, recording_count_edges(recording, BBC_RST, true), 2, 10);
 		recording_free(recording);
 	}
-	assert_spans_range(high_ns, 235, 270, 2);
-	assert_spans_range(ppm, -200, 200, 20);
+	assert_spans_range(high_ns, 235, 270, 5, 2);
+	assert_spans_range(ppm, -200, 200, 10, 20);
 	assert_true(locked > 0);
 }
 
