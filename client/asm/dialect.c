@@ -1,0 +1,115 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/asm/dialect.h"
+
+#include "lib/base/spelling.h"
+
+#define TIGHTEST 20
+
+/* clang-format off */
+#define RULES(...) (const struct operator_rule[]){ __VA_ARGS__, { 0 } }
+#define SUMS(level) { "+", OP_ADD, level }, { "-", OP_SUBTRACT, level }
+#define PRODUCTS(level) { "*", OP_MULTIPLY, level }, { "/", OP_DIVIDE, level }
+#define SHIFTS(level) { "<<", OP_SHIFT_LEFT, level }, { ">>", OP_SHIFT_RIGHT, level }
+#define BYTES(level) { "<", OP_LOW_BYTE, level }, { ">", OP_HIGH_BYTE, level }
+#define EQUALITIES(level) { "= ==", OP_EQUAL, level }, { "<> !=", OP_NOT_EQUAL, level }
+#define ORDERINGS(level) \
+	{ "<", OP_LESS, level }, { "<=", OP_LESS_OR_EQUAL, level }, \
+	{ ">", OP_GREATER, level }, { ">=", OP_GREATER_OR_EQUAL, level }
+#define SIGNS { "-", OP_NEGATE, TIGHTEST }, { "~", OP_COMPLEMENT, TIGHTEST }
+
+static const struct grammar c_grammar = {
+	.prefix = RULES(SIGNS, BYTES(TIGHTEST), { "!", OP_NOT, TIGHTEST }),
+	.infix = RULES(PRODUCTS(10), { "%", OP_MODULO, 10 }, SUMS(9), SHIFTS(8), ORDERINGS(7),
+		       EQUALITIES(6), { "&", OP_AND, 5 }, { "^", OP_XOR, 4 }, { "|", OP_OR, 3 },
+		       { "&&", OP_LOGICAL_AND, 2 }, { "||", OP_LOGICAL_OR, 1 }),
+	.has_ampersand_hex = true,
+};
+
+/* A leading minus is a subtraction from nothing: -1&3 is -(1&3). */
+static const struct grammar as_grammar = {
+	.prefix = RULES({ "~", OP_COMPLEMENT, TIGHTEST }, { "~~", OP_NOT, TIGHTEST },
+			{ "-", OP_NEGATE, 4 }),
+	.infix = RULES(SHIFTS(10), { "&", OP_AND, 9 }, { "|", OP_OR, 8 }, { "!", OP_XOR, 7 },
+		       { "^", OP_POWER, 6 }, PRODUCTS(5), { "#", OP_MODULO, 5 }, SUMS(4),
+		       { "&&", OP_LOGICAL_AND, 3 }, { "||", OP_LOGICAL_OR, 2 }, EQUALITIES(1),
+		       ORDERINGS(1)),
+};
+
+static const struct grammar asm68k_grammar = {
+	.prefix = RULES(SIGNS),
+	.infix = RULES(SHIFTS(7), { "&", OP_AND, 6 }, { "| !", OP_OR, 6 }, { "^", OP_XOR, 6 },
+		       PRODUCTS(5), { "%", OP_MODULO, 5 }, SUMS(4), ORDERINGS(3), EQUALITIES(2)),
+	.is_true_negative = true,
+	.is_32_bit = true,
+};
+
+static const struct grammar vasm_grammar = {
+	.prefix = RULES(SIGNS, { "!", OP_NOT, TIGHTEST }),
+	.infix = RULES(SHIFTS(10), { "&", OP_AND, 9 }, { "^", OP_XOR, 8 }, { "| !", OP_OR, 7 },
+		       PRODUCTS(6), { "%", OP_MODULO, 6 }, SUMS(5), ORDERINGS(4), EQUALITIES(3),
+		       { "&&", OP_LOGICAL_AND, 2 }, { "||", OP_LOGICAL_OR, 1 }),
+	.is_true_negative = true,
+	.is_32_bit = true,
+};
+
+static const struct grammar ca65_grammar = {
+	.prefix = RULES(SIGNS, BYTES(TIGHTEST), { "!", OP_NOT, 0 }),
+	.infix = RULES(PRODUCTS(5), SHIFTS(5), { "&", OP_AND, 5 }, { "^", OP_XOR, 5 }, SUMS(4),
+		       { "|", OP_OR, 4 }, EQUALITIES(3), ORDERINGS(3), { "&&", OP_LOGICAL_AND, 2 },
+		       { "||", OP_LOGICAL_OR, 1 }),
+	.has_ampersand_hex = true,
+};
+
+static const struct grammar beebasm_grammar = {
+	.prefix = RULES(SIGNS, BYTES(TIGHTEST)),
+	.infix = RULES({ "^", OP_POWER, 7 }, { "*", OP_MULTIPLY, 6 }, { "/", OP_DIVIDE_REAL, 6 },
+		       { "div", OP_DIVIDE, 6 }, { "mod %", OP_MODULO, 6 }, SHIFTS(6), SUMS(5),
+		       EQUALITIES(4), ORDERINGS(4), { "and", OP_AND, 3 }, { "or", OP_OR, 2 },
+		       { "eor", OP_XOR, 2 }),
+	.is_true_negative = true,
+	.has_ampersand_hex = true,
+};
+
+static const struct grammar acme_grammar = {
+	.prefix = RULES({ "!", OP_COMPLEMENT, 12 }, { "-", OP_NEGATE, 10 }, BYTES(6)),
+	.infix = RULES({ "^", OP_POWER, 11 }, PRODUCTS(9), { "div", OP_DIVIDE, 9 },
+		       { "mod %", OP_MODULO, 9 }, SUMS(8), SHIFTS(7), ORDERINGS(5), EQUALITIES(4),
+		       { "& and", OP_AND, 3 }, { "xor eor", OP_XOR, 2 }, { "| or", OP_OR, 1 }),
+	.has_ampersand_hex = true,
+};
+
+const struct dialect dialect_plain = { .name = "plain", .grammars = { &c_grammar } };
+
+/* For each CPU, the first stands for an unknown assembler. */
+static const struct dialect dialects[] = {
+	{ "motorola", true, 0, { &asm68k_grammar, &as_grammar, &vasm_grammar } },
+	{ "as", true, DIALECT_SHORTENS | DIALECT_KEEPS_PLAIN_ADD | DIALECT_HAS_ODD_WORDS |
+		      DIALECT_SUBSTITUTES_WIDELY, { &as_grammar } },
+	{ "asm68k", true, DIALECT_HAS_ODD_WORDS, { &asm68k_grammar } },
+	{ "vasm", true, 0, { &vasm_grammar } },
+
+	{ "mos", false, 0, { &ca65_grammar, &beebasm_grammar, &acme_grammar } },
+	{ "ca65", false, DIALECT_IS_CA65 | DIALECT_IGNORES_PADDING, { &ca65_grammar } },
+	{ "beebasm", false, DIALECT_HAS_DOT_LABELS | DIALECT_IGNORES_PADDING, { &beebasm_grammar } },
+};
+/* clang-format on */
+
+const struct dialect *dialect_find(const char *name, enum cpu_model cpu, struct error *err)
+{
+	const char *choices[G_N_ELEMENTS(dialects) + 1] = { 0 };
+	size_t count = 0;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(dialects); i++) {
+		if (dialects[i].is_68000 != (cpu == CPU_68000))
+			continue;
+		if (!name || g_ascii_strcasecmp(name, dialects[i].name) == 0)
+			return &dialects[i];
+		choices[count++] = dialects[i].name;
+	}
+
+	g_autofree char *advice = spelling_advice(name, choices);
+
+	error_set(err, ERROR_INPUT, "the %s has no dialect '%s'; %s",
+		  cpu == CPU_68000 ? "68000" : "6502", name, advice);
+	return NULL;
+}

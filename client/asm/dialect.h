@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* What differs between the assemblers that people write for. */
+
+#include "client/asm/expression.h"
+
+struct operator_rule {
+	const char *spellings; /* Lower case, separated by spaces. NULL ends a list. */
+	enum operation operation;
+	int precedence; /* Higher binds tighter. */
+};
+
+struct grammar {
+	const struct operator_rule *prefix, *infix;
+	bool is_true_negative; /* A comparison gives -1, not 1. */
+	bool is_32_bit;	       /* $FFFF0000 is negative when it is divided, shifted or compared. */
+	bool has_ampersand_hex;
+};
+
+enum dialect_flags {
+	/* 68000 */
+	DIALECT_SHORTENS = 1 << 0,	     /* Unsized branches and addresses, where they fit. */
+	DIALECT_KEEPS_PLAIN_ADD = 1 << 1,    /* add #1,d0 is ADD, not ADDI. */
+	DIALECT_HAS_ODD_WORDS = 1 << 2,	     /* dc.w at an odd address is not padded. */
+	DIALECT_SUBSTITUTES_WIDELY = 1 << 3, /* Macro parameters, in strings and beside a _. */
+	/* 6502 */
+	DIALECT_IS_CA65 = 1 << 4,	  /* Expressions go to ca65 as they are. */
+	DIALECT_HAS_DOT_LABELS = 1 << 5,  /* .data is a label, not a directive. */
+	DIALECT_IGNORES_PADDING = 1 << 6, /* $0070 is in zero page. */
+};
+
+struct dialect {
+	const char *name;
+	bool is_68000;
+	unsigned flags;
+	/* With several, an expression is taken only if they all give it one value. */
+	const struct grammar *grammars[4];
+};
+
+/* For manifests and the command line. */
+extern const struct dialect dialect_plain;
+
+/* A NULL name gives the dialect for a source whose assembler is unknown. */
+const struct dialect *dialect_find(const char *name, enum cpu_model cpu, struct error *err);

@@ -1,0 +1,129 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/asm/text.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "client/asm/pool.h"
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+bool place_prefix(struct place place, struct error *err)
+{
+	if (!place.line)
+		return error_prefix(err, "%s", place.file);
+	return error_prefix(err, "%s:%u", place.file, place.line);
+}
+
+bool place_fail(struct place place, struct error *err, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	g_autofree char *text = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
+	error_set(err, ERROR_INPUT, "%s", text);
+	return place_prefix(place, err);
+}
+
+static bool check_readable(const char *path, struct error *err)
+{
+	struct stat status;
+
+	if (stat(path, &status) != 0)
+		return error_set(err, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
+	if (!S_ISREG(status.st_mode) && !S_ISFIFO(status.st_mode))
+		return error_set(err, ERROR_INPUT, "%s is a folder or a device; name a file", path);
+	if (status.st_size > MAX_TEXT_BYTES)
+		return error_set(err, ERROR_INPUT, "%s is larger than the limit of %d MiB", path,
+				 MAX_TEXT_BYTES >> 20);
+	return true;
+}
+
+char *text_read_bytes(const char *path, size_t *size, struct error *err)
+{
+	GError *cause = NULL;
+	char *bytes = NULL;
+
+	if (check_readable(path, err) && !g_file_get_contents(path, &bytes, size, &cause))
+		error_take(err, ERROR_INPUT, cause);
+	return bytes;
+}
+
+const struct line *text_read_lines(const char *path, GPtrArray *pool, struct error *err)
+{
+	size_t size;
+	char *text = text_read_bytes(path, &size, err);
+
+	if (!text)
+		return NULL;
+	pool_keep(pool, text);
+	if (strlen(text) != size) {
+		error_set(err, ERROR_INPUT,
+			  "%s is binary or UTF-16, not plain text; save the source as UTF-8", path);
+		return NULL;
+	}
+	if (g_str_has_prefix(text, BYTE_ORDER_MARK))
+		text += strlen(BYTE_ORDER_MARK);
+
+	GArray *lines = g_array_new(true, true, sizeof(struct line));
+	struct line line = { .place.file = g_intern_string(path) };
+
+	/* One line past the limit is enough for the budget to refuse. */
+	while (*text && lines->len <= MAX_LINES) {
+		char *end = text + strcspn(text, "\r\n");
+
+		line.text = text;
+		line.place.line++;
+		g_array_append_val(lines, line);
+		text = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
+		*end = '\0';
+	}
+	return pool_keep(pool, g_array_free(lines, false));
+}
+
+static char *find_in(const char *folder, const char *name)
+{
+	bool needs_folder = !g_path_is_absolute(name) && strcmp(folder, ".") != 0;
+	g_autofree char *path = g_build_filename(needs_folder ? folder : "", name, NULL);
+
+	return g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
+}
+
+char *text_find_include(const struct source *source, const char *name, struct place from,
+			struct error *err)
+{
+	g_autofree char *unix_name = g_strdelimit(g_strdup(name), "\\", '/');
+	g_autofree char *own_folder = g_path_get_dirname(from.file);
+	g_autofree char *main_folder = g_path_get_dirname(source->path);
+	char *path = find_in(own_folder, unix_name);
+
+	if (!path)
+		path = find_in(main_folder, unix_name);
+	for (char *const *folder = source->include_dirs; !path && folder && *folder; folder++)
+		path = find_in(*folder, unix_name);
+	if (!path)
+		error_set(err, ERROR_INPUT,
+			  "cannot find '%s'; put it beside the source, or name its folder with -I",
+			  name);
+	return path;
+}
+
+bool text_budget_spend(struct text_budget *budget, const char *line, struct error *err)
+{
+	size_t length = strlen(line);
+
+	if (length > MAX_LINE_BYTES)
+		return error_set(err, ERROR_INPUT, "the line is longer than %d KiB; split it",
+				 MAX_LINE_BYTES >> 10);
+	budget->lines++;
+	budget->bytes += length;
+	if (budget->lines > MAX_LINES || budget->bytes > MAX_TEXT_BYTES)
+		return error_set(err, ERROR_INPUT,
+				 "the source expands past the limit of %d lines or %d MiB; check "
+				 "its repeat counts, macros and includes",
+				 MAX_LINES, MAX_TEXT_BYTES >> 20);
+	return true;
+}

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* Source files as numbered lines, and messages that point into them. */
+
+#include "client/asm/object.h"
+
+/* The largest cartridge holds 4 MiB. The rest are far above what that takes to write. */
+enum {
+	MAX_OUTPUT_BYTES = 8 << 20,
+	MAX_TEXT_BYTES = 64 << 20,
+	MAX_LINE_BYTES = 64 << 10,
+	MAX_LINES = 1000000,
+	MAX_NESTING = 64,
+};
+
+struct place {
+	const char *file; /* Interned. */
+	unsigned line;	  /* 0 for text that is not from a file. */
+};
+
+struct line {
+	const char *text;
+	struct place place;
+};
+
+/* Sets an ERROR_INPUT that starts "FILE:LINE: ", and returns false. */
+bool place_fail(struct place place, struct error *err, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Puts "FILE:LINE: " before the message, and returns false. */
+bool place_prefix(struct place place, struct error *err);
+
+/* The caller frees the bytes, which are followed by a NUL. */
+char *text_read_bytes(const char *path, size_t *size, struct error *err);
+/* The lines live in the pool, and end with one that has no text. */
+const struct line *text_read_lines(const char *path, GPtrArray *pool, struct error *err);
+/* Looks beside the file that asks, then beside the main file, then in the include folders. */
+char *text_find_include(const struct source *source, const char *name, struct place from,
+			struct error *err);
+
+/* Counts expanded lines, so that runaway repeats and includes stop early. */
+struct text_budget {
+	size_t lines, bytes;
+};
+
+bool text_budget_spend(struct text_budget *budget, const char *line, struct error *err);

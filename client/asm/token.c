@@ -1,0 +1,247 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/asm/token.h"
+
+#include <string.h>
+
+#define LATIN_1_NO_BREAK_SPACE '\xA0'
+#define DOS_END_OF_FILE '\x1A'
+
+/* Text copied from a web page has no-break and zero-width spaces. */
+static size_t space_length(const char *text)
+{
+	if (g_ascii_isspace(*text) || *text == LATIN_1_NO_BREAK_SPACE || *text == DOS_END_OF_FILE)
+		return 1;
+	if ((unsigned char)*text < 0x80)
+		return 0;
+
+	gunichar character = g_utf8_get_char_validated(text, -1);
+
+	if (g_unichar_validate(character) &&
+	    (g_unichar_isspace(character) || g_unichar_type(character) == G_UNICODE_FORMAT))
+		return (size_t)(g_utf8_next_char(text) - text);
+	return 0;
+}
+
+static bool is_word_character(char character)
+{
+	return g_ascii_isalnum(character) || character == '_';
+}
+
+static size_t word_length(const char *text)
+{
+	size_t length = 0;
+
+	while (is_word_character(text[length]))
+		length++;
+	return length;
+}
+
+static bool starts_size(const char *text)
+{
+	return text[0] == '.' && text[1] && strchr("bwlsBWLS", text[1]) &&
+	       !is_word_character(text[2]);
+}
+
+/* On the 68000 a name may go on with a local one: Main.loop, Main@loop. */
+static size_t name_length(const char *text, enum cpu_model cpu)
+{
+	size_t length = 1 + word_length(text + 1);
+
+	while (cpu == CPU_68000 && (text[length] == '.' || text[length] == '@') &&
+	       is_word_character(text[length + 1]) && !starts_size(text + length))
+		length += 1 + word_length(text + length + 1);
+	return length;
+}
+
+/* 0 if the string is never closed. A doubled quote stands for one. */
+static size_t string_length(const char *text)
+{
+	if (g_str_has_prefix(text, "'''") && text[3] != '\'')
+		return 3;
+	for (size_t i = 1; text[i]; i++) {
+		if (text[i] == text[0] && text[++i] != text[0])
+			return i;
+	}
+	return 0;
+}
+
+static size_t sign_length(const char *text)
+{
+	static const char pairs[][3] = { "<<", ">>", "<=", ">=", "<>", "!=",
+					 "==", "&&", "||", ":=", "::", "~~" };
+	size_t length = 1;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+		if (text[0] == pairs[i][0] && text[1] == pairs[i][1])
+			return 2;
+	}
+	while ((text[length] & 0xC0) == 0x80 && !space_length(text))
+		length++;
+	return length;
+}
+
+static size_t measure(const char *text, enum cpu_model cpu, bool may_be_size, enum token_kind *kind)
+{
+	size_t digits = strspn(text, "0123456789");
+
+	*kind = TOKEN_SIZE;
+	if (may_be_size && starts_size(text))
+		return 2;
+	*kind = TOKEN_NAME;
+	if (digits && text[digits] == '$') /* Devpac's local labels: 1$ */
+		return digits + 1;
+	if (g_ascii_isalpha(*text) || *text == '_' ||
+	    ((*text == '.' || *text == '@') && is_word_character(text[1])))
+		return name_length(text, cpu);
+	*kind = TOKEN_NUMBER;
+	if (digits || (*text == '$' && is_word_character(text[1])))
+		return 1 + word_length(text + 1);
+	*kind = TOKEN_STRING;
+	if ((*text == '"' || *text == '\'') && string_length(text))
+		return string_length(text);
+	*kind = TOKEN_SIGN;
+	return sign_length(text);
+}
+
+static bool starts_comment(const char *text, enum cpu_model cpu, bool starts_word)
+{
+	return *text == ';' || (*text == '\\' && cpu != CPU_68000) ||
+	       (starts_word && g_str_has_prefix(text, "//"));
+}
+
+struct token *tokens_read(const char *line, enum cpu_model cpu)
+{
+	size_t most = strlen(line) + 1;
+	struct token *tokens = g_malloc(most * (sizeof(*tokens) + 2));
+	char *texts = (char *)(tokens + most);
+	const char *next = line;
+
+	for (struct token *token = tokens;; token++) {
+		const char *before = next;
+
+		while (space_length(next))
+			next += space_length(next);
+		*token = (struct token){ TOKEN_END, next != before, (unsigned)(next - line), "" };
+
+		bool starts_word = token == tokens || token->follows_space;
+
+		if (!*next || starts_comment(next, cpu, starts_word))
+			return tokens;
+
+		bool may_be_size = cpu == CPU_68000 && !starts_word &&
+				   (token[-1].kind != TOKEN_SIGN || token_is(token - 1, ")"));
+		size_t length = measure(next, cpu, may_be_size, &token->kind);
+
+		token->text = memcpy(texts, next, length);
+		texts[length] = '\0';
+		texts += length + 1;
+		next += length;
+	}
+}
+
+bool word_is_in(const char *word, const char *words)
+{
+	while (*word && *words) {
+		size_t same = 0;
+
+		while (word[same] && g_ascii_tolower(word[same]) == words[same])
+			same++;
+		if (!word[same] && (words[same] == ' ' || !words[same]))
+			return true;
+		words += strcspn(words, " ");
+		words += *words == ' ';
+	}
+	return false;
+}
+
+bool token_is(const struct token *token, const char *text)
+{
+	return g_ascii_strcasecmp(token->text, text) == 0;
+}
+
+bool token_is_in(const struct token *token, const char *words)
+{
+	return word_is_in(token->text, words);
+}
+
+char *token_unquote(const struct token *token)
+{
+	GString *bytes = g_string_new(NULL);
+
+	for (const char *next = token->text + 1; next[0] && next[1]; next++) {
+		g_string_append_c(bytes, *next);
+		next += *next == token->text[0];
+	}
+	return g_string_free(bytes, false);
+}
+
+struct span span_to_end(const struct token *first)
+{
+	struct span span = { first, first };
+
+	while (span.end->kind != TOKEN_END)
+		span.end++;
+	return span;
+}
+
+static int nesting_change(const struct token *token)
+{
+	if (token->kind != TOKEN_SIGN)
+		return 0;
+	return !!strchr("([{", token->text[0]) - !!strchr(")]}", token->text[0]);
+}
+
+GArray *span_split(struct span span)
+{
+	GArray *items = g_array_new(false, false, sizeof(struct span));
+	struct span item = { span.first, span.first };
+	int depth = 0;
+
+	for (; item.end < span.end; item.end++) {
+		depth += nesting_change(item.end);
+		if (depth == 0 && token_is(item.end, ",")) {
+			g_array_append_val(items, item);
+			item.first = item.end + 1;
+		}
+	}
+	if (span_length(span))
+		g_array_append_val(items, item);
+	return items;
+}
+
+const struct token *span_last_group(struct span span)
+{
+	int depth = 0;
+
+	if (!span_length(span) || nesting_change(span.end - 1) >= 0)
+		return NULL;
+	for (const struct token *token = span.end; token > span.first;) {
+		depth += nesting_change(--token);
+		if (depth == 0)
+			return token;
+	}
+	return NULL;
+}
+
+char *span_text(struct span span)
+{
+	GString *text = g_string_new(NULL);
+
+	for (const struct token *token = span.first; token < span.end; token++) {
+		if (token->follows_space && token > span.first)
+			g_string_append_c(text, ' ');
+		g_string_append(text, token->text);
+	}
+	return g_string_free(text, false);
+}
+
+bool span_is_nameless_label(struct span span)
+{
+	if (!span_length(span) || !token_is_in(span.first, "+ -"))
+		return false;
+	for (const struct token *token = span.first + 1; token < span.end; token++) {
+		if (token->follows_space || !token_is(token, span.first->text))
+			return false;
+	}
+	return true;
+}

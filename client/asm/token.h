@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "client/asm/object.h"
+
+enum token_kind {
+	TOKEN_END, /* Of the line, or where its comment starts. */
+	TOKEN_NAME,
+	TOKEN_NUMBER, /* Not yet checked. The & of &FF and the % of %101 are signs of their own. */
+	TOKEN_STRING, /* With its quotes. */
+	TOKEN_SIZE,   /* The 68000's .b, .w, .l or .s */
+	TOKEN_SIGN,   /* An operator, a bracket, or any character that is none of the above. */
+};
+
+struct token {
+	enum token_kind kind;
+	bool follows_space;
+	unsigned column; /* In bytes, from 0. */
+	const char *text;
+};
+
+/* From `first` up to, but not including, `end`. */
+struct span {
+	const struct token *first, *end;
+};
+
+/* Never fails, since it also meets prose. One g_free() releases the tokens and their text. */
+struct token *tokens_read(const char *line, enum cpu_model cpu);
+
+/* These ignore letter case. `words` are separated by single spaces. */
+bool word_is_in(const char *word, const char *words);
+bool token_is(const struct token *token, const char *text);
+bool token_is_in(const struct token *token, const char *words);
+
+/* The bytes between a string's quotes. The caller frees them. */
+char *token_unquote(const struct token *token);
+
+struct span span_to_end(const struct token *first);
+/* Splits at commas outside brackets. An empty span has no items. */
+GArray *span_split(struct span span);
+/* The bracket that the span's last token closes, or NULL if that is not a closing bracket. */
+const struct token *span_last_group(struct span span);
+/* The tokens as they were written, to quote them. The caller frees the text. */
+char *span_text(struct span span);
+/* Whether the span is one of +, ++, -, -- and so on. */
+bool span_is_nameless_label(struct span span);
+
+static inline size_t span_length(struct span span)
+{
+	return (size_t)(span.end - span.first);
+}
+
+static inline struct span span_at(const GArray *spans, size_t index)
+{
+	return g_array_index(spans, struct span, index);
+}
