@@ -1,11 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "tests/devices/lab.h"
 
-struct possession {
-	void *object;
-	GDestroyNotify destroy;
-};
-
 static const char *const fault_names[FAULT_COUNT + 1] = {
 	[FAULT_OVERRUN] = "overrun",
 	[FAULT_DROPPED_SAMPLES] = "dropped-samples",
@@ -28,38 +23,24 @@ struct lab *lab_new(void)
 	struct lab *lab = g_new0(struct lab, 1);
 
 	g_mutex_init(&lab->lock);
-	lab->possessions = g_array_new(FALSE, FALSE, sizeof(struct possession));
+	lab->possessions = g_ptr_array_new();
 	return lab;
 }
 
-void lab_free(struct lab *lab)
+void *lab_own(struct lab *lab, void *object)
 {
-	for (unsigned i = lab->possessions->len; i-- > 0;) {
-		struct possession *next = &g_array_index(lab->possessions, struct possession, i);
-
-		next->destroy(next->object);
-	}
-	g_array_unref(lab->possessions);
-	g_mutex_clear(&lab->lock);
-	g_free(lab);
-}
-
-void *lab_own(struct lab *lab, void *object, GDestroyNotify destroy)
-{
-	struct possession possession = { object, destroy };
-
-	g_array_append_val(lab->possessions, possession);
+	g_ptr_array_add(lab->possessions, object);
 	return object;
 }
 
 void *lab_alloc(struct lab *lab, size_t size)
 {
-	return lab_own(lab, g_malloc0(size), g_free);
+	return lab_own(lab, g_malloc0(size));
 }
 
 GByteArray *lab_bytes(struct lab *lab)
 {
-	return lab_own(lab, g_byte_array_sized_new(64), (GDestroyNotify)g_byte_array_unref);
+	return lab_own(lab, g_byte_array_sized_new(64));
 }
 
 void lab_violation(struct lab *lab, const char *where, const char *format, ...)

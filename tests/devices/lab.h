@@ -44,14 +44,13 @@ struct lab {
 	FILE *recording; /* Gets every sample that an analyzer sends. May be NULL. */
 	unsigned violation_count;
 	char last_violation[256];
-	GArray *possessions;
+	GPtrArray *possessions;
 };
 
 struct lab *lab_new(void);
-void lab_free(struct lab *lab);
 
-/* Models have no destructors: what these three return lives as long as the lab. */
-void *lab_own(struct lab *lab, void *object, GDestroyNotify destroy);
+/* Models have no destructors: what these three return lasts until exit, and is no leak. */
+void *lab_own(struct lab *lab, void *object);
 void *lab_alloc(struct lab *lab, size_t size);
 GByteArray *lab_bytes(struct lab *lab);
 

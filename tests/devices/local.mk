@@ -36,3 +36,14 @@ tests_lab_hotplug_so_SOURCES = tests/devices/hotplug.c
 tests_lab_hotplug_so_CFLAGS = -std=c11 -fPIC $(WARNINGS)
 tests_lab_hotplug_so_LDFLAGS = -shared
 tests_lab_hotplug_so_LDADD =
+
+check_PROGRAMS += tests/lab-poke
+tests_lab_poke_SOURCES = tests/devices/poke.c
+tests_lab_poke_LDADD = $(DAEMON_LIBS) $(COMMON_LIBS)
+
+LAB_SCENARIOS = \
+	tests/scenario/lab-process.sh \
+	tests/scenario/lab-refusals.sh \
+	tests/scenario/lab-sigrok.sh
+TESTS += $(LAB_SCENARIOS)
+EXTRA_DIST += $(LAB_SCENARIOS)

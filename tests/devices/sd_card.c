@@ -10,7 +10,7 @@ static void free_contents(void *contents)
 void sd_card_init(struct sd_card *card, struct lab *lab)
 {
 	card->entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_contents);
-	lab_own(lab, card->entries, (GDestroyNotify)g_hash_table_unref);
+	lab_own(lab, card->entries);
 	g_hash_table_insert(card->entries, g_strdup("/"), NULL);
 }
 

@@ -11,8 +11,7 @@ struct station *station_new(struct lab *lab, const char *name, const struct mach
 	station->lab = lab;
 	station->name = name;
 	station->machine = machine;
-	station->console = lab_own(lab, console_new(machine, machine->regions, g_str_hash(name)),
-				   (GDestroyNotify)console_free);
+	station->console = lab_own(lab, console_new(machine, machine->regions, g_str_hash(name)));
 	station->rom = lab_bytes(lab);
 	station_show_menu(station);
 	return station;
