@@ -6,6 +6,7 @@ libshared_a_SOURCES += \
 	lib/bus/m6502_bus.c lib/bus/m6502_bus.h \
 	lib/bus/m68k_bus.c lib/bus/m68k_bus.h \
 	lib/bus/m68k_calibration.c lib/bus/m68k_calibration.h \
+	lib/bus/m68k_span.c lib/bus/m68k_span.h \
 	lib/bus/megadrive_decoder.c \
 	lib/bus/nes_decoder.c \
 	lib/bus/phasor.c lib/bus/phasor.h \

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 enum {
-	CYCLE_CLOCKS = 4,
 	TAS_CLOCKS = 10,
 	/* DIVS, the slowest instruction, leaves the bus for under 160 clocks. STOP has no limit. */
 	LONGEST_IDLE_CLOCKS = 200,
@@ -14,41 +13,73 @@ enum {
 	MAX_RESIDUAL = CLOCK_ONE * 35 / 100,
 };
 
-void m68k_bus_init(struct m68k_bus *bus, struct probe *probe, const struct grid *grid)
+void m68k_bus_init(struct m68k_bus *bus, struct probe *probe, const struct grid *grid,
+		   struct m68k_wiring wiring)
 {
-	*bus = (struct m68k_bus){ .probe = probe, .grid = grid };
+	*bus = (struct m68k_bus){ .probe = probe, .grid = grid, .wiring = wiring };
+	bus->clean = bus->clean_buffer + WORD_SAMPLES;
 	m68k_calibration_init(&bus->calibration);
 }
 
-void m68k_bus_lose_time(struct m68k_bus *bus)
+void m68k_bus_skip(struct m68k_bus *bus)
 {
 	bus->timed = false;
-	span_spoil(&bus->span.state);
+	bus->rise_unchecked = false;
+	bus->past[END_MARK_EDGES - 1].clock = INT64_MIN / 2;
 }
 
-/* A negative index reaches into earlier blocks. */
-static struct m68k_edge edge_at(const struct m68k_bus *bus, int index)
+static void leave_block(struct m68k_bus *bus)
 {
-	if (index < 0)
-		return bus->past[END_MARK_EDGES + index];
-	return (struct m68k_edge){ bus->sample + bus->edges.positions[index],
-				   bus->first_clock + bus->clocks[index] };
+	int count = (int)bus->edges.count;
+
+	for (int i = 0; bus->timed && i < END_MARK_EDGES; i++)
+		bus->past[i] = m68k_bus_edge(bus, count - END_MARK_EDGES + i);
+	bus->edge_number += bus->edges.count;
+	bus->was_hidden = !plane_is_empty(&bus->hidden);
 }
 
-static int index_at(const struct m68k_bus *bus, unsigned position)
+void m68k_bus_read(struct m68k_bus *bus, const uint8_t *block, uint64_t sample)
 {
-	unsigned word = position / WORD_SAMPLES;
-	uint64_t earlier = (UINT64_C(1) << position % WORD_SAMPLES) - 1;
+	const struct probe *probe = bus->probe;
 
-	return bus->edges.word_starts[word] +
-	       __builtin_popcountll(bus->edge_plane.words[word] & earlier);
+	leave_block(bus);
+	bus->sample = sample;
+	bus->raw = block;
+	probe->scanner->despike(block - WORD_SAMPLES, BLOCK_WORDS + 2, bus->clean_buffer);
+	probe_trace(probe, bus->clean, probe_low(probe, bus->wiring.as), &bus->strobe);
+	for (unsigned word = 0; word < BLOCK_WORDS; word++) {
+		uint64_t low = trace_word(&bus->strobe, word);
+		uint64_t was_low = trace_earlier(&bus->strobe, word, 1);
+
+		bus->edge_plane.words[word] = low ^ was_low;
+		bus->rises.words[word] = was_low & ~low;
+		bus->long_cycles.words[word] = 0;
+		bus->hidden.words[word] = 0;
+	}
+	bus->rise_first = trace_earlier(&bus->strobe, 0, 1) & 1;
+	probe->scanner->list(&bus->edge_plane, &bus->edges);
+}
+
+void m68k_bus_calibrate(struct m68k_bus *bus, unsigned position)
+{
+	int index = m68k_bus_index(bus, position);
+	int32_t rate = bus->grid->rate, fall, next_fall;
+
+	/* The few marks that cross into another block are not needed. */
+	if (index == 0 || index + 1 == (int)bus->edges.count)
+		return;
+	fall = bus->edges.positions[index - 1] * rate;
+	next_fall = bus->edges.positions[index + 1] * rate;
+	if (abs(next_fall - fall - CYCLE_CLOCKS * CLOCK_ONE) < CLOCK_ONE / 2)
+		m68k_calibration_add(&bus->calibration, (uint16_t)(bus->grid->origin + fall),
+				     (int32_t)position * rate - fall);
 }
 
 static struct rounding plan_rounding(const struct m68k_bus *bus)
 {
 	const unsigned fall = bus->rise_first, rise = !fall;
 	int64_t origin = bus->grid->origin - bus->calibration.fall - bus->first_clock * CLOCK_ONE;
-	int64_t previous = bus->timed ? edge_at(bus, -1).clock - bus->first_clock : INT64_MIN;
+	int64_t previous = m68k_bus_edge(bus, -1).clock - bus->first_clock;
 	struct rounding rounding = {
 		.rate = bus->grid->rate,
 		.max_residual = MAX_RESIDUAL,
@@ -63,193 +94,151 @@ static struct rounding plan_rounding(const struct m68k_bus *bus)
 	return rounding;
 }
 
-static void find_long_edges(struct m68k_bus *bus, const struct rounding *rounding)
+static bool is_rise(const struct m68k_bus *bus, unsigned index)
+{
+	return index % 2 != bus->rise_first;
+}
+
+static int32_t residual_of(const struct m68k_bus *bus, const struct rounding *rounding,
+			   unsigned index)
+{
+	return rounding->origin[index % 2] + bus->edges.positions[index] * rounding->rate -
+	       bus->clocks[index] * CLOCK_ONE;
+}
+
+static bool has_spike_near(const struct m68k_bus *bus, int position)
+{
+	unsigned changed = 0;
+
+	for (int i = position - 1; i <= position; i++)
+		changed |= bus->raw[i] ^ bus->clean[i];
+	return changed & probe_bit(bus->probe, bus->wiring.as);
+}
+
+/*
+ * Filtering a spike beside an edge moves that edge by a sample, which can leave it halfway between
+ * two clocks. While the 68000 keeps the bus it idles in steps of two, and that picks the right one.
+ */
+static bool mend_edge(struct m68k_bus *bus, const struct rounding *rounding, unsigned index,
+		      int32_t previous)
+{
+	int32_t earlier = bus->clocks[index] - (residual_of(bus, rounding, index) < 0);
+	int32_t partner = previous;
+
+	if (!has_spike_near(bus, bus->edges.positions[index]) || bus->was_hidden ||
+	    !plane_is_empty(&bus->hidden))
+		return false;
+	if (is_rise(bus, index)) {
+		bool is_last = index + 1 == bus->edges.count;
+
+		/* With no sure fall to go by, take it for ringing, which makes an edge late. */
+		if (is_last || abs(residual_of(bus, rounding, index + 1)) > MAX_RESIDUAL)
+			partner = earlier;
+		else
+			partner = bus->clocks[index + 1];
+		bus->rise_unchecked = is_last;
+	}
+	bus->clocks[index] = earlier + ((earlier ^ partner) & 1);
+	return abs(partner - earlier) <= LONGEST_IDLE_CLOCKS;
+}
+
+/* Looks at each edge of a block that has an unusual one. Returns a fault, or NULL. */
+static const char *check_edges(struct m68k_bus *bus, const struct rounding *rounding)
 {
 	int32_t previous = rounding->previous;
 
 	for (unsigned i = 0; i < bus->edges.count; previous = bus->clocks[i++]) {
-		bool rise = i % 2 != bus->rise_first;
+		bool must_be_even = bus->rise_unchecked;
+		int32_t length;
 
-		if (bus->clocks[i] - previous > rounding->usual_most[i % 2])
-			plane_set(rise ? &bus->long_cycles : &bus->hidden, bus->edges.positions[i]);
+		bus->rise_unchecked = false;
+		if (abs(residual_of(bus, rounding, i)) > MAX_RESIDUAL &&
+		    !mend_edge(bus, rounding, i, previous))
+			return "an edge of /AS is out of step with the clock";
+		length = bus->clocks[i] - previous;
+		if (length < rounding->shortest[i % 2] || (must_be_even && length % 2))
+			return "a bus cycle is too short, or overlaps the next";
+		if (length > rounding->usual_most[i % 2])
+			plane_set(is_rise(bus, i) ? &bus->long_cycles : &bus->hidden,
+				  bus->edges.positions[i]);
 	}
+	return NULL;
 }
 
-static bool time_edges(struct m68k_bus *bus)
+/* How many samples in a row have /AS low, going one way from a position. Stops at half a word. */
+static int measure_low(const struct m68k_bus *bus, int position, int direction)
 {
-	struct rounding rounding;
-	unsigned flags;
+	unsigned bit = probe_bit(bus->probe, bus->wiring.as);
+	int samples = 0;
 
-	m68k_calibration_update(&bus->calibration);
-	if (!bus->calibration.valid || bus->grid->age < SETTLED_BLOCKS)
+	while (samples < WORD_SAMPLES / 2 && !(bus->clean[position + samples * direction] & bit))
+		samples++;
+	return samples;
+}
+
+static bool may_be_gap(const struct m68k_bus *bus, int spike)
+{
+	int32_t before = measure_low(bus, spike - 1, -1) * bus->grid->rate;
+	int32_t after = measure_low(bus, spike, 1) * bus->grid->rate;
+	unsigned risen = 0;
+
+	for (int i = spike - 2; i <= spike + 4; i++)
+		risen |= bus->raw[i];
+	return MIN(before, after) > bus->calibration.width - CLOCK_ONE / 2 &&
+	       before + after > bus->calibration.width + CYCLE_CLOCKS * CLOCK_ONE - CLOCK_ONE / 2 &&
+	       !(bus->wiring.other_strobes & ~risen);
+}
+
+/* Where /AS can be high for only two samples, a spike leaves one, and that looks like a spike. */
+static bool may_have_lost_gap(const struct m68k_bus *bus)
+{
+	int32_t safe_gap = bus->grid->rate * 13 / 4; /* Three samples, and jitter. */
+	struct trace raw_high;
+
+	if (CYCLE_CLOCKS * CLOCK_ONE - bus->calibration.width >= safe_gap)
 		return false;
-	bus->first_clock = (bus->grid->origin - bus->calibration.fall) >> CLOCK_SHIFT;
-	rounding = plan_rounding(bus);
-	flags = bus->probe->scanner->round(&bus->edges, &rounding, bus->clocks);
-	if (flags & (ROUNDING_OFF_GRID | ROUNDING_SHORT)) {
-		probe_fault(bus->probe, bus->sample,
-			    "%s, so samples were lost or /AS is noisy; check the analyzer's USB "
-			    "connection, the /AS probe and its ground",
-			    flags & ROUNDING_OFF_GRID
-				    ? "an edge of /AS is out of step with the clock"
-				    : "a bus cycle is shorter than four clocks");
-		bus->calibration.valid = false;
-		return false;
-	}
-	if (flags & ROUNDING_LONG)
-		find_long_edges(bus, &rounding);
-	if (!bus->timed)
-		bus->past[END_MARK_EDGES - 1].clock = bus->first_clock - LONG_AGO_CLOCKS;
-	return true;
-}
-
-void m68k_bus_enter(struct m68k_bus *bus, const struct trace *restrict strobe, uint64_t sample)
-{
+	probe_trace(bus->probe, bus->raw, probe_high(bus->probe, bus->wiring.as), &raw_high);
 	for (unsigned word = 0; word < BLOCK_WORDS; word++) {
-		uint64_t low = trace_word(strobe, word), was_low = trace_earlier(strobe, word, 1);
+		uint64_t spikes = trace_word(&raw_high, word) & trace_word(&bus->strobe, word);
 
-		bus->edge_plane.words[word] = low ^ was_low;
-		bus->rises.words[word] = was_low & ~low;
-		bus->long_cycles.words[word] = 0;
-		bus->hidden.words[word] = 0;
-	}
-	bus->sample = sample;
-	bus->rise_first = trace_earlier(strobe, 0, 1) & 1;
-	bus->probe->scanner->list(&bus->edge_plane, &bus->edges);
-	if (time_edges(bus))
-		bus->timed = true;
-	else
-		m68k_bus_lose_time(bus);
-}
-
-bool m68k_bus_has_narrow_gaps(const struct m68k_bus *bus)
-{
-	/* Three samples, and room for jitter. */
-	int32_t safe_gap = bus->grid->rate * 27 / 8;
-
-	return bus->timed && CYCLE_CLOCKS * CLOCK_ONE - bus->calibration.width < safe_gap;
-}
-
-static uint64_t find_hidden(const struct m68k_bus *bus, uint64_t after_sample)
-{
-	for (unsigned word = 0; word < BLOCK_WORDS; word++) {
-		for (uint64_t bits = bus->hidden.words[word]; bits; bits &= bits - 1) {
-			uint64_t sample = bus->sample + plane_position(word, bits);
-
-			if (sample > after_sample)
-				return sample;
+		for (; spikes; spikes &= spikes - 1) {
+			if (may_be_gap(bus, (int)plane_position(word, spikes)))
+				return true;
 		}
 	}
-	return UINT64_MAX;
+	return false;
 }
 
-/* Sums the lengths of the cycles that end at every other edge from `first` to `last`. */
-static uint64_t sum_cycles(const struct m68k_bus *bus, int first, int last)
+static const char *round_edges(struct m68k_bus *bus)
 {
-	int64_t clocks = 0;
-	int rise = first;
+	struct rounding rounding;
+	bool is_usual;
 
-	for (; rise <= MIN(last, 0); rise += 2)
-		clocks += edge_at(bus, rise).clock - edge_at(bus, rise - 1).clock;
-	for (; rise <= last; rise += 2)
-		clocks += bus->clocks[rise] - bus->clocks[rise - 1];
-	return (uint64_t)clocks;
+	if (may_have_lost_gap(bus))
+		return "a spike on /AS may have joined two bus cycles";
+	bus->first_clock = (bus->grid->origin - bus->calibration.fall) >> CLOCK_SHIFT;
+	rounding = plan_rounding(bus);
+	is_usual = bus->probe->scanner->round(&bus->edges, &rounding, bus->clocks);
+	return is_usual && !bus->rise_unchecked ? NULL : check_edges(bus, &rounding);
 }
 
-/* Takes the block's edges into the span, up to the one at `index`. */
-static void extend_span(struct m68k_bus *bus, int index)
+void m68k_bus_time(struct m68k_bus *bus)
 {
-	struct m68k_span *span = &bus->span;
-	int summed;
+	const char *fault;
 
-	if (span->state == SPAN_LAUNCHING &&
-	    (int64_t)(span->first_edge - bus->edge_number) <= index) {
-		span->state = SPAN_OPEN;
-		span->start = edge_at(bus, (int)(span->first_edge - bus->edge_number));
-		span->summed_edge = span->first_edge;
-	}
-	if (span->state != SPAN_OPEN)
+	m68k_calibration_update(&bus->calibration);
+	if (!bus->calibration.valid || bus->grid->age < SETTLED_BLOCKS) {
+		m68k_bus_skip(bus);
 		return;
-	summed = (int)(span->summed_edge - bus->edge_number);
-	span->bus_clocks += sum_cycles(bus, summed + 2, index);
-	span->summed_edge += (unsigned)(index - summed) & ~1U;
-	if (span->hidden_sample == UINT64_MAX)
-		span->hidden_sample = find_hidden(bus, span->start.sample);
-}
-
-void m68k_bus_leave(struct m68k_bus *bus)
-{
-	int count = (int)bus->edges.count;
-
-	if (bus->timed) {
-		extend_span(bus, count - 1);
-		for (int i = 0; i < END_MARK_EDGES; i++)
-			bus->past[i] = edge_at(bus, count - END_MARK_EDGES + i);
 	}
-	bus->edge_number += bus->edges.count;
-}
-
-void m68k_bus_calibrate(struct m68k_bus *bus, unsigned position)
-{
-	int index = index_at(bus, position);
-	int32_t rate = bus->grid->rate, fall, next_fall;
-
-	/* The few marks that cross into another block are not needed. */
-	if (index == 0 || index + 1 == (int)bus->edges.count)
-		return;
-	fall = bus->edges.positions[index - 1] * rate;
-	next_fall = bus->edges.positions[index + 1] * rate;
-	if (abs(next_fall - fall - CYCLE_CLOCKS * CLOCK_ONE) < CLOCK_ONE / 2)
-		m68k_calibration_add(&bus->calibration, (uint16_t)(bus->grid->origin + fall),
-				     (int32_t)position * rate - fall);
-}
-
-void m68k_bus_begin(struct m68k_bus *bus, unsigned position)
-{
-	uint64_t edge = bus->edge_number + (unsigned)index_at(bus, position);
-
-	bus->span = (struct m68k_span){
-		.state = bus->timed ? SPAN_LAUNCHING : SPAN_SPOILED,
-		.first_edge = edge + 2 * bus->probe->config.launch_accesses,
-		.hidden_sample = UINT64_MAX,
-	};
-	probe_emit(bus->probe,
-		   &(struct mark){ .kind = MARK_BEGIN, .sample = bus->sample + position });
-}
-
-/* Cuts the span where the first cycle of the end mark's instruction starts. */
-static bool measure_span(const struct m68k_bus *bus, int mark_index, struct span *figures)
-{
-	const struct m68k_span *span = &bus->span;
-	int stop_index = mark_index - (END_MARK_EDGES - 1);
-	uint64_t edges = span->summed_edge - span->first_edge, bus_clocks;
-	struct m68k_edge stop;
-
-	if (span->state != SPAN_OPEN || edges < END_MARK_EDGES)
-		return false;
-	stop = edge_at(bus, stop_index);
-	bus_clocks = span->bus_clocks - sum_cycles(bus, stop_index + 1, mark_index);
-	figures->elapsed = (uint64_t)(stop.clock - span->start.clock);
-	figures->accesses = (edges - END_MARK_EDGES) / 2;
-	figures->cycles_known = span->hidden_sample > stop.sample;
-	if (figures->cycles_known)
-		figures->cycles = figures->elapsed - bus_clocks + CYCLE_CLOCKS * figures->accesses;
-	return true;
-}
-
-void m68k_bus_end(struct m68k_bus *bus, unsigned position)
-{
-	struct mark mark = { .kind = MARK_END, .sample = bus->sample + position };
-	int index = index_at(bus, position);
-
-	extend_span(bus, index);
-	if (bus->span.state == SPAN_SPOILED && !bus->calibration.valid)
-		probe_fault(bus->probe, mark.sample,
-			    "a timed pass came before %d steady marks had calibrated /AS; check "
-			    "the /AS probe and its ground",
-			    CALIBRATION_MARKS);
-	else if (!measure_span(bus, index, &mark.span))
-		span_refuse(bus->probe, bus->span.state, mark.sample);
-	bus->span.state = SPAN_NONE;
-	probe_emit(bus->probe, &mark);
+	bus->timed = true;
+	fault = round_edges(bus);
+	if (fault) {
+		probe_fault(
+			bus->probe, bus->sample,
+			"%s; check the /AS probe, its ground, and the analyzer's USB connection",
+			fault);
+		m68k_calibration_doubt(&bus->calibration);
+		m68k_bus_skip(bus);
+	}
 }

@@ -2,70 +2,86 @@
 #pragma once
 
 /*
- * A 68000's bus cycles, from /AS and a grid of CPU clocks, and the spans between its marks. What
- * makes a cycle a mark, and what else can take the bus, is the machine's business.
+ * A 68000's bus cycles, from /AS and a grid of CPU clocks. What makes a cycle a mark, and what else
+ * can take the bus, is the machine's business.
  *
- * For each block, call m68k_bus_enter(), then the mark functions in order, then m68k_bus_leave().
  * Positions count samples from the block's start, and a cycle's is the first with /AS high again.
+ * Indexes count edges of /AS from the block's first.
  */
 
 #include "lib/bus/grid.h"
 #include "lib/bus/m68k_calibration.h"
-#include "lib/bus/span_state.h"
 
+#define CYCLE_CLOCKS 4
 /* An end mark's own cycle and the three fetches before it. */
 #define END_MARK_EDGES 8
+
+struct m68k_wiring {
+	unsigned as;
+	uint16_t other_strobes; /* The bits of signals that always rise between two cycles. */
+};
 
 struct m68k_edge {
 	uint64_t sample;
 	int64_t clock; /* Where the bus cycle starts, for a fall, or ends, for a rise. */
 };
 
-struct m68k_span {
-	enum span_state state;
-	uint64_t first_edge; /* The rise that ends the launch, counted through the capture. */
-	struct m68k_edge start;
-	uint64_t summed_edge;	/* The last rise that `bus_clocks` includes. */
-	uint64_t bus_clocks;	/* Inside bus cycles, with their waits. */
-	uint64_t hidden_sample; /* Of the first event that hides `cycles`, or UINT64_MAX. */
-};
-
 struct m68k_bus {
-	/* Set by m68k_bus_enter(). */
+	/* Set by m68k_bus_read(). */
+	uint64_t sample; /* The block's first. */
+	const uint8_t *raw;
+	const uint8_t *clean; /* Without spikes. It reaches a word past each end of the block. */
+	struct trace strobe;  /* Where /AS is low. */
 	struct plane rises;
-	struct plane long_cycles; /* With enough waits to be a TAS instead. */
-	/* Where something hides `cycles`. The machine adds its own before it passes any mark. */
+	struct edge_list edges;
+	uint64_t edge_number; /* Of index 0, counted through the capture. */
+	/* Where something hides `cycles`. The machine adds other bus masters before the timing. */
 	struct plane hidden;
 
-	struct probe *probe;
-	const struct grid *grid;
-	struct m68k_calibration calibration;
-	struct m68k_span span;
-
-	uint64_t sample;      /* The block's first. */
-	uint64_t edge_number; /* Of the block's first. */
-	bool timed;	      /* Whether the block's edges have clocks. */
-	bool rise_first;
-	struct plane edge_plane;
-	struct edge_list edges;
+	/* Set by m68k_bus_time(). */
+	bool timed;		  /* Whether the edges have clocks. */
+	struct plane long_cycles; /* With enough waits to be a TAS instead. */
 	int64_t first_clock;
 	int32_t clocks[EDGE_LIST_ROOM]; /* From `first_clock`. */
 	struct m68k_edge past[END_MARK_EDGES];
+
+	struct probe *probe;
+	const struct grid *grid;
+	struct m68k_wiring wiring;
+	struct m68k_calibration calibration;
+	struct plane edge_plane;
+	bool rise_first;
+	bool was_hidden;     /* Anywhere in the block before. */
+	bool rise_unchecked; /* The last edge was mended, and the next must confirm it. */
+	_Alignas(CACHE_LINE) uint8_t clean_buffer[(BLOCK_WORDS + 2) * WORD_SAMPLES];
 };
 
-void m68k_bus_init(struct m68k_bus *bus, struct probe *probe, const struct grid *grid);
+void m68k_bus_init(struct m68k_bus *bus, struct probe *probe, const struct grid *grid,
+		   struct m68k_wiring wiring);
 
-/* Takes where /AS is low, without its spikes. */
-void m68k_bus_enter(struct m68k_bus *bus, const struct trace *strobe, uint64_t sample);
-void m68k_bus_leave(struct m68k_bus *bus);
+/* Moves on to a block that the grid trusts, and finds its edges. */
+void m68k_bus_read(struct m68k_bus *bus, const uint8_t *block, uint64_t sample);
+/* Gives the edges their clocks, unless it is too early for that or it reports a fault. */
+void m68k_bus_time(struct m68k_bus *bus);
+/* Takes the place of both, for a block that the grid does not trust. */
+void m68k_bus_skip(struct m68k_bus *bus);
 
-/* After a fault, or in place of a block that the grid does not trust. */
-void m68k_bus_lose_time(struct m68k_bus *bus);
-
-/* Whether /AS is high so briefly that one spike could leave a single sample between two cycles. */
-bool m68k_bus_has_narrow_gaps(const struct m68k_bus *bus);
-
-/* Every mark calibrates. The other two also report theirs. */
+/* Takes the position of every mark. */
 void m68k_bus_calibrate(struct m68k_bus *bus, unsigned position);
-void m68k_bus_begin(struct m68k_bus *bus, unsigned position);
-void m68k_bus_end(struct m68k_bus *bus, unsigned position);
+
+static inline int m68k_bus_index(const struct m68k_bus *bus, unsigned position)
+{
+	unsigned word = position / WORD_SAMPLES;
+	uint64_t earlier = (UINT64_C(1) << position % WORD_SAMPLES) - 1;
+
+	return bus->edges.word_starts[word] + count_bits(bus->edge_plane.words[word] & earlier);
+}
+
+/* Indexes down to -END_MARK_EDGES reach into earlier blocks. */
+static inline struct m68k_edge m68k_bus_edge(const struct m68k_bus *bus, int index)
+{
+	if (index < 0)
+		return bus->past[END_MARK_EDGES + index];
+	return (struct m68k_edge){ bus->sample + bus->edges.positions[index],
+				   bus->first_clock + bus->clocks[index] };
+}

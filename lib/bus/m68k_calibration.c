@@ -27,20 +27,26 @@ void m68k_calibration_add(struct m68k_calibration *calibration, uint16_t phase, 
 	calibration->has_news = true;
 }
 
+void m68k_calibration_doubt(struct m68k_calibration *calibration)
+{
+	calibration->doubted = true;
+}
+
 void m68k_calibration_update(struct m68k_calibration *calibration)
 {
 	struct phasor sum = calibration->phase_sum;
 
-	if (calibration->valid && !calibration->has_news)
+	if (!calibration->has_news)
 		return;
 	calibration->has_news = false;
 	if (sum.count < CALIBRATION_MARKS || !phasor_is_coherent(sum, MIN_COHERENCE))
 		return;
-	if (calibration->valid && phasor_is_coherent(sum, MAX_COHERENCE))
+	if (calibration->valid && !calibration->doubted && phasor_is_coherent(sum, MAX_COHERENCE))
 		return;
 
 	/* Moving by the shorter way round keeps the numbers of the clocks. */
 	calibration->fall += (int16_t)(phasor_phase(sum) - calibration->fall);
 	calibration->width = calibration->width_sum / CALIBRATION_MARKS;
 	calibration->valid = true;
+	calibration->doubted = false;
 }

@@ -20,7 +20,7 @@ struct m68k_calibration {
 		int32_t width;
 	} marks[CALIBRATION_MARKS];
 	unsigned oldest;
-	bool has_news;
+	bool has_news, doubted;
 	struct phasor phase_sum;
 	int32_t width_sum;
 	struct circle circle;
@@ -30,6 +30,9 @@ void m68k_calibration_init(struct m68k_calibration *calibration);
 
 /* Takes a mark that had no waits: the phase at which /AS fell, and the time that it was low. */
 void m68k_calibration_add(struct m68k_calibration *calibration, uint16_t phase, int32_t width);
+
+/* After a fault: makes the next update take the latest marks, even if they may be biased. */
+void m68k_calibration_doubt(struct m68k_calibration *calibration);
 
 /* Brings `valid`, `fall` and `width` up to date. */
 void m68k_calibration_update(struct m68k_calibration *calibration);

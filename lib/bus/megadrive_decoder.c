@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* What the Mega Drive's cartridge slot adds to a 68000's bus: marks on /TIME, and the VDP's DMA. */
 
-#include "lib/bus/m68k_bus.h"
+#include "lib/bus/m68k_span.h"
 
 enum signal {
 	VCLK,
@@ -23,9 +23,8 @@ struct megadrive {
 	struct probe *probe;
 	struct grid grid;
 	struct m68k_bus bus;
+	struct m68k_span span;
 	unsigned byte, byte_bits;
-	/* The block without its spikes, and a word either side. */
-	_Alignas(CACHE_LINE) uint8_t clean[(BLOCK_WORDS + 2) * WORD_SAMPLES];
 };
 
 static const struct grid_rule grid_rule = {
@@ -40,14 +39,8 @@ static void init(void *state, struct probe *probe)
 
 	decoder->probe = probe;
 	grid_init(&decoder->grid, probe, &grid_rule);
-	m68k_bus_init(&decoder->bus, probe, &decoder->grid);
-}
-
-static void trace_block(const struct probe *probe, const uint8_t *block, struct pattern pattern,
-			struct trace *trace)
-{
-	probe->scanner->match8(block - WORD_SAMPLES, G_N_ELEMENTS(trace->words), pattern,
-			       trace->words);
+	m68k_bus_init(&decoder->bus, probe, &decoder->grid,
+		      (struct m68k_wiring){ AS, probe_bit(probe, CAS0) | probe_bit(probe, LWR) });
 }
 
 /* How many samples from `first` to `last` have a signal low. */
@@ -70,52 +63,32 @@ static bool is_write(const struct probe *probe, const uint8_t *rise)
 	return count_low(probe, rise - 4, rise + 2, LWR) >= 2;
 }
 
-/* A high sample in the middle of a long cycle may be all that a spike left of a gap. */
-static bool has_doubtful_gap(const struct probe *probe, const uint8_t *block, const uint8_t *clean,
-			     const struct trace *strobe)
-{
-	const int reach = 7; /* With narrow gaps, a cycle is longer than this, but not twice. */
-	struct trace raw_high;
-
-	trace_block(probe, block, probe_high(probe, AS), &raw_high);
-	for (unsigned word = 0; word < BLOCK_WORDS; word++) {
-		uint64_t spikes = trace_word(&raw_high, word) & trace_word(strobe, word);
-
-		for (; spikes; spikes &= spikes - 1) {
-			const uint8_t *spike = clean + plane_position(word, spikes);
-
-			if (count_low(probe, spike - reach, spike + reach, AS) > 2 * reach)
-				return true;
-		}
-	}
-	return false;
-}
-
 /* DMA shows as /CAS0 falling while /AS stays high for longer than their delays can differ. */
-static void find_dma(struct megadrive *decoder, const uint8_t *clean, const struct trace *strobe)
+static void find_dma(struct m68k_bus *bus)
 {
 	struct trace cas0;
 
-	trace_block(decoder->probe, clean, probe_low(decoder->probe, CAS0), &cas0);
+	probe_trace(bus->probe, bus->clean, probe_low(bus->probe, CAS0), &cas0);
 	for (unsigned word = 0; word < BLOCK_WORDS; word++) {
 		uint64_t fell = trace_earlier(&cas0, word, 3) & ~trace_earlier(&cas0, word, 4);
-		uint64_t busy = trace_word(strobe, word) | trace_earlier(strobe, word, 3);
+		uint64_t busy =
+			trace_word(&bus->strobe, word) | trace_earlier(&bus->strobe, word, 3);
 
-		decoder->bus.hidden.words[word] |= fell & ~busy;
+		bus->hidden.words[word] |= fell & ~busy;
 	}
 }
 
 /* TAS holds /AS through a read and a write that has no strobe. Its extra clocks are not waits. */
-static void find_tas(struct megadrive *decoder, const uint8_t *block)
+static void find_tas(struct m68k_bus *bus)
 {
 	for (unsigned word = 0; word < BLOCK_WORDS; word++) {
-		for (uint64_t bits = decoder->bus.long_cycles.words[word]; bits; bits &= bits - 1) {
+		for (uint64_t bits = bus->long_cycles.words[word]; bits; bits &= bits - 1) {
 			unsigned position = plane_position(word, bits);
-			const uint8_t *rise = block + position;
+			const uint8_t *rise = bus->raw + position;
 
-			if (count_low(decoder->probe, rise - 5, rise - 2, CAS0) < 2 &&
-			    !is_write(decoder->probe, rise))
-				plane_set(&decoder->bus.hidden, position);
+			if (count_low(bus->probe, rise - 5, rise - 2, CAS0) < 2 &&
+			    !is_write(bus->probe, rise))
+				plane_set(&bus->hidden, position);
 		}
 	}
 }
@@ -139,17 +112,18 @@ static void take_mark(struct megadrive *decoder, unsigned position, unsigned add
 		decoder->byte_bits = 0;
 
 	if (address == ADDRESS_BEGIN)
-		m68k_bus_begin(&decoder->bus, position);
+		m68k_span_begin(&decoder->span, &decoder->bus, position);
 	else if (address == ADDRESS_END)
-		m68k_bus_end(&decoder->bus, position);
+		m68k_span_end(&decoder->span, &decoder->bus, position);
 }
 
-static void find_marks(struct megadrive *decoder, const uint8_t *block, const uint8_t *clean)
+static void find_marks(struct megadrive *decoder)
 {
+	const uint8_t *block = decoder->bus.raw, *clean = decoder->bus.clean;
 	const struct probe *probe = decoder->probe;
 	struct trace time;
 
-	trace_block(probe, clean, probe_low(probe, TIME), &time);
+	probe_trace(probe, clean, probe_low(probe, TIME), &time);
 	for (unsigned word = 0; word < BLOCK_WORDS; word++) {
 		/* A spike can move an edge of /TIME past one of these samples, but not both. */
 		uint64_t selected = trace_earlier(&time, word, 2) | trace_earlier(&time, word, 3);
@@ -167,24 +141,14 @@ static void find_marks(struct megadrive *decoder, const uint8_t *block, const ui
 
 static void decode_block(struct megadrive *decoder, const uint8_t *block, uint64_t sample)
 {
-	struct probe *probe = decoder->probe;
-	const uint8_t *clean = decoder->clean + WORD_SAMPLES;
-	struct trace strobe;
+	struct m68k_bus *bus = &decoder->bus;
 
-	probe->scanner->despike(block - WORD_SAMPLES, BLOCK_WORDS + 2, decoder->clean);
-	trace_block(probe, clean, probe_low(probe, AS), &strobe);
-	m68k_bus_enter(&decoder->bus, &strobe, sample);
-	if (m68k_bus_has_narrow_gaps(&decoder->bus) &&
-	    has_doubtful_gap(probe, block, clean, &strobe)) {
-		probe_fault(probe, sample,
-			    "a spike on /AS may have joined two bus cycles; shorten its lead, and "
-			    "check its ground");
-		m68k_bus_lose_time(&decoder->bus);
-	}
-	find_dma(decoder, clean, &strobe);
-	find_tas(decoder, block);
-	find_marks(decoder, block, clean);
-	m68k_bus_leave(&decoder->bus);
+	m68k_bus_read(bus, block, sample);
+	find_dma(bus);
+	m68k_bus_time(bus);
+	find_tas(bus);
+	find_marks(decoder);
+	m68k_span_pass_block(&decoder->span, bus);
 }
 
 static void step(void *state, const uint8_t *block, uint64_t sample)
@@ -193,12 +157,13 @@ static void step(void *state, const uint8_t *block, uint64_t sample)
 	struct trace clock;
 	struct plane rises;
 
-	trace_block(decoder->probe, block, probe_high(decoder->probe, VCLK), &clock);
+	probe_trace(decoder->probe, block, probe_high(decoder->probe, VCLK), &clock);
 	trace_find_starts(&clock, &rises);
 	if (grid_advance(&decoder->grid, &rises, sample)) {
 		decode_block(decoder, block - BLOCK_SAMPLES, sample - BLOCK_SAMPLES);
 	} else {
-		m68k_bus_lose_time(&decoder->bus);
+		m68k_bus_skip(&decoder->bus);
+		span_spoil(&decoder->span.state);
 		decoder->byte_bits = 0;
 	}
 }

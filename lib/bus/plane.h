@@ -6,6 +6,7 @@
  * Blocks start at fixed places in the capture, which is why its cuts cannot change the marks.
  */
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum {
@@ -43,6 +44,20 @@ static inline void plane_set(struct plane *plane, unsigned position)
 static inline unsigned plane_position(unsigned word, uint64_t bits)
 {
 	return word * WORD_SAMPLES + (unsigned)__builtin_ctzll(bits);
+}
+
+static inline int count_bits(uint64_t bits)
+{
+	return __builtin_popcountll(bits);
+}
+
+static inline bool plane_is_empty(const struct plane *plane)
+{
+	uint64_t any = 0;
+
+	for (unsigned word = 0; word < BLOCK_WORDS; word++)
+		any |= plane->words[word];
+	return any == 0;
 }
 
 /* Finds the samples at which a trace turns to 1. */

@@ -63,6 +63,14 @@ static inline bool pattern_matches(struct pattern pattern, unsigned sample)
 	return (sample & pattern.mask) == pattern.levels;
 }
 
+/* Where a block of one-byte samples matches. */
+static inline void probe_trace(const struct probe *probe, const uint8_t *block,
+			       struct pattern pattern, struct trace *trace)
+{
+	probe->scanner->match8(block - WORD_SAMPLES, G_N_ELEMENTS(trace->words), pattern,
+			       trace->words);
+}
+
 void probe_emit(struct probe *probe, const struct mark *mark);
 
 /* A fault that lasts is reported again after any mark, and otherwise every few milliseconds. */

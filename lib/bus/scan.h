@@ -45,12 +45,6 @@ struct rounding {
 	int32_t usual_most[2]; /* The same. */
 };
 
-enum rounding_flags {
-	ROUNDING_OFF_GRID = 1 << 0,
-	ROUNDING_SHORT = 1 << 1,
-	ROUNDING_LONG = 1 << 2,
-};
-
 struct scanner {
 	/* Gives each channel the majority of its three nearest samples; reads one past each end. */
 	void (*despike)(const uint8_t *samples, size_t words, uint8_t *clean);
@@ -62,9 +56,9 @@ struct scanner {
 	/* Sums the wave at each edge. */
 	struct phasor (*correlate)(const struct plane *edges, const struct wave *wave);
 	void (*list)(const struct plane *edges, struct edge_list *list);
-	/* Fills in EDGE_LIST_ROOM clocks at most, and returns the flags that any edge earned. */
-	unsigned (*round)(const struct edge_list *list, const struct rounding *rounding,
-			  int32_t *clocks);
+	/* Gives each edge its clock. Returns whether they are all within every limit. */
+	bool (*round)(const struct edge_list *list, const struct rounding *rounding,
+		      int32_t *clocks);
 };
 
 extern const struct scanner scanner_portable;

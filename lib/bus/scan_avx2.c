@@ -126,13 +126,8 @@ AVX2 static __m256i alternate(const int32_t pair[2])
 	return _mm256_broadcastq_epi64(_mm_loadl_epi64((const void *)pair));
 }
 
-AVX2 static unsigned flag_if_any(__m256i lanes, unsigned flag)
-{
-	return _mm256_testz_si256(lanes, lanes) ? 0 : flag;
-}
-
-AVX2 static unsigned round_edges(const struct edge_list *list, const struct rounding *rounding,
-				 int32_t *restrict clocks)
+AVX2 static bool round_edges(const struct edge_list *list, const struct rounding *rounding,
+			     int32_t *restrict clocks)
 {
 	const __m256i lane_numbers = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
 	const __m256i rotation = _mm256_setr_epi32(7, 0, 1, 2, 3, 4, 5, 6);
@@ -142,7 +137,7 @@ AVX2 static unsigned round_edges(const struct edge_list *list, const struct roun
 	const __m256i shortest = alternate(rounding->shortest);
 	const __m256i usual_most = alternate(rounding->usual_most);
 	__m256i carried = _mm256_set1_epi32(rounding->previous);
-	__m256i off_grid = _mm256_setzero_si256(), too_short = off_grid, too_long = off_grid;
+	__m256i unusual = _mm256_setzero_si256();
 
 	for (unsigned i = 0; i < list->count; i += 8) {
 		__m256i listed =
@@ -156,14 +151,13 @@ AVX2 static unsigned round_edges(const struct edge_list *list, const struct roun
 		__m256i rotated = _mm256_permutevar8x32_epi32(clock, rotation);
 		__m256i length = _mm256_sub_epi32(clock, _mm256_blend_epi32(rotated, carried, 1));
 
-		off_grid |= listed & _mm256_cmpgt_epi32(_mm256_abs_epi32(residual), max_residual);
-		too_short |= listed & _mm256_cmpgt_epi32(shortest, length);
-		too_long |= listed & _mm256_cmpgt_epi32(length, usual_most);
+		unusual |= listed & (_mm256_cmpgt_epi32(_mm256_abs_epi32(residual), max_residual) |
+				     _mm256_cmpgt_epi32(shortest, length) |
+				     _mm256_cmpgt_epi32(length, usual_most));
 		_mm256_storeu_si256((void *)(clocks + i), clock);
 		carried = rotated;
 	}
-	return flag_if_any(off_grid, ROUNDING_OFF_GRID) | flag_if_any(too_short, ROUNDING_SHORT) |
-	       flag_if_any(too_long, ROUNDING_LONG);
+	return _mm256_testz_si256(unusual, unusual);
 }
 
 const struct scanner *scanner_avx2(void)

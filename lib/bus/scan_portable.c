@@ -99,26 +99,23 @@ static void list_edges(const struct plane *edges, struct edge_list *list)
 	list->count = count;
 }
 
-static unsigned round_edges(const struct edge_list *list, const struct rounding *rounding,
-			    int32_t *restrict clocks)
+static bool round_edges(const struct edge_list *list, const struct rounding *rounding,
+			int32_t *restrict clocks)
 {
 	int32_t previous = rounding->previous;
-	unsigned flags = 0;
+	bool unusual = false;
 
 	for (unsigned i = 0; i < list->count; i++) {
 		int32_t time = rounding->origin[i % 2] + list->positions[i] * rounding->rate;
 		int32_t clock = (time + CLOCK_ONE / 2) >> CLOCK_SHIFT;
 
-		if (abs(time - clock * CLOCK_ONE) > rounding->max_residual)
-			flags |= ROUNDING_OFF_GRID;
-		if (clock - previous < rounding->shortest[i % 2])
-			flags |= ROUNDING_SHORT;
-		if (clock - previous > rounding->usual_most[i % 2])
-			flags |= ROUNDING_LONG;
+		unusual |= abs(time - clock * CLOCK_ONE) > rounding->max_residual;
+		unusual |= clock - previous < rounding->shortest[i % 2];
+		unusual |= clock - previous > rounding->usual_most[i % 2];
 		clocks[i] = clock;
 		previous = clock;
 	}
-	return flags;
+	return !unusual;
 }
 
 const struct scanner scanner_portable = {

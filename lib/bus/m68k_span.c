@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: MIT */
+#include "lib/bus/m68k_span.h"
+
+static uint64_t find_hidden(const struct m68k_bus *bus, uint64_t after_sample)
+{
+	if (plane_is_empty(&bus->hidden))
+		return UINT64_MAX;
+	for (unsigned word = 0; word < BLOCK_WORDS; word++) {
+		for (uint64_t bits = bus->hidden.words[word]; bits; bits &= bits - 1) {
+			uint64_t sample = bus->sample + plane_position(word, bits);
+
+			if (sample > after_sample)
+				return sample;
+		}
+	}
+	return UINT64_MAX;
+}
+
+/* Sums the lengths of the cycles that end at every other edge from `first` to `last`. */
+static uint64_t sum_cycles(const struct m68k_bus *bus, int first, int last)
+{
+	int64_t clocks = 0;
+	int rise = first;
+
+	for (; rise <= MIN(last, 0); rise += 2)
+		clocks += m68k_bus_edge(bus, rise).clock - m68k_bus_edge(bus, rise - 1).clock;
+	for (; rise <= last; rise += 2)
+		clocks += bus->clocks[rise] - bus->clocks[rise - 1];
+	return (uint64_t)clocks;
+}
+
+/* Takes the block's edges into the span, up to the one at `index`. */
+static void extend(struct m68k_span *span, const struct m68k_bus *bus, int index)
+{
+	int64_t first_index = (int64_t)(span->first_edge - bus->edge_number);
+	int summed_index;
+
+	if (!bus->timed)
+		span_spoil(&span->state);
+	if (span->state == SPAN_LAUNCHING && first_index <= index) {
+		span->state = SPAN_OPEN;
+		span->start = m68k_bus_edge(bus, (int)first_index);
+		span->summed_edge = span->first_edge;
+	}
+	if (span->state != SPAN_OPEN)
+		return;
+	summed_index = (int)(span->summed_edge - bus->edge_number);
+	span->bus_clocks += sum_cycles(bus, summed_index + 2, index);
+	span->summed_edge += (unsigned)(index - summed_index) & ~1U;
+	if (span->hidden_sample == UINT64_MAX)
+		span->hidden_sample = find_hidden(bus, span->start.sample);
+}
+
+void m68k_span_pass_block(struct m68k_span *span, const struct m68k_bus *bus)
+{
+	extend(span, bus, (int)bus->edges.count - 1);
+}
+
+void m68k_span_begin(struct m68k_span *span, const struct m68k_bus *bus, unsigned position)
+{
+	uint64_t edge = bus->edge_number + (unsigned)m68k_bus_index(bus, position);
+
+	*span = (struct m68k_span){
+		.state = SPAN_LAUNCHING,
+		.first_edge = edge + 2 * bus->probe->config.launch_accesses,
+		.hidden_sample = UINT64_MAX,
+	};
+	probe_emit(bus->probe,
+		   &(struct mark){ .kind = MARK_BEGIN, .sample = bus->sample + position });
+}
+
+/* Cuts the span where the first cycle of the end mark's instruction starts. */
+static bool measure(const struct m68k_span *span, const struct m68k_bus *bus, int mark_index,
+		    struct span *figures)
+{
+	int stop_index = mark_index - (END_MARK_EDGES - 1);
+	uint64_t edges = span->summed_edge - span->first_edge, bus_clocks;
+	struct m68k_edge stop;
+
+	if (span->state != SPAN_OPEN || edges < END_MARK_EDGES)
+		return false;
+	stop = m68k_bus_edge(bus, stop_index);
+	bus_clocks = span->bus_clocks - sum_cycles(bus, stop_index + 1, mark_index);
+	figures->elapsed = (uint64_t)(stop.clock - span->start.clock);
+	figures->accesses = (edges - END_MARK_EDGES) / 2;
+	figures->cycles_known = span->hidden_sample > stop.sample;
+	if (figures->cycles_known)
+		figures->cycles = figures->elapsed - bus_clocks + CYCLE_CLOCKS * figures->accesses;
+	return true;
+}
+
+void m68k_span_end(struct m68k_span *span, const struct m68k_bus *bus, unsigned position)
+{
+	struct mark mark = { .kind = MARK_END, .sample = bus->sample + position };
+	int index = m68k_bus_index(bus, position);
+
+	extend(span, bus, index);
+	if (span->state == SPAN_SPOILED && !bus->calibration.valid)
+		probe_fault(bus->probe, mark.sample,
+			    "a timed pass came before %d steady marks had calibrated /AS; check "
+			    "the /AS probe and its ground",
+			    CALIBRATION_MARKS);
+	else if (!measure(span, bus, index, &mark.span))
+		span_refuse(bus->probe, span->state, mark.sample);
+	span->state = SPAN_NONE;
+	probe_emit(bus->probe, &mark);
+}
