@@ -1,0 +1,33 @@
+libdaemon_a_SOURCES += \
+	daemon/channel.c daemon/channel.h \
+	daemon/daemon.c daemon/daemon.h \
+	daemon/instance.c daemon/instance.h \
+	daemon/log.c daemon/log.h \
+	daemon/pool.c daemon/pool.h \
+	daemon/queue/queue.c daemon/queue/queue.h \
+	daemon/queue/runner.c daemon/queue/runner.h \
+	daemon/queue/worker.c daemon/queue/worker.h \
+	daemon/queue/worker_main.c daemon/queue/worker_main.h \
+	daemon/server/cancel.c \
+	daemon/server/config_check.c daemon/server/config_check.h \
+	daemon/server/lab.c \
+	daemon/server/listings.c \
+	daemon/server/members.c daemon/server/members.h \
+	daemon/server/request.c daemon/server/request.h \
+	daemon/server/server.c daemon/server/server.h \
+	daemon/server/submit.c \
+	daemon/server/wait.c \
+	daemon/store/content.c daemon/store/content.h \
+	daemon/store/jobs.c daemon/store/jobs.h \
+	daemon/store/query.c daemon/store/query.h \
+	daemon/store/results.c daemon/store/results.h \
+	daemon/store/sql.c daemon/store/sql.h \
+	daemon/store/store.c daemon/store/store.h
+
+MIGRATIONS = schema/001-initial.sql
+EXTRA_DIST += $(MIGRATIONS)
+daemon/store/store.$(OBJEXT): $(MIGRATIONS)
+
+bin_PROGRAMS += busrigd
+busrigd_SOURCES = daemon/main.c
+busrigd_LDADD = libdaemon.a libshared.a $(DAEMON_LIBS) $(COMMON_LIBS)

@@ -1,0 +1,243 @@
+/* SPDX-License-Identifier: MIT */
+#include "daemon/queue/runner.h"
+
+#include <inttypes.h>
+
+#include "daemon/log.h"
+#include "daemon/queue/worker.h"
+
+#define STORE_RETRY_SECONDS 5
+
+enum activity {
+	IDLE,
+	RELEASING,
+	CLAIMING,
+	MEASURING,
+	RECORDING,
+	AWAITING_STORE
+};
+
+struct runner {
+	struct daemon *daemon;
+	const struct bench_config *bench;
+	enum activity activity;
+	bool should_release, should_record, should_claim; /* In order of urgency. */
+	struct worker *worker;				  /* While measuring. */
+	bool is_interrupted;
+	struct event *retry_timer;
+	struct job_event progress;
+
+	/* The writer's thread has these while claiming or recording. */
+	struct attempt attempt;
+	struct error fault;
+	GPtrArray *results;
+};
+
+static void advance(struct runner *runner);
+
+static void finish_activity(struct runner *runner)
+{
+	runner->activity = IDLE;
+	runner->worker = NULL;
+	advance(runner);
+}
+
+static void on_progress(void *context, int64_t done, int64_t total)
+{
+	struct runner *runner = context;
+
+	runner->progress.done = done;
+	runner->progress.total = total;
+	queue_announce(runner->daemon->queue, &runner->progress);
+}
+
+static void on_released(void *context, const struct worker_report *report)
+{
+	struct runner *runner = context;
+
+	if (report->fault.class)
+		log_line("cannot release %s: %s", runner->bench->name, report->fault.message);
+	finish_activity(runner);
+}
+
+static void on_measured(void *context, const struct worker_report *report)
+{
+	struct runner *runner = context;
+
+	runner->should_release = report->has_died && !runner->bench->is_virtual;
+	/* A cancel is already on record, and the daemon's own end costs the job no attempt. */
+	runner->should_record = !(report->fault.class && runner->is_interrupted);
+	runner->is_interrupted = false;
+	runner->fault = report->fault;
+	runner->results = g_ptr_array_ref(report->results);
+	finish_activity(runner);
+}
+
+static void on_retry_timer(G_GNUC_UNUSED int descriptor, G_GNUC_UNUSED short what, void *runner)
+{
+	finish_activity(runner);
+}
+
+/* A full disk loses nothing: the runner keeps what it has, and tries the same step again. */
+static void await_store(struct runner *runner, const struct error *failure)
+{
+	struct error told = *failure;
+
+	log_line("%s must wait: %s", runner->bench->name, failure->message);
+	error_prefix(&told, "the queue is held up, and will go on when this is mended");
+	queue_announce(runner->daemon->queue,
+		       &(struct job_event){ .kind = JOB_HELD_UP, .error = &told });
+	if (runner->daemon->is_stopping) {
+		runner->should_record = false;
+		finish_activity(runner);
+		return;
+	}
+	runner->activity = AWAITING_STORE;
+	evtimer_add(runner->retry_timer, &(struct timeval){ .tv_sec = STORE_RETRY_SECONDS });
+}
+
+static bool claim(void *context, struct store *store, struct error *err)
+{
+	struct runner *runner = context;
+
+	return store_claim(store, runner->bench, &runner->attempt, err);
+}
+
+static void on_claimed(void *context, const struct error *failure)
+{
+	struct runner *runner = context;
+
+	if (failure) {
+		runner->should_claim = true;
+		await_store(runner, failure);
+		return;
+	}
+	if (!runner->attempt.id || runner->daemon->is_stopping) {
+		finish_activity(runner);
+		return;
+	}
+	runner->should_claim = true;
+	runner->activity = MEASURING;
+	runner->worker = worker_start(runner->daemon, runner->bench, &runner->attempt,
+				      (struct worker_handlers){ on_progress, on_measured, runner });
+	runner->progress = (struct job_event){
+		.kind = JOB_RUNNING,
+		.job = runner->attempt.job,
+		.attempt = runner->attempt.number,
+	};
+	on_progress(runner, 0, 0);
+}
+
+static bool will_retry(const struct runner *runner)
+{
+	return runner->fault.class == ERROR_RIG && runner->attempt.number < RUNNER_MAX_ATTEMPTS;
+}
+
+static bool record(void *context, struct store *store, struct error *err)
+{
+	struct runner *runner = context;
+
+	if (!runner->fault.class) {
+		if (store_complete(store, &runner->attempt, runner->results, err))
+			return true;
+		if (err->class != ERROR_INPUT)
+			return false;
+		error_set(&runner->fault, ERROR_SYSTEM, "the results are not fit to store: %s",
+			  err->message);
+	}
+	return store_fail(store, &runner->attempt, &runner->fault, will_retry(runner), err);
+}
+
+static void on_recorded(void *context, const struct error *failure)
+{
+	struct runner *runner = context;
+	struct job_event event = {
+		.kind = will_retry(runner) ? JOB_QUEUED : JOB_ENDED,
+		.job = runner->attempt.job,
+		.attempt = runner->attempt.number,
+		.error = runner->fault.class ? &runner->fault : NULL,
+	};
+
+	if (failure) {
+		await_store(runner, failure);
+		return;
+	}
+	if (event.error)
+		log_line("job %" PRId64 " on %s, attempt %u: %s", event.job, runner->bench->name,
+			 event.attempt, event.error->message);
+	runner->should_record = false;
+	queue_announce(runner->daemon->queue, &event);
+	finish_activity(runner);
+}
+
+static void advance(struct runner *runner)
+{
+	struct daemon *daemon = runner->daemon;
+
+	if (runner->activity != IDLE)
+		return;
+	if (!runner->should_record) {
+		g_clear_pointer(&runner->results, g_ptr_array_unref);
+		runner->progress.job = 0;
+	}
+	if (runner->should_release) {
+		runner->should_release = false;
+		runner->activity = RELEASING;
+		worker_start(daemon, runner->bench, NULL,
+			     (struct worker_handlers){ on_progress, on_released, runner });
+	} else if (runner->should_record) {
+		runner->activity = RECORDING;
+		pool_run(daemon->writer, record, on_recorded, runner);
+	} else if (runner->should_claim && !daemon->is_stopping) {
+		runner->should_claim = false;
+		runner->activity = CLAIMING;
+		pool_run(daemon->writer, claim, on_claimed, runner);
+	} else {
+		daemon_review(daemon);
+	}
+}
+
+struct runner *runner_new(struct daemon *daemon, const struct bench_config *bench)
+{
+	struct runner *runner = g_new0(struct runner, 1);
+
+	runner->daemon = daemon;
+	runner->bench = bench;
+	runner->should_release = !bench->is_virtual; /* The last daemon may have been killed. */
+	runner->retry_timer = evtimer_new(daemon->loop, on_retry_timer, runner);
+	return runner;
+}
+
+void runner_free(struct runner *runner)
+{
+	event_free(runner->retry_timer);
+	g_free(runner);
+}
+
+void runner_wake(struct runner *runner)
+{
+	runner->should_claim = true;
+	if (runner->activity == AWAITING_STORE) {
+		evtimer_del(runner->retry_timer);
+		runner->activity = IDLE;
+	}
+	advance(runner);
+}
+
+bool runner_is_idle(const struct runner *runner)
+{
+	return runner->activity == IDLE;
+}
+
+struct job_event runner_progress(const struct runner *runner)
+{
+	return runner->progress;
+}
+
+void runner_interrupt(struct runner *runner)
+{
+	if (!runner->worker)
+		return;
+	runner->is_interrupted = true;
+	worker_stop(runner->worker);
+}

@@ -1,0 +1,248 @@
+/* SPDX-License-Identifier: MIT */
+#include "daemon/queue/worker.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "daemon/channel.h"
+#include "daemon/queue/worker_main.h"
+#include "lib/protocol/reply.h"
+
+#define KILL_DELAY_SECONDS 3
+#define RELEASE_SECONDS 20
+
+struct worker {
+	pid_t pid; /* Also its process group. Zero once it is reaped. */
+	int exit_status;
+	struct channel *channel; /* NULL once the worker has no more to say. */
+	struct event *child_signal, *timer;
+	unsigned patience_seconds;
+	bool is_stopping;
+	struct worker_report report;
+	struct worker_handlers handlers;
+};
+
+static void explain_death(struct worker *worker)
+{
+	struct error *fault = &worker->report.fault;
+
+	if (WIFSIGNALED(worker->exit_status))
+		error_set(fault, ERROR_RIG, "the worker died: %s",
+			  g_strsignal(WTERMSIG(worker->exit_status)));
+	else
+		error_set(fault, ERROR_RIG,
+			  "the worker exited early, with status %d; see the daemon's log",
+			  WEXITSTATUS(worker->exit_status));
+}
+
+static void end_if_over(struct worker *worker)
+{
+	if (worker->pid || worker->channel)
+		return;
+	if (worker->report.has_died && !worker->report.fault.class)
+		explain_death(worker);
+	event_free(worker->child_signal);
+	event_free(worker->timer);
+	worker->handlers.on_end(worker->handlers.context, &worker->report);
+	g_ptr_array_unref(worker->report.results);
+	g_free(worker);
+}
+
+static void restart_timer(struct worker *worker, time_t seconds)
+{
+	evtimer_add(worker->timer, &(struct timeval){ .tv_sec = seconds });
+}
+
+void worker_stop(struct worker *worker)
+{
+	if (worker->is_stopping)
+		return;
+	worker->is_stopping = true;
+	if (worker->pid)
+		kill(-worker->pid, SIGTERM);
+	restart_timer(worker, KILL_DELAY_SECONDS);
+}
+
+static void on_timer(G_GNUC_UNUSED int descriptor, G_GNUC_UNUSED short what, void *context)
+{
+	struct worker *worker = context;
+
+	if (!worker->is_stopping) {
+		if (worker->report.has_died)
+			error_set(&worker->report.fault, ERROR_RIG,
+				  "the worker was silent for %u seconds; a device may be stuck",
+				  worker->patience_seconds);
+		worker_stop(worker);
+	} else if (worker->pid) {
+		kill(-worker->pid, SIGKILL);
+	} else {
+		g_clear_pointer(&worker->channel, channel_free);
+		end_if_over(worker);
+	}
+}
+
+static void on_child_signal(G_GNUC_UNUSED int number, G_GNUC_UNUSED short what, void *context)
+{
+	struct worker *worker = context;
+	siginfo_t child = { 0 };
+
+	if (worker->pid) {
+		waitid(P_PID, (id_t)worker->pid, &child, WEXITED | WNOHANG | WNOWAIT);
+		if (!child.si_pid)
+			return;
+		/* Any commands that it left go first, while the group's number cannot be reused. */
+		kill(-worker->pid, SIGKILL);
+		waitpid(worker->pid, &worker->exit_status, 0);
+		worker->pid = 0;
+		restart_timer(worker, KILL_DELAY_SECONDS);
+	}
+	end_if_over(worker);
+}
+
+static void take_message(struct worker *worker, struct message *message)
+{
+	if (!worker->is_stopping)
+		restart_timer(worker, worker->patience_seconds);
+	if (message_is(message, "result")) {
+		g_ptr_array_add(worker->report.results, message);
+		return;
+	}
+	if (message_is(message, "progress")) {
+		worker->handlers.on_progress(
+			worker->handlers.context,
+			json_integer_value(json_object_get(message->json, "done")),
+			json_integer_value(json_object_get(message->json, "total")));
+	} else {
+		worker->report.has_died = false;
+		if (message_is(message, "error"))
+			reply_read_error(message->json, &worker->report.fault);
+	}
+	message_free(message);
+}
+
+/* Tells whether more may come. */
+static bool take_messages(struct worker *worker)
+{
+	struct error ignored; /* A broken frame means a dying worker, and its death says more. */
+
+	for (;;) {
+		g_autoptr(GBytes) frame = NULL;
+
+		if (!channel_receive(worker->channel, &frame, &ignored))
+			return false;
+		if (!frame)
+			return !channel_is_ended(worker->channel);
+
+		struct message *message = message_decode(frame, &ignored);
+
+		if (!message)
+			return false;
+		take_message(worker, message);
+	}
+}
+
+static void on_channel_change(void *context)
+{
+	struct worker *worker = context;
+
+	if (take_messages(worker))
+		return;
+	g_clear_pointer(&worker->channel, channel_free);
+	end_if_over(worker);
+}
+
+/* Through /proc, so that a worker is of the daemon's own version even after an upgrade. */
+static int spawn(pid_t *pid, int socket)
+{
+	char *arguments[] = { (char *)"busrigd", (char *)"--worker", NULL };
+	posix_spawn_file_actions_t actions;
+	posix_spawnattr_t attributes;
+	sigset_t every;
+
+	sigfillset(&every);
+	posix_spawnattr_init(&attributes);
+	posix_spawnattr_setsigdefault(&attributes, &every);
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+	posix_spawn_file_actions_init(&actions);
+	posix_spawn_file_actions_adddup2(&actions, socket, WORKER_SOCKET);
+	posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+
+	int cause = posix_spawn(pid, "/proc/self/exe", &actions, &attributes, arguments, environ);
+
+	posix_spawn_file_actions_destroy(&actions);
+	posix_spawnattr_destroy(&attributes);
+	return cause;
+}
+
+/* Gives zero, or an errno. */
+static int launch(struct worker *worker, struct event_base *loop)
+{
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+		return errno;
+
+	int cause = spawn(&worker->pid, ends[1]);
+
+	close(ends[1]);
+	if (cause) {
+		worker->pid = 0;
+		close(ends[0]);
+		return cause;
+	}
+	evutil_make_socket_nonblocking(ends[0]);
+	worker->channel = channel_new(loop, ends[0], on_channel_change, worker);
+	return 0;
+}
+
+static void attach_string(struct message *message, const char *text)
+{
+	if (text)
+		g_ptr_array_add(message->attachments, g_bytes_new(text, strlen(text) + 1));
+}
+
+static struct message *order_new(const struct endpoint *endpoint, const char *bench,
+				 const struct attempt *attempt)
+{
+	struct message *order =
+		message_new(json_pack("{s:i, s:s, s:I, s:i}", "daemon", getpid(), "bench", bench,
+				      "job", (json_int_t)(attempt ? attempt->job : 0), "attempt",
+				      attempt ? attempt->number : 0));
+
+	attach_string(order, endpoint->state_dir);
+	attach_string(order, endpoint->config_text);
+	return order;
+}
+
+struct worker *worker_start(struct daemon *daemon, const struct bench_config *bench,
+			    const struct attempt *attempt, struct worker_handlers handlers)
+{
+	struct worker *worker = g_new0(struct worker, 1);
+	unsigned silence_seconds = daemon->settings.silence_seconds;
+
+	worker->handlers = handlers;
+	worker->patience_seconds =
+		attempt ? silence_seconds : MIN(silence_seconds, RELEASE_SECONDS);
+	worker->report.results = g_ptr_array_new_with_free_func((GDestroyNotify)message_free);
+	worker->timer = evtimer_new(daemon->loop, on_timer, worker);
+	worker->child_signal = evsignal_new(daemon->loop, SIGCHLD, on_child_signal, worker);
+	evsignal_add(worker->child_signal, NULL);
+
+	int cause = launch(worker, daemon->loop);
+
+	if (cause) {
+		error_set(&worker->report.fault, ERROR_SYSTEM, "cannot start a worker: %s",
+			  g_strerror(cause));
+		event_active(worker->child_signal, EV_SIGNAL, 1);
+		return worker;
+	}
+	worker->report.has_died = true; /* Until it says otherwise. */
+	channel_send(worker->channel, order_new(daemon->settings.endpoint, bench->name, attempt));
+	restart_timer(worker, worker->patience_seconds);
+	return worker;
+}

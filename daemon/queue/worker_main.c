@@ -1,0 +1,162 @@
+/* SPDX-License-Identifier: MIT */
+#include "daemon/queue/worker_main.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "daemon/measure/measure.h"
+#include "daemon/rig/bench.h"
+#include "daemon/store/jobs.h"
+#include "lib/protocol/reply.h"
+
+#define PROGRESS_INTERVAL_US 50000
+
+struct order {
+	int daemon, attempt;
+	json_int_t job;
+	const char *bench, *state_dir;
+	const char *config_text; /* May be NULL. */
+};
+
+static void kill_own_group(G_GNUC_UNUSED int number)
+{
+	kill(0, SIGKILL);
+}
+
+/* The whole group goes, so that no loader's command drives a bench behind the next daemon. */
+static bool die_with(pid_t daemon, struct error *err)
+{
+	if (getpgrp() != getpid())
+		return error_set(err, ERROR_INPUT, "only the daemon starts workers");
+	signal(SIGHUP, kill_own_group);
+	prctl(PR_SET_PDEATHSIG, SIGHUP);
+	return getppid() == daemon || error_set(err, ERROR_SYSTEM, "the daemon is gone");
+}
+
+static bool send_and_free(struct message *message, struct error *err)
+{
+	bool is_sent = message_send(WORKER_SOCKET, message, err);
+
+	message_free(message);
+	return is_sent;
+}
+
+static void on_progress(void *context, uint64_t done, uint64_t total)
+{
+	int64_t *next_us = context, now_us = g_get_monotonic_time();
+	struct error ignored; /* The last message will fail too. */
+
+	if (now_us < *next_us)
+		return;
+	*next_us = now_us + PROGRESS_INTERVAL_US;
+	send_and_free(message_new(json_pack("{s:s, s:I, s:I}", "type", "progress", "done",
+					    (json_int_t)done, "total", (json_int_t)total)),
+		      &ignored);
+}
+
+/* Reads the text that the daemon started with, since the file may have been edited by now. */
+static struct rig_config *load_config(const struct order *order, struct error *err)
+{
+	if (!order->config_text)
+		return rig_config_load(NULL, err);
+
+	size_t size = strlen(order->config_text);
+	int copy = memfd_create("config", MFD_CLOEXEC);
+	g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", copy);
+	struct rig_config *config = NULL;
+
+	if (copy < 0 || write(copy, order->config_text, size) != (ssize_t)size)
+		error_set(err, ERROR_SYSTEM, "cannot copy the configuration: %s",
+			  g_strerror(errno));
+	else
+		config = rig_config_load(path, err);
+	close(copy);
+	return config;
+}
+
+static struct plan *load_plan(const struct order *order, struct error *err)
+{
+	struct store *store = store_open_reader(order->state_dir, err);
+	json_auto_t *json = NULL;
+	g_autoptr(GPtrArray) roms = NULL;
+	bool is_loaded = store && store_load(store, order->job, &json, &roms, err);
+
+	store_close(store);
+	return is_loaded ? plan_new(json, roms, err) : NULL;
+}
+
+static bool measure(const struct order *order, const struct bench_config *bench, struct error *err)
+{
+	struct plan *plan = load_plan(order, err);
+	int64_t next_progress_us = 0;
+	struct measure_request request = {
+		.plan = plan,
+		.bench = bench,
+		.state_dir = order->state_dir,
+		.attempt = (unsigned)order->attempt,
+		.on_progress = on_progress,
+		.context = &next_progress_us,
+	};
+	json_auto_t *results = plan ? measure_job(&request, err) : NULL;
+
+	plan_free(plan);
+	for (size_t i = 0; i < json_array_size(results); i++)
+		if (!send_and_free(reply_from_result(json_array_get(results, i)), err))
+			return false;
+	return results != NULL;
+}
+
+static bool obey_on(const struct order *order, const struct rig_config *config, struct error *err)
+{
+	for (size_t i = 0; i < config->bench_count; i++) {
+		const struct bench_config *bench = &config->benches[i];
+
+		if (g_str_equal(bench->name, order->bench))
+			return order->job ? measure(order, bench, err) : bench_release(bench, err);
+	}
+	return error_set(err, ERROR_SYSTEM,
+			 "the configuration changed as busrigd started; restart it");
+}
+
+static bool obey(const struct message *message, struct error *err)
+{
+	struct order order = { 0 };
+
+	if (json_unpack(message->json, "{s:i, s:s, s:I, s:i}", "daemon", &order.daemon, "bench",
+			&order.bench, "job", &order.job, "attempt", &order.attempt) ||
+	    !message->attachments->len)
+		return error_set(err, ERROR_SYSTEM, "a worker got a malformed order");
+	order.state_dir = g_bytes_get_data(message->attachments->pdata[0], NULL);
+	if (message->attachments->len > 1)
+		order.config_text = g_bytes_get_data(message->attachments->pdata[1], NULL);
+	if (!die_with(order.daemon, err))
+		return false;
+
+	struct rig_config *config = load_config(&order, err);
+	bool is_done = config && obey_on(&order, config, err);
+
+	rig_config_free(config);
+	return is_done;
+}
+
+bool worker_main(struct error *err)
+{
+	struct error fault;
+
+	prctl(PR_SET_NAME, "busrigd"); /* Else it is "exe". */
+	fcntl(WORKER_SOCKET, F_SETFD, FD_CLOEXEC);
+
+	struct message *order = message_receive(WORKER_SOCKET, err);
+
+	if (!order)
+		return false;
+
+	bool is_done = obey(order, &fault);
+
+	message_free(order);
+	return send_and_free(is_done ? reply_new("end", NULL) : reply_from_error(&fault), err);
+}

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* Keeps a client from using a private daemon that has another BUSRIG_CONFIG than its own. */
+
+#include "daemon/server/request.h"
+
+/* Reads the "config" member. For any thread. */
+bool config_check_read(const struct request *request, bool *differs, struct error *err);
+
+/* For one that differs: stops the daemon, so that the client starts another, or else fails. */
+void config_check_resolve(struct request *request);

@@ -1,0 +1,155 @@
+/* SPDX-License-Identifier: MIT */
+
+/* jobs, show and history. Each fixes its rows' ids at one moment, and then streams the rows. */
+
+#include "daemon/server/members.h"
+#include "daemon/server/request.h"
+#include "daemon/store/query.h"
+#include "daemon/store/results.h"
+#include "lib/protocol/reply.h"
+
+struct listing {
+	GArray *ids;
+	unsigned next;
+	unsigned parts;		/* Of results. */
+	json_t *job, *attempts; /* What `show` sends first. */
+};
+
+static bool take_id(struct listing *listing, int64_t *id)
+{
+	if (listing->next == listing->ids->len)
+		return false;
+	*id = g_array_index(listing->ids, int64_t, listing->next++);
+	return true;
+}
+
+static struct message *next_job(struct request *request, struct store *store)
+{
+	int64_t id;
+	json_t *job = take_id(request->state, &id) ? query_job(store, id) : NULL;
+
+	return job ? reply_new("job", job) : NULL;
+}
+
+static struct message *next_result(struct request *request, struct store *store)
+{
+	struct listing *listing = request->state;
+	int64_t id;
+
+	return take_id(listing, &id) ? results_get(store, id, listing->parts) : NULL;
+}
+
+static bool read_limit(const struct request *request, int64_t *limit, struct error *err)
+{
+	return member_integer(request->message->json, "limit", OPTIONAL, 1, INT64_MAX, limit, err);
+}
+
+static bool read_inputs_flag(struct request *request, struct error *err)
+{
+	struct listing *listing = request->state;
+	bool wants_inputs = false;
+
+	if (!member_flag(request->message->json, "inputs", &wants_inputs, err))
+		return false;
+	listing->parts = wants_inputs ? RESULT_INPUTS : 0;
+	return true;
+}
+
+static bool prepare_jobs(struct request *request, struct store *store, struct error *err)
+{
+	struct listing *listing = request->state;
+	int64_t limit = 0;
+
+	if (!read_limit(request, &limit, err))
+		return false;
+	listing->ids = query_job_ids(store, limit);
+	return true;
+}
+
+static bool prepare_show(struct request *request, struct store *store, struct error *err)
+{
+	struct listing *listing = request->state;
+	int64_t id;
+
+	if (!member_integer(request->message->json, "job", REQUIRED, 0, INT64_MAX, &id, err) ||
+	    !read_inputs_flag(request, err))
+		return false;
+	listing->job = query_known_job(store, id, err);
+	listing->attempts = query_attempts(store, id);
+	listing->ids = query_result_ids(store, id);
+	return listing->job != NULL;
+}
+
+static bool prepare_history(struct request *request, struct store *store, struct error *err)
+{
+	struct listing *listing = request->state;
+	const json_t *json = request->message->json;
+	struct history_filter filter = { 0 };
+
+	if (!member_text(json, "experiment", REQUIRED, &filter.experiment, err) ||
+	    !member_text(json, "variant", OPTIONAL, &filter.variant, err) ||
+	    !member_text(json, "case", OPTIONAL, &filter.case_name, err) ||
+	    !member_text(json, "bench", OPTIONAL, &filter.bench, err) ||
+	    !read_limit(request, &filter.limit, err) || !read_inputs_flag(request, err))
+		return false;
+	listing->parts |= RESULT_ORIGIN;
+	listing->ids = query_history_ids(store, &filter);
+	return true;
+}
+
+static void start_jobs(struct request *request)
+{
+	request_stream(request, next_job);
+}
+
+static void start_show(struct request *request)
+{
+	struct listing *listing = request->state;
+
+	request_reply(request, "job", json_incref(listing->job));
+	for (size_t i = 0; i < json_array_size(listing->attempts); i++)
+		request_reply(request, "attempt",
+			      json_incref(json_array_get(listing->attempts, i)));
+	request_stream(request, next_result);
+}
+
+static void start_history(struct request *request)
+{
+	request_stream(request, next_result);
+}
+
+static void clear(struct request *request)
+{
+	struct listing *listing = request->state;
+
+	g_clear_pointer(&listing->ids, g_array_unref);
+	json_decref(listing->job);
+	json_decref(listing->attempts);
+}
+
+const struct request_kind kind_jobs = {
+	.name = "jobs",
+	.members = MEMBERS("limit"),
+	.state_size = sizeof(struct listing),
+	.prepare = prepare_jobs,
+	.start = start_jobs,
+	.clear = clear,
+};
+
+const struct request_kind kind_show = {
+	.name = "show",
+	.members = MEMBERS("job", "inputs"),
+	.state_size = sizeof(struct listing),
+	.prepare = prepare_show,
+	.start = start_show,
+	.clear = clear,
+};
+
+const struct request_kind kind_history = {
+	.name = "history",
+	.members = MEMBERS("experiment", "variant", "case", "bench", "limit", "inputs"),
+	.state_size = sizeof(struct listing),
+	.prepare = prepare_history,
+	.start = start_history,
+	.clear = clear,
+};

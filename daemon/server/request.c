@@ -1,0 +1,205 @@
+/* SPDX-License-Identifier: MIT */
+#include "daemon/server/request.h"
+
+#include "daemon/server/members.h"
+#include "daemon/store/query.h"
+#include "lib/base/spelling.h"
+#include "lib/protocol/reply.h"
+
+/* A stream is read a page at a time, so a slow client holds neither a thread nor a transaction. */
+#define PAGE_BYTES (64 << 10)
+
+static const struct request_kind *const kinds[] = {
+	&kind_submit,  &kind_wait,    &kind_cancel, &kind_jobs, &kind_show,
+	&kind_history, &kind_benches, &kind_status, &kind_stop,
+};
+
+static void send_last(struct request *request, struct message *reply)
+{
+	if (request->is_over) {
+		message_free(reply);
+		return;
+	}
+	channel_send(request->client->channel, reply);
+	request->is_over = true;
+	event_active(request->client->wake, 0, 0);
+}
+
+void request_end(struct request *request)
+{
+	send_last(request, reply_new("end", NULL));
+}
+
+void request_fail(struct request *request, const struct error *err)
+{
+	send_last(request, reply_from_error(err));
+}
+
+void request_reply(struct request *request, const char *type, json_t *value)
+{
+	if (request->is_over)
+		json_decref(value);
+	else
+		channel_send(request->client->channel, reply_new(type, value));
+}
+
+static bool do_write(void *context, struct store *store, struct error *err)
+{
+	struct request *request = context;
+
+	return request->work(request, store, err);
+}
+
+static bool do_read(void *context, struct store *store, struct error *err)
+{
+	struct request *request = context;
+
+	query_begin(store);
+
+	bool is_done = request->work(request, store, err);
+
+	/* A failed query is the truer cause of whatever the work did not find. */
+	return query_end(store, err) && is_done;
+}
+
+static void on_worked(void *context, const struct error *failure)
+{
+	struct request *request = context;
+
+	request->is_working = false;
+	event_active(request->client->wake, 0, 0);
+	if (failure)
+		request_fail(request, failure);
+	else
+		request->then(request);
+}
+
+static void begin_work(struct request *request, request_work *work, request_step *then)
+{
+	g_assert(!request->is_working);
+	request->is_working = true;
+	request->work = work;
+	request->then = then;
+}
+
+void request_read(struct request *request, request_work *work, request_step *then)
+{
+	begin_work(request, work, then);
+	pool_run(request->daemon->readers, do_read, on_worked, request);
+}
+
+void request_write(struct request *request, request_work *work, request_step *then)
+{
+	begin_work(request, work, then);
+	pool_run(request->daemon->writer, do_write, on_worked, request);
+}
+
+static bool read_page(struct request *request, struct store *store, struct error *err)
+{
+	request->page = g_byte_array_new();
+	while (request->page->len < PAGE_BYTES) {
+		struct message *reply = request->source(request, store);
+
+		request->is_exhausted = !reply;
+		if (!reply)
+			break;
+
+		g_autoptr(GBytes) frame = message_encode(reply, err);
+
+		message_free(reply);
+		if (!frame)
+			return false;
+		g_byte_array_append(request->page, g_bytes_get_data(frame, NULL),
+				    (unsigned)g_bytes_get_size(frame));
+	}
+	return true;
+}
+
+static void send_page(struct request *request)
+{
+	g_autoptr(GBytes) frames = g_byte_array_free_to_bytes(g_steal_pointer(&request->page));
+
+	channel_send_frames(request->client->channel, frames);
+	if (request->is_exhausted)
+		request_end(request);
+}
+
+void request_stream(struct request *request, request_source *source)
+{
+	request->source = source;
+	event_active(request->client->wake, 0, 0);
+}
+
+bool request_advance(struct request *request, bool is_dropped)
+{
+	if (request->is_working)
+		return false;
+	if (request->is_over || is_dropped)
+		return true;
+	if (request->source && channel_unsent_bytes(request->client->channel) <= 2 * PAGE_BYTES)
+		request_read(request, read_page, send_page);
+	return false;
+}
+
+static const struct request_kind *find_kind(const char *name, struct error *err)
+{
+	const char *names[G_N_ELEMENTS(kinds) + 1] = { 0 };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+		names[i] = kinds[i]->name;
+		if (g_str_equal(name, names[i]))
+			return kinds[i];
+	}
+
+	g_autofree char *advice = spelling_advice(name, names);
+
+	error_set(err, ERROR_INPUT, "unknown request '%s'; %s", name, advice);
+	return NULL;
+}
+
+/* Parsing and checking take as long as the client likes, so they are off the loop too. */
+static bool prepare(struct request *request, struct store *store, struct error *err)
+{
+	const char *name;
+
+	request->message = message_decode(request->frame, err);
+	if (!request->message ||
+	    !member_text(request->message->json, "request", REQUIRED, &name, err))
+		return false;
+	request->kind = find_kind(name, err);
+	if (!request->kind)
+		return false;
+	request->state = g_malloc0(request->kind->state_size);
+	json_object_del(request->message->json, "request");
+	return members_check(request->message->json, request->kind->members, err) &&
+	       (!request->kind->prepare || request->kind->prepare(request, store, err));
+}
+
+static void start(struct request *request)
+{
+	/* A client that gets no answer asks the next daemon. */
+	if (!request->daemon->is_stopping)
+		request->kind->start(request);
+}
+
+struct request *request_start(struct daemon *daemon, const struct client *client, GBytes *frame)
+{
+	struct request *request = g_new0(struct request, 1);
+
+	request->daemon = daemon;
+	request->client = client;
+	request->frame = g_bytes_ref(frame);
+	request_read(request, prepare, start);
+	return request;
+}
+
+void request_free(struct request *request)
+{
+	if (request->kind && request->kind->clear)
+		request->kind->clear(request);
+	g_clear_pointer(&request->page, g_byte_array_unref);
+	g_bytes_unref(request->frame);
+	message_free(request->message);
+	g_free(request->state);
+	g_free(request);
+}

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* One request, from its frame to the end of its reply. Calls are for the loop unless they say. */
+
+#include "daemon/channel.h"
+#include "daemon/daemon.h"
+
+struct client {
+	uid_t uid;
+	int socket;
+	struct channel *channel;
+	struct event *wake; /* Has the server call request_advance(). */
+};
+
+struct request;
+
+/* On a thread. Failing ends the request with that error. */
+typedef bool request_work(struct request *request, struct store *store, struct error *err);
+/* On the loop, even if the client has gone. It ends the request, or sees that something will. */
+typedef void request_step(struct request *request);
+/* On a thread, inside a query: the next reply, or NULL after the last. */
+typedef struct message *request_source(struct request *request, struct store *store);
+
+struct request_kind {
+	const char *name;
+	const char *const *members; /* All that it may have beside "request"; ends with NULL. */
+	size_t state_size;
+	request_work *prepare; /* Reads the members, inside a query. May be NULL. */
+	request_step *start;
+	request_step *clear; /* Frees what the state holds, however far it got. May be NULL. */
+};
+
+struct request {
+	struct daemon *daemon;
+	const struct client *client;
+	struct message *message;
+	void *state; /* The kind's own, zeroed at first. */
+
+	/* For request.c. */
+	const struct request_kind *kind;
+	GBytes *frame;
+	request_work *work;
+	request_step *then;
+	request_source *source;
+	GByteArray *page;
+	bool is_working, is_exhausted, is_over;
+};
+
+extern const struct request_kind kind_submit, kind_wait, kind_cancel, kind_jobs, kind_show,
+	kind_history, kind_benches, kind_status, kind_stop;
+
+/* For the server. request_advance() tells whether the request may now be freed. */
+struct request *request_start(struct daemon *daemon, const struct client *client, GBytes *frame);
+bool request_advance(struct request *request, bool is_dropped);
+void request_free(struct request *request);
+
+/* One at a time. Reading work runs inside a query. */
+void request_read(struct request *request, request_work *work, request_step *then);
+void request_write(struct request *request, request_work *work, request_step *then);
+
+/* Sends all that the source gives, no faster than the client reads, and then ends. */
+void request_stream(struct request *request, request_source *source);
+
+void request_reply(struct request *request, const char *type, json_t *value); /* Takes `value`. */
+void request_end(struct request *request);
+void request_fail(struct request *request, const struct error *err);

@@ -1,0 +1,248 @@
+/* SPDX-License-Identifier: MIT */
+#include "daemon/store/jobs.h"
+
+#include "daemon/store/content.h"
+#include "daemon/store/query.h"
+#include "daemon/store/results.h"
+#include "daemon/virtual/console.h"
+#include "lib/protocol/reply.h"
+
+const char *bench_source(const struct bench_config *bench)
+{
+	return bench->is_simulated ? "simulated" : "hardware";
+}
+
+/* The commit goes in the job's row, so that an untouched experiment keeps one stored plan. */
+static int64_t add_plan(struct store *store, const struct plan *plan)
+{
+	json_auto_t *copy = json_copy(plan->json);
+
+	json_object_del(copy, "commit");
+	json_object_del(copy, "has_local_changes");
+
+	g_autofree char *text = json_dumps(copy, JSON_COMPACT);
+
+	return content_add_document(store, text, strlen(text));
+}
+
+static void add_job(struct store *store, int64_t submission, int priority,
+		    const struct new_job *job)
+{
+	const struct plan *plan = job->plan;
+	g_autofree char *tools = json_dumps(plan->tools, JSON_COMPACT);
+	int64_t id = sql_get_integer(
+		store,
+		"INSERT INTO jobs (submission_id, experiment, machine, bench, source, priority,"
+		" plan_id, git_commit, has_local_changes, calls_per_frame, tools)"
+		" VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, nullif(?10, 0), ?11) RETURNING id",
+		SQL_VALUES(sql_integer(submission), sql_text(plan->experiment),
+			   sql_text(plan->machine->name), sql_text(job->bench->name),
+			   sql_text(bench_source(job->bench)), sql_integer(priority),
+			   sql_integer(add_plan(store, plan)), sql_text(plan->commit),
+			   sql_integer(plan->has_local_changes), sql_real(plan->calls_per_frame),
+			   sql_text(tools)));
+
+	for (unsigned i = 0; i < plan->roms->len; i++)
+		sql_run(store,
+			"INSERT INTO job_roms (job_id, position, rom_id) VALUES (?1, ?2, ?3)",
+			SQL_VALUES(sql_integer(id), sql_integer(i),
+				   sql_integer(content_add_rom(store, plan->roms->pdata[i]))));
+}
+
+json_t *store_submit(struct store *store, const struct submission *submission, struct error *err)
+{
+	const struct sql_value *key =
+		SQL_VALUES(sql_integer(submission->owner), sql_text(submission->key));
+
+	sql_begin(store);
+
+	int64_t id = sql_get_integer(
+		store, "SELECT id FROM submissions WHERE owner_uid = ?1 AND key = ?2", key);
+
+	if (!id) {
+		id = sql_get_integer(
+			store,
+			"INSERT INTO submissions (owner_uid, key) VALUES (?1, ?2) RETURNING id",
+			key);
+		for (size_t i = 0; i < submission->job_count; i++)
+			add_job(store, id, submission->priority, &submission->jobs[i]);
+	}
+
+	g_autoptr(GArray) ids =
+		sql_get_ids(store, "SELECT id FROM jobs WHERE submission_id = ?1 ORDER BY id",
+			    SQL_VALUES(sql_integer(id)));
+	json_auto_t *jobs = json_array();
+
+	for (unsigned i = 0; i < ids->len; i++)
+		json_array_append_new(jobs, query_job(store, g_array_index(ids, int64_t, i)));
+	return sql_commit(store, err) ? json_incref(jobs) : NULL;
+}
+
+static void add_attempt(struct store *store, const struct bench_config *bench,
+			struct attempt *attempt)
+{
+	const struct sql_value *job = SQL_VALUES(sql_integer(attempt->job));
+
+	sql_run(store, "UPDATE jobs SET state = 'running' WHERE id = ?1", job);
+	attempt->number = (unsigned)sql_get_integer(
+		store,
+		"SELECT count(*) + 1 FROM attempts WHERE job_id = ?1 AND outcome != 'interrupted'",
+		job);
+	attempt->id = sql_get_integer(
+		store,
+		"INSERT INTO attempts (job_id, number, host, unit, region, loader, analyzer,"
+		" model_version, daemon_version)"
+		" VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, nullif(?8, 0), ?9) RETURNING id",
+		SQL_VALUES(sql_integer(attempt->job), sql_integer(attempt->number),
+			   sql_text(g_get_host_name()), sql_text(bench->unit),
+			   sql_text(bench->region->name), sql_text(bench->loader.driver),
+			   sql_text(bench->analyzer.driver),
+			   sql_integer(bench->is_simulated ? CONSOLE_MODEL_VERSION : 0),
+			   sql_text(PACKAGE_VERSION)));
+}
+
+bool store_claim(struct store *store, const struct bench_config *bench, struct attempt *attempt,
+		 struct error *err)
+{
+	/* No sync: losing this to a power cut leaves the job queued, as a restart would anyway. */
+	sql_begin_unsynced(store);
+	*attempt = (struct attempt){
+		.job = sql_get_integer(store,
+				       "SELECT id FROM jobs WHERE finished IS NULL AND bench = ?1"
+				       " AND state = 'queued' ORDER BY priority DESC, id LIMIT 1",
+				       SQL_VALUES(sql_text(bench->name))),
+	};
+	if (attempt->job)
+		add_attempt(store, bench, attempt);
+	return sql_commit(store, err);
+}
+
+bool store_load(struct store *store, int64_t job, json_t **plan, GPtrArray **roms,
+		struct error *err)
+{
+	query_begin(store);
+	*plan = sql_get_json(
+		store, "SELECT json FROM jobs j JOIN documents d ON d.id = plan_id WHERE j.id = ?1",
+		SQL_VALUES(sql_integer(job)));
+	*roms = content_get_roms(store, job);
+	if (!*plan)
+		sql_fail_damaged(store, "a job's plan");
+	if (query_end(store, err))
+		return true;
+	json_decref(g_steal_pointer(plan));
+	g_clear_pointer(roms, g_ptr_array_unref);
+	return false;
+}
+
+/* Tells whether the job had a running attempt. `fault` may be NULL. */
+static bool end_attempt(struct store *store, int64_t job, const char *outcome,
+			const struct error *fault)
+{
+	return sql_run(store,
+		       "UPDATE attempts SET outcome = ?2, finished = " SQL_NOW ","
+		       " error_class = ?3, error_message = ?4"
+		       " WHERE job_id = ?1 AND outcome = 'running' RETURNING id",
+		       SQL_VALUES(sql_integer(job), sql_text(outcome),
+				  sql_text(fault ? error_class_name(fault->class) : NULL),
+				  sql_text(fault ? fault->message : NULL)));
+}
+
+static void end_job(struct store *store, int64_t job, const char *state, const struct error *fault)
+{
+	sql_run(store,
+		"UPDATE jobs SET state = ?2, finished = " SQL_NOW ","
+		" error_class = ?3, error_message = ?4 WHERE id = ?1 AND finished IS NULL",
+		SQL_VALUES(sql_integer(job), sql_text(state),
+			   sql_text(fault ? error_class_name(fault->class) : NULL),
+			   sql_text(fault ? fault->message : NULL)));
+}
+
+static void requeue_job(struct store *store, int64_t job)
+{
+	sql_run(store, "UPDATE jobs SET state = 'queued' WHERE id = ?1 AND state = 'running'",
+		SQL_VALUES(sql_integer(job)));
+}
+
+bool store_complete(struct store *store, const struct attempt *attempt, const GPtrArray *results,
+		    struct error *err)
+{
+	sql_begin(store);
+	if (end_attempt(store, attempt->job, "done", NULL)) {
+		for (unsigned i = 0; i < results->len; i++)
+			results_add(store, attempt, results->pdata[i]);
+		end_job(store, attempt->job, "done", NULL);
+	}
+	return sql_commit(store, err);
+}
+
+bool store_fail(struct store *store, const struct attempt *attempt, const struct error *fault,
+		bool will_retry, struct error *err)
+{
+	sql_begin(store);
+	end_attempt(store, attempt->job, "fault", fault);
+	if (will_retry)
+		requeue_job(store, attempt->job);
+	else
+		end_job(store, attempt->job, "fault", fault);
+	return sql_commit(store, err);
+}
+
+bool store_cancel(struct store *store, int64_t job, struct error *err)
+{
+	sql_begin(store);
+	end_attempt(store, job, "cancelled", NULL);
+	end_job(store, job, "cancelled", NULL);
+	return sql_commit(store, err);
+}
+
+/* A bench that kept its name but changed its machine or source is another bench. */
+static bool has_bench(const struct rig_config *config, const char *name, const char *machine,
+		      const char *source)
+{
+	for (size_t i = 0; i < config->bench_count; i++) {
+		const struct bench_config *bench = &config->benches[i];
+
+		if (g_str_equal(bench->name, name))
+			return g_str_equal(bench->machine->name, machine) &&
+			       g_str_equal(bench_source(bench), source);
+	}
+	return false;
+}
+
+static void recover_job(struct store *store, const struct rig_config *config, int64_t job)
+{
+	struct error fault;
+
+	if (end_attempt(store, job, "interrupted", NULL))
+		requeue_job(store, job);
+
+	sqlite3_stmt *row = sql_run(store, "SELECT bench, machine, source FROM jobs WHERE id = ?1",
+				    SQL_VALUES(sql_integer(job)));
+
+	if (!row)
+		return;
+
+	const char *bench = (const char *)sqlite3_column_text(row, 0);
+	const char *machine = (const char *)sqlite3_column_text(row, 1);
+	const char *source = (const char *)sqlite3_column_text(row, 2);
+
+	if (has_bench(config, bench, machine, source))
+		return;
+	error_set(&fault, ERROR_SYSTEM,
+		  "its bench %s (%s %s) is no longer in the rig configuration; check "
+		  "BUSRIG_CONFIG, and submit the job again",
+		  bench, source, machine);
+	end_job(store, job, "fault", &fault);
+}
+
+bool store_recover(struct store *store, const struct rig_config *config, struct error *err)
+{
+	sql_begin(store);
+
+	g_autoptr(GArray) jobs =
+		sql_get_ids(store, "SELECT id FROM jobs WHERE finished IS NULL", NULL);
+
+	for (unsigned i = 0; i < jobs->len; i++)
+		recover_job(store, config, g_array_index(jobs, int64_t, i));
+	return sql_commit(store, err);
+}

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* The life of a job. Each call is one transaction: all of it happens, or none. */
+
+#include <sys/types.h>
+
+#include "daemon/rig/config.h"
+#include "daemon/store/store.h"
+#include "lib/job/plan.h"
+
+struct new_job {
+	struct plan *plan;
+	const struct bench_config *bench;
+};
+
+struct submission {
+	uid_t owner;
+	const char *key;
+	int priority;
+	struct new_job *jobs;
+	size_t job_count;
+};
+
+struct attempt {
+	int64_t id, job;
+	unsigned number; /* From 1, not counting interrupted attempts. */
+};
+
+/* What results from this bench say that they came from. */
+const char *bench_source(const struct bench_config *bench);
+
+/* Gives the jobs as an array of objects; those of the first time, if the key is not new. */
+json_t *store_submit(struct store *store, const struct submission *submission, struct error *err);
+
+/* Starts an attempt at the bench's most urgent job. Its id is zero if none is queued. */
+bool store_claim(struct store *store, const struct bench_config *bench, struct attempt *attempt,
+		 struct error *err);
+
+/* What a worker needs. A reader may call this. The plan has no commit. */
+bool store_load(struct store *store, int64_t job, json_t **plan, GPtrArray **roms,
+		struct error *err);
+
+/*
+ * These end an attempt, and do nothing if its job was cancelled meanwhile. `results` holds `result`
+ * replies (struct message); ERROR_INPUT means that they are not fit to store.
+ */
+bool store_complete(struct store *store, const struct attempt *attempt, const GPtrArray *results,
+		    struct error *err);
+bool store_fail(struct store *store, const struct attempt *attempt, const struct error *fault,
+		bool will_retry, struct error *err);
+
+/* Cancels a job if it is queued or running. */
+bool store_cancel(struct store *store, int64_t job, struct error *err);
+
+/* While no worker runs: queues running jobs again, and ends those whose bench is gone. */
+bool store_recover(struct store *store, const struct rig_config *config, struct error *err);

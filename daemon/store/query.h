@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/*
+ * Reading. Calls between query_begin() and query_end() see one moment. After a failure they find
+ * nothing, and query_end() says why. Objects are those of docs/protocol.md; ids are int64_t.
+ */
+
+#include "daemon/store/store.h"
+
+struct history_filter {
+	const char *experiment;			 /* Also matches EXPERIMENT/... */
+	const char *variant, *case_name, *bench; /* NULL matches any. */
+	int64_t limit;				 /* For each series; zero for all. */
+};
+
+void query_begin(struct store *store);
+bool query_end(struct store *store, struct error *err);
+
+/* NULL if there is no such job; the second then says so in words for the user. */
+json_t *query_job(struct store *store, int64_t job);
+json_t *query_known_job(struct store *store, int64_t job, struct error *err);
+json_t *query_attempts(struct store *store, int64_t job);
+
+/* How many jobs are in this unfinished state, on one bench or, with NULL, on all. */
+int64_t query_job_count(struct store *store, const char *state, const char *bench);
+
+/* Each list is oldest first. The jobs are the newest `limit` (zero for all) and the unfinished. */
+GArray *query_job_ids(struct store *store, int64_t limit);
+GArray *query_result_ids(struct store *store, int64_t job);
+GArray *query_history_ids(struct store *store, const struct history_filter *filter);

@@ -1,0 +1,138 @@
+/* SPDX-License-Identifier: MIT */
+#include "daemon/store/results.h"
+
+#include "daemon/store/content.h"
+#include "lib/protocol/reply.h"
+
+/* Pieces of SQL. The JSON that is being stored is ?3. */
+#define MEMBER(name) "?3 ->> '$." name "'"
+#define FIGURE_MEMBERS(name) MEMBER(name ".min") "," MEMBER(name ".mean") "," MEMBER(name ".max")
+#define FIGURE_COLUMNS(name) name "_min," name "_mean," name "_max"
+
+#define PLAIN(name) ",'" name "'," name
+#define NESTED(name) ",'" name "', json(" name ")"
+#define BOOLEAN(name) ",'" name "', json(iif(" name ", 'true', 'false'))"
+#define FIGURE(name)                                                                        \
+	",'" name "', json(iif(" name "_min IS NULL, NULL, json_object('min'," name "_min," \
+	"'mean'," name "_mean, 'max'," name "_max)))"
+
+/* clang-format off */
+static const char insert_result[] =
+	"INSERT INTO results (series_id, attempt_id, verdict, broken, passed, confirmed, reference,"
+	" weight, code_hash, bytes, ram, zero_page, exit, note, passes, histogram,"
+	FIGURE_COLUMNS("cycles") "," FIGURE_COLUMNS("elapsed") "," FIGURE_COLUMNS("accesses") ")"
+	" VALUES (?1, ?2," MEMBER("verdict") "," MEMBER("broken") "," MEMBER("passed") ","
+	MEMBER("confirmed") "," MEMBER("reference") "," MEMBER("weight") "," MEMBER("code_hash") ","
+	MEMBER("bytes") "," MEMBER("ram") "," MEMBER("zero_page") "," MEMBER("exit") ","
+	MEMBER("note") "," MEMBER("passes") "," MEMBER("histogram") ","
+	FIGURE_MEMBERS("cycles") "," FIGURE_MEMBERS("elapsed") "," FIGURE_MEMBERS("accesses") ")"
+	" RETURNING id";
+
+static const char insert_sweep[] =
+	"INSERT INTO sweeps (outcomes_id, timings_id, result_id, axes, inputs, failed, best_input,"
+	" worst_input, first_failed_input)"
+	" VALUES (?1, ?2, ?4," MEMBER("sweep.axes") "," MEMBER("sweep.inputs") ","
+	MEMBER("sweep.failed") "," MEMBER("sweep.best_input") "," MEMBER("sweep.worst_input") ","
+	MEMBER("sweep.first_failed_input") ")";
+
+static const char select_result[] =
+	"SELECT json_object('variant', variant, 'case', case_name" PLAIN("verdict")
+	BOOLEAN("broken") BOOLEAN("passed") BOOLEAN("confirmed") BOOLEAN("reference")
+	PLAIN("weight") PLAIN("code_hash") PLAIN("bytes") PLAIN("ram") PLAIN("zero_page")
+	PLAIN("exit") PLAIN("note") PLAIN("passes")
+	FIGURE("cycles") FIGURE("elapsed") FIGURE("accesses") NESTED("histogram")
+	", 'sweep', json(iif(axes IS NULL, NULL, json_object('axes', json(axes)"
+	PLAIN("inputs") PLAIN("failed")
+	NESTED("best_input") NESTED("worst_input") NESTED("first_failed_input") ")))),"
+	" json_object('job', job" PLAIN("experiment") PLAIN("machine") PLAIN("bench")
+	PLAIN("source") PLAIN("started") ", 'commit', git_commit" BOOLEAN("has_local_changes") "),"
+	" outcomes_id, timings_id"
+	" FROM history LEFT JOIN sweeps ON result_id = result WHERE result = ?1";
+/* clang-format on */
+
+enum {
+	COLUMN_RESULT,
+	COLUMN_ORIGIN,
+	COLUMN_OUTCOMES,
+	COLUMN_TIMINGS
+};
+
+static int64_t add_series(struct store *store, int64_t job, const json_t *result)
+{
+	const struct sql_value *names = SQL_VALUES(
+		sql_integer(job), sql_text(json_string_value(json_object_get(result, "variant"))),
+		sql_text(json_string_value(json_object_get(result, "case"))));
+	int64_t id = sql_get_integer(
+		store,
+		"SELECT series.id FROM jobs JOIN series USING (experiment, bench, machine, source)"
+		" WHERE jobs.id = ?1 AND variant = ?2 AND case_name = ?3",
+		names);
+
+	if (id)
+		return id;
+	return sql_get_integer(
+		store,
+		"INSERT INTO series (experiment, variant, case_name, bench, machine, source)"
+		" SELECT experiment, ?2, ?3, bench, machine, source FROM jobs WHERE id = ?1"
+		" RETURNING id",
+		names);
+}
+
+/* A missing attachment gives an id that no document has, which the schema refuses. */
+static int64_t add_attachment(struct store *store, const struct message *reply, unsigned index)
+{
+	size_t size;
+
+	if (index >= reply->attachments->len)
+		return 0;
+
+	const char *text = g_bytes_get_data(reply->attachments->pdata[index], &size);
+
+	return content_add_document(store, text, size);
+}
+
+void results_add(struct store *store, const struct attempt *attempt, const struct message *reply)
+{
+	const json_t *result = json_object_get(reply->json, "result");
+	g_autofree char *text = json_dumps(result, JSON_COMPACT);
+	int64_t id =
+		sql_get_integer(store, insert_result,
+				SQL_VALUES(sql_integer(add_series(store, attempt->job, result)),
+					   sql_integer(attempt->id), sql_text(text)));
+
+	if (json_is_object(json_object_get(result, "sweep")))
+		sql_run(store, insert_sweep,
+			SQL_VALUES(sql_integer(add_attachment(store, reply, 0)),
+				   sql_integer(add_attachment(store, reply, 1)), sql_text(text),
+				   sql_integer(id)));
+}
+
+static void attach_document(struct store *store, struct message *reply, int64_t document)
+{
+	sqlite3_stmt *row = sql_run(store, "SELECT json FROM documents WHERE id = ?1",
+				    SQL_VALUES(sql_integer(document)));
+
+	if (row)
+		g_ptr_array_add(reply->attachments, sql_column_bytes(row, 0));
+}
+
+struct message *results_get(struct store *store, int64_t result, unsigned parts)
+{
+	sqlite3_stmt *row = sql_run(store, select_result, SQL_VALUES(sql_integer(result)));
+
+	if (!row)
+		return NULL;
+
+	json_t *json = sql_column_json(store, row, COLUMN_RESULT);
+
+	if (parts & RESULT_ORIGIN)
+		json_object_update_new(json, sql_column_json(store, row, COLUMN_ORIGIN));
+
+	struct message *reply = reply_new("result", json);
+
+	if (parts & RESULT_INPUTS) {
+		attach_document(store, reply, sqlite3_column_int64(row, COLUMN_OUTCOMES));
+		attach_document(store, reply, sqlite3_column_int64(row, COLUMN_TIMINGS));
+	}
+	return reply;
+}

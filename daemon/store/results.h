@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* Results (lib/job/result.h) as rows, and back. These belong inside a transaction or a query. */
+
+#include "daemon/store/jobs.h"
+#include "lib/protocol/message.h"
+
+enum result_parts {
+	RESULT_ORIGIN = 1 << 0, /* The job, bench, time and commit. */
+	RESULT_INPUTS = 1 << 1, /* A sweep's two strings, as attachments. */
+};
+
+void results_add(struct store *store, const struct attempt *attempt, const struct message *reply);
+
+/* A `result` reply with those parts, or NULL. */
+struct message *results_get(struct store *store, int64_t result, unsigned parts);
