@@ -5,6 +5,7 @@ libshared_a_SOURCES += \
 	lib/job/plan.c lib/job/plan.h \
 	lib/job/result.c lib/job/result.h \
 	lib/machine/machine.c lib/machine/machine.h \
+	lib/machine/amiga.c \
 	lib/machine/bbc.c \
 	lib/machine/megadrive.c \
 	lib/machine/nes.c

@@ -43,6 +43,8 @@ enum area_flags {
 	AREA_WRITES_MODELLED = 1 << 1,
 	/* Nothing answers a read, so the dummy read of an indexed store means nothing. */
 	AREA_WRITE_ONLY = 1 << 2,
+	/* The virtual bench answers a read as the real chip would. */
+	AREA_READS_MODELLED = 1 << 3,
 };
 
 /* Writing any value starts the area's bus master. */
@@ -70,7 +72,7 @@ struct machine {
 	unsigned launch_accesses;
 };
 
-extern const struct machine machine_megadrive, machine_nes, machine_bbc;
+extern const struct machine machine_megadrive, machine_nes, machine_amiga, machine_bbc;
 extern const struct machine *const machines[]; /* Ends with NULL. */
 
 /* Both ignore letter case, and list the choices when they fail. A NULL region is the default. */

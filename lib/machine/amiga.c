@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+#include "lib/machine/machine.h"
+
+#define MODELLED (AREA_READS_MODELLED | AREA_WRITES_MODELLED)
+
+static const struct area areas[] = {
+	{ 0xf80000, 0xffffff, AREA_ROM, .name = "ROM" },
+	{ 0x000000, 0x07ffff, AREA_RAM, "chip RAM", .size = 0x80000, .home = 0x000000 },
+	{ 0xc00000, 0xc7ffff, AREA_RAM, "slow RAM", .size = 0x80000, .home = 0xc00000 },
+	{ 0x800000, 0x9fffff, AREA_RESERVED, .name = "range that carries the marks" },
+	{ 0xbfd000, 0xbfefff, AREA_DEVICE, "CIAs", .flags = AREA_WRITES_MODELLED },
+	{ 0xdff002, 0xdff007, AREA_DEVICE, "DMA status and beam counters", .flags = MODELLED },
+	{ 0xdff01c, 0xdff01f, AREA_DEVICE, "interrupt status", .flags = MODELLED },
+	{ 0xdff000, 0xdff1ff, AREA_DEVICE, "custom chips", .flags = AREA_WRITES_MODELLED },
+	{ 0x000000, UINT32_MAX, AREA_DEVICE, "unmapped space", .flags = AREA_UNTIMED },
+};
+
+/* A PAL field is 313 lines of 227 colour clocks; an NTSC one, 263 of 227 and 228 in turn. */
+const struct machine machine_amiga = {
+	.name = "amiga",
+	.title = "Amiga 500",
+	.cpu = CPU_68000,
+	.regions = { { "pal", 28375160.0 / 4, 313 * 454 }, { "ntsc", 28636360.0 / 4, 263 * 455 } },
+	.wiring = { 24000000, 8, { "e", "as", "rw", "a23", "a22", "a21", "a1", "a2" } },
+	.areas = areas,
+	.launch_accesses = 6, /* The mark's own last fetch, and RTR. */
+};
