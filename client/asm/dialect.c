@@ -86,7 +86,7 @@ static const struct dialect dialects[] = {
 	{ "as", true, DIALECT_SHORTENS | DIALECT_KEEPS_PLAIN_ADD | DIALECT_HAS_ODD_WORDS |
 		      DIALECT_SUBSTITUTES_WIDELY, { &as_grammar } },
 	{ "asm68k", true, DIALECT_HAS_ODD_WORDS, { &asm68k_grammar } },
-	{ "vasm", true, 0, { &vasm_grammar } },
+	{ "vasm", true, DIALECT_ALIGNS_BY_BITS, { &vasm_grammar } },
 
 	{ "mos", false, 0, { &ca65_grammar, &beebasm_grammar, &acme_grammar } },
 	{ "ca65", false, DIALECT_IS_CA65 | DIALECT_IGNORES_PADDING, { &ca65_grammar } },

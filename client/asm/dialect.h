@@ -24,10 +24,11 @@ enum dialect_flags {
 	DIALECT_KEEPS_PLAIN_ADD = 1 << 1,    /* add #1,d0 is ADD, not ADDI. */
 	DIALECT_HAS_ODD_WORDS = 1 << 2,	     /* dc.w at an odd address is not padded. */
 	DIALECT_SUBSTITUTES_WIDELY = 1 << 3, /* Macro parameters, in strings and beside a _. */
+	DIALECT_ALIGNS_BY_BITS = 1 << 4,     /* align 2 means 4 bytes. */
 	/* 6502 */
-	DIALECT_IS_CA65 = 1 << 4,	  /* Expressions go to ca65 as they are. */
-	DIALECT_HAS_DOT_LABELS = 1 << 5,  /* .data is a label, not a directive. */
-	DIALECT_IGNORES_PADDING = 1 << 6, /* $0070 is in zero page. */
+	DIALECT_IS_CA65 = 1 << 8,	   /* Expressions go to ca65 as they are. */
+	DIALECT_HAS_DOT_LABELS = 1 << 9,   /* .data is a label, not a directive. */
+	DIALECT_IGNORES_PADDING = 1 << 10, /* $0070 is in zero page. */
 };
 
 struct dialect {

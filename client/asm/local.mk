@@ -1,10 +1,30 @@
 libclient_a_SOURCES += \
-	client/asm/object.h \
 	client/asm/dialect.c client/asm/dialect.h \
 	client/asm/evaluate.c \
 	client/asm/expression.c client/asm/expression.h \
+	client/asm/field.c client/asm/field.h \
+	client/asm/front_end.h \
+	client/asm/link.c \
+	client/asm/nameless.c client/asm/nameless.h \
+	client/asm/object.c client/asm/object.h \
 	client/asm/parse.c client/asm/parse.h \
 	client/asm/pool.h \
 	client/asm/symbols.c client/asm/symbols.h \
 	client/asm/text.c client/asm/text.h \
-	client/asm/token.c client/asm/token.h
+	client/asm/token.c client/asm/token.h \
+	client/asm/tool.c client/asm/tool.h \
+	client/asm/undefined.c client/asm/undefined.h \
+	client/asm/unit.c client/asm/unit.h \
+	client/asm/m68k/assemble.c \
+	client/asm/m68k/assembly.h \
+	client/asm/m68k/bind.c \
+	client/asm/m68k/directive.c \
+	client/asm/m68k/gas.c \
+	client/asm/m68k/instruction.c \
+	client/asm/m68k/macro.c \
+	client/asm/m68k/mnemonic.c client/asm/m68k/mnemonic.h \
+	client/asm/m68k/names.c \
+	client/asm/m68k/operand.c client/asm/m68k/operand.h \
+	client/asm/m68k/reader.c \
+	client/asm/m68k/statement.c \
+	client/asm/m68k/symbol.h

@@ -294,23 +294,23 @@ struct expression *expression_parse(const struct expression_reader *reader, stru
 	return result;
 }
 
-struct expression *define_parse(struct expression_reader reader, const char *define,
+struct expression *define_parse(struct expression_reader *reader, const char *define,
 				const char **name, struct error *err)
 {
-	const struct token *tokens = pool_keep(reader.pool, tokens_read(define, CPU_68000));
+	const struct token *tokens = pool_keep(reader->pool, tokens_read(define, CPU_68000));
 	g_autofree char *label = g_strdup_printf("define '%s'", define);
 	struct expression *value = NULL;
 
-	reader.dialect = &dialect_plain;
-	reader.place = (struct place){ .file = g_intern_string(label) };
+	reader->dialect = &dialect_plain;
+	reader->place = (struct place){ .file = g_intern_string(label) };
 	*name = tokens[0].text;
 	if (tokens[0].kind == TOKEN_NAME && tokens[1].kind == TOKEN_END)
-		return expression_number(reader.pool, 1);
+		return expression_number(reader->pool, 1);
 	if (tokens[0].kind == TOKEN_NAME && token_is(&tokens[1], "="))
-		value = expression_parse(&reader, span_to_end(&tokens[2]), err);
+		value = expression_parse(reader, span_to_end(&tokens[2]), err);
 	else
 		error_set(err, ERROR_INPUT, "write NAME=VALUE, or NAME alone for 1");
 	if (!value)
-		place_prefix(reader.place, err);
+		place_prefix(reader->place, err);
 	return value;
 }

@@ -25,6 +25,6 @@ struct expression *expression_parse(const struct expression_reader *reader, stru
 /* $FF, 0xFF, 0b101 or decimal. Returns false for any other token. */
 bool number_parse(const struct token *token, int64_t *number);
 
-/* Parses NAME=EXPRESSION, or NAME for 1. The name lives in the reader's pool. */
-struct expression *define_parse(struct expression_reader reader, const char *define,
+/* Parses NAME=EXPRESSION, or NAME for 1. The reader takes on its dialect and its place. */
+struct expression *define_parse(struct expression_reader *reader, const char *define,
 				const char **name, struct error *err);

@@ -1,0 +1,187 @@
+/* SPDX-License-Identifier: MIT */
+/* The passes over a 68000 source, and the state that they share. */
+
+#include "client/asm/m68k/assembly.h"
+
+/* Each pass only shortens, so stopping early leaves the code correct. */
+#define MAX_PASSES 16
+
+bool assembly_start_part(struct assembly *assembly, const char *name, enum section_kind kind,
+			 struct error *err)
+{
+	if (!unit_add_part(assembly->unit, name, kind, &assembly->part, err))
+		return false;
+	assembly_part(assembly)->section.alignment = 2;
+	return true;
+}
+
+struct expression *assembly_address(struct assembly *assembly, uint32_t offset)
+{
+	struct part *part = assembly_part(assembly);
+
+	if (part->section.has_origin)
+		return expression_number(assembly->unit->pool,
+					 (int64_t)part->section.origin + offset);
+	part->has_labels = true;
+	return expression_address(assembly->unit->pool, assembly->part, offset);
+}
+
+uint8_t *assembly_emit(struct assembly *assembly, int64_t size, bool is_instruction,
+		       struct error *err)
+{
+	struct part *part = assembly_part(assembly);
+
+	if (part->section.kind == SECTION_BSS) {
+		error_set(err, ERROR_INPUT,
+			  "a bss section holds only ds; move this to a code or data section");
+		return NULL;
+	}
+	part->has_contents = true;
+	return unit_grow(assembly->unit, assembly->part, size, assembly->place, is_instruction,
+			 err);
+}
+
+void assembly_add_field(struct assembly *assembly, enum field_kind kind, uint32_t offset,
+			struct expression *expression, enum name_use use)
+{
+	struct field field = { kind, assembly->part, offset, expression, assembly->place, NULL };
+
+	g_array_append_val(assembly->unit->fields, field);
+	g_byte_array_append(assembly->field_uses, &(uint8_t){ (uint8_t)use }, 1);
+}
+
+bool assembly_is_next_short(struct assembly *assembly)
+{
+	unsigned index = assembly->unsized_fields->len;
+
+	g_array_append_val(assembly->unsized_fields, assembly->unit->fields->len);
+	if (index == assembly->is_shortened->len)
+		g_byte_array_append(assembly->is_shortened, &(uint8_t){ false }, 1);
+	return assembly->is_shortened->data[index];
+}
+
+static bool could_be_short(const struct field *field)
+{
+	struct error ignored;
+	struct value value;
+
+	if (!expression_value(field->expression, &(struct evaluation){ 0 }, &value, &ignored) ||
+	    value.kind != VALUE_CONSTANT)
+		return false;
+	if (field->kind == FIELD_LONG)
+		return field_fits(FIELD_SHORT_ADDRESS, value.number);
+	/* A forward branch loses the word that it jumps over. */
+	return field->kind == FIELD_WORD_BRANCH &&
+	       field_fits(FIELD_SHORT_BRANCH, value.number > 0 ? value.number - 2 : value.number);
+}
+
+static bool shorten_more(struct assembly *assembly)
+{
+	bool has_changed = false;
+
+	for (unsigned i = 0; i < assembly->unsized_fields->len; i++) {
+		unsigned field = g_array_index(assembly->unsized_fields, unsigned, i);
+
+		if (could_be_short(&g_array_index(assembly->unit->fields, struct field, field)))
+			assembly->is_shortened->data[i] = has_changed = true;
+	}
+	return has_changed;
+}
+
+static bool add_defines(struct assembly *assembly, struct error *err)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+	char *const *defines = assembly->source->defines;
+
+	/* Backwards, since a later one replaces an earlier one. */
+	for (unsigned i = defines ? g_strv_length((char **)defines) : 0; i-- > 0;) {
+		struct expression_reader reader = names_reader(assembly);
+		const char *name;
+		struct expression *value = define_parse(&reader, defines[i], &name, err);
+
+		assembly->place = reader.place;
+		if (!value)
+			return false;
+		if (g_hash_table_add(seen, (void *)name) &&
+		    !names_define(assembly, name, value, false, err))
+			return place_prefix(assembly->place, err);
+	}
+	assembly->place = (struct place){ 0 };
+	return true;
+}
+
+static void instruction_clear(void *pointer)
+{
+	struct instruction *instruction = pointer;
+
+	g_free(instruction->text);
+	g_free(instruction->written);
+}
+
+static void pass_start(struct assembly *assembly)
+{
+	assembly->unit = unit_new();
+	assembly->unit->object.dialect = assembly->dialect->name;
+	assembly->macros = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, macro_free);
+	assembly->instructions = g_array_new(false, false, sizeof(struct instruction));
+	g_array_set_clear_func(assembly->instructions, instruction_clear);
+	assembly->field_uses = g_byte_array_new();
+	assembly->unsized_fields = g_array_new(false, false, sizeof(unsigned));
+	names_init(&assembly->names);
+}
+
+static void pass_clear(struct assembly *assembly)
+{
+	names_clear(&assembly->names);
+	g_array_unref(assembly->unsized_fields);
+	g_byte_array_unref(assembly->field_uses);
+	g_array_unref(assembly->instructions);
+	g_hash_table_unref(assembly->macros);
+	unit_free(assembly->unit);
+}
+
+static bool pass_run(struct assembly *assembly, struct error *err)
+{
+	if (!assembly_start_part(assembly, "CODE", SECTION_CODE, err) ||
+	    !add_defines(assembly, err))
+		return false;
+	if (reader_run_file(assembly, assembly->source->path, err))
+		return names_bind(assembly, err);
+	/* A missing name may have sent a condition the wrong way, so it is the thing to report. */
+	if (!names_check_early_uses(assembly, &(struct error){ 0 }))
+		undefined_clear(assembly->undefined);
+	if (undefined_check(assembly->undefined, err) && assembly->place.file)
+		place_prefix(assembly->place, err);
+	return false;
+}
+
+struct unit *m68k_assemble(const struct source *source, struct undefined_names *undefined,
+			   struct error *err)
+{
+	const struct dialect *dialect = dialect_find(source->dialect, source->cpu, err);
+	g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GPtrArray) file_pool = pool_new();
+	g_autoptr(GByteArray) is_shortened = g_byte_array_new();
+	struct unit *unit = NULL;
+	bool is_done = !dialect;
+
+	for (unsigned pass = 1; !is_done; pass++) {
+		struct assembly assembly = { .source = source,
+					     .dialect = dialect,
+					     .undefined = undefined,
+					     .files = files,
+					     .file_pool = file_pool,
+					     .is_shortened = is_shortened };
+
+		pass_start(&assembly);
+
+		bool ok = pass_run(&assembly, err);
+
+		is_done = !ok || !(dialect->flags & DIALECT_SHORTENS) || pass == MAX_PASSES ||
+			  !shorten_more(&assembly);
+		if (ok && is_done && gas_encode(&assembly, err))
+			unit = g_steal_pointer(&assembly.unit);
+		pass_clear(&assembly);
+	}
+	return unit;
+}

@@ -1,0 +1,170 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/*
+ * The 68000 front end. It expands macros, lays the code out and owns every value. GNU as is given
+ * each instruction with placeholders for its values, so it has nothing that it could shorten.
+ *
+ * Functions here that fail on a statement leave the place out of the message; the reader adds it.
+ */
+
+#include "client/asm/front_end.h"
+#include "client/asm/nameless.h"
+#include "client/asm/parse.h"
+#include "client/asm/pool.h"
+
+struct statement {
+	struct span label;	       /* May be empty. */
+	bool is_label_bare;	       /* It has no colon, and is alone on its line. */
+	const struct token *operation; /* May be NULL. */
+	bool skips_macros;
+	char size; /* b, w, l or s; 0 if none is written. */
+	struct span operands;
+};
+
+/* One use of a macro, or one turn of a repeat. Its labels are its own. */
+struct expansion {
+	unsigned id;
+	const struct expansion *outer;
+};
+
+/* Where a name was written, which decides what it means. */
+struct name_context {
+	const char *scope; /* The label that local ones belong to. */
+	const struct expansion *expansion;
+	unsigned nameless_position;
+};
+
+struct names {
+	GHashTable *by_key; /* struct symbol */
+	GArray *early_uses;
+	GArray *bare_labels;
+	struct nameless_labels nameless;
+	GPtrArray *nameless_addresses;
+	struct name_context here;
+};
+
+/* How a field uses an undefined name, which decides whether the name is an exit. */
+enum name_use {
+	USE_VALUE,
+	USE_JUMP,
+	USE_CALL,
+	USE_TABLE,
+};
+
+struct instruction {
+	char *text; /* For GNU as. */
+	char *written;
+	struct place place;
+	unsigned part;
+	uint32_t offset, size;
+	unsigned first_field, field_count;
+	bool is_plain_add; /* To be turned from ADDI and its kin into ADD. */
+};
+
+struct assembly {
+	const struct source *source;
+	const struct dialect *dialect;
+	struct unit *unit;
+	struct undefined_names *undefined;
+
+	struct place place;
+	struct text_budget budget;
+	unsigned depth, macro_depth, expansion_count;
+	bool has_ended, is_leaving_macro, has_unindented_code, has_computed_jump;
+	GHashTable *macros;
+	/* Kept from pass to pass, since a pipe can be read only once. */
+	GHashTable *files; /* From a path to its lines. */
+	GPtrArray *file_pool;
+
+	struct names names;
+	unsigned part;
+	uint32_t statement_offset;
+	int64_t rs_counter;
+	GArray *instructions;
+	GByteArray *field_uses; /* enum name_use, for each of the unit's fields */
+
+	/* For each branch or address without a size: its field, and whether it is to be short. */
+	GArray *unsized_fields;
+	GByteArray *is_shortened;
+};
+
+static inline struct part *assembly_part(const struct assembly *assembly)
+{
+	return unit_part(assembly->unit, assembly->part);
+}
+
+/* assemble.c */
+struct expression *assembly_address(struct assembly *assembly, uint32_t offset);
+void assembly_add_field(struct assembly *assembly, enum field_kind kind, uint32_t offset,
+			struct expression *expression, enum name_use use);
+bool assembly_start_part(struct assembly *assembly, const char *name, enum section_kind kind,
+			 struct error *err);
+/* Like unit_grow(), for bytes that have values. */
+uint8_t *assembly_emit(struct assembly *assembly, int64_t size, bool is_instruction,
+		       struct error *err);
+/* Call it just before adding the field of a branch or address that has no size. */
+bool assembly_is_next_short(struct assembly *assembly);
+
+/* reader.c */
+extern const char reader_directives[];
+bool reader_run_file(struct assembly *assembly, const char *path, struct error *err);
+
+/* statement.c */
+bool statement_parse(const struct assembly *assembly, const struct token *tokens,
+		     struct statement *statement, struct error *err);
+
+/* macro.c */
+struct macro {
+	char **parameters, **defaults;
+	const struct line *body;
+	size_t line_count;
+};
+
+bool macro_define(struct assembly *assembly, const struct statement *statement,
+		  const struct line *body, size_t line_count, struct error *err);
+void macro_free(void *macro);
+const struct macro *macro_find(const struct assembly *assembly, const struct token *name);
+/* Returns the body's lines with the arguments filled in. They live in `pool`. */
+const struct line *macro_expand(struct assembly *assembly, const struct statement *call,
+				GPtrArray *pool, struct error *err);
+
+/* names.c */
+void names_init(struct names *names);
+void names_clear(struct names *names);
+bool names_define_label(struct assembly *assembly, const struct statement *statement,
+			struct error *err);
+bool names_define(struct assembly *assembly, const char *name, struct expression *value,
+		  bool is_variable, struct error *err);
+bool names_is_defined(struct assembly *assembly, const char *name);
+struct expression_reader names_reader(struct assembly *assembly);
+struct expression *names_parse(struct assembly *assembly, struct span span, struct error *err);
+/*
+ * For a value that shapes the layout. If a name is not yet defined this gives `stand_in`, so that
+ * reading can go on and find the other missing names; names_bind() then fails.
+ */
+bool names_evaluate_now(struct assembly *assembly, struct span span, uint32_t significant_bits,
+			int64_t stand_in, int64_t *number, struct error *err);
+
+/* bind.c */
+/* Lists the names that names_evaluate_now() lacked, and fails if one was defined too late. */
+bool names_check_early_uses(struct assembly *assembly, struct error *err);
+/* Once all is read: gives each name its meaning, finds the exits, and lists the symbols. */
+bool names_bind(struct assembly *assembly, struct error *err);
+
+/* directive.c */
+bool directive_exists(const struct token *name);
+bool directive_owns_label(const struct token *name);
+bool directive_run(struct assembly *assembly, const struct statement *statement, struct error *err);
+char *directive_find_file(const struct assembly *assembly, struct span name, struct error *err);
+
+/* instruction.c */
+bool instruction_add(struct assembly *assembly, const struct statement *statement,
+		     struct error *err);
+
+/* gas.c */
+enum {
+	PLACEHOLDER_BYTE = 0x54 /* In every byte of a value; no such value has a shorter form. */
+};
+
+bool gas_encode(struct assembly *assembly, struct error *err);

@@ -1,0 +1,200 @@
+/* SPDX-License-Identifier: MIT */
+/* Macros, whose arguments are filled in as text: \1, \name or a bare name. */
+
+#include <string.h>
+
+#include "client/asm/m68k/assembly.h"
+
+#define WORD_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS
+
+struct call {
+	const struct macro *macro;
+	GPtrArray *arguments;
+	char size[2];
+	char unique_suffix[16], argument_count[16];
+	bool substitutes_widely;
+};
+
+void macro_free(void *pointer)
+{
+	struct macro *macro = pointer;
+
+	g_strfreev(macro->parameters);
+	g_strfreev(macro->defaults);
+	g_free(macro);
+}
+
+const struct macro *macro_find(const struct assembly *assembly, const struct token *name)
+{
+	if (name->kind != TOKEN_NAME || !g_hash_table_size(assembly->macros))
+		return NULL;
+
+	g_autofree char *key = g_ascii_strdown(name->text, -1);
+
+	return g_hash_table_lookup(assembly->macros, key);
+}
+
+bool macro_define(struct assembly *assembly, const struct statement *statement,
+		  const struct line *body, size_t line_count, struct error *err)
+{
+	struct span parameters = statement->operands;
+	const struct token *name = statement->label.first;
+
+	if (!span_length(statement->label))
+		name = span_length(parameters) ? parameters.first++ : parameters.first;
+	if (name->kind != TOKEN_NAME || macro_find(assembly, name))
+		return error_set(err, ERROR_INPUT, "a macro needs a name that no other macro has");
+
+	g_autoptr(GArray) items = span_split(parameters);
+	struct macro *macro = g_new(struct macro, 1);
+	struct line *copy = pool_keep(assembly->unit->pool, g_new(struct line, line_count));
+
+	*macro = (struct macro){ g_new0(char *, items->len + 1), g_new0(char *, items->len + 1),
+				 copy, line_count };
+	g_hash_table_insert(assembly->macros, g_ascii_strdown(name->text, -1), macro);
+	/* The body may be part of another macro's expansion, which does not last. */
+	for (size_t i = 0; i < line_count; i++)
+		copy[i] = (struct line){ pool_keep(assembly->unit->pool, g_strdup(body[i].text)),
+					 body[i].place };
+	for (unsigned i = 0; i < items->len; i++) {
+		struct span item = span_at(items, i);
+
+		if (item.first->kind != TOKEN_NAME ||
+		    (span_length(item) > 1 && !token_is(item.first + 1, "=")))
+			return error_set(err, ERROR_INPUT,
+					 "write a macro's parameters as NAME or NAME=DEFAULT");
+		macro->parameters[i] = g_strdup(item.first->text);
+		macro->defaults[i] = span_text(
+			(struct span){ item.first + MIN(span_length(item), 2), item.end });
+	}
+	return true;
+}
+
+static const char *argument(const struct call *call, unsigned index)
+{
+	const char *given = index < call->arguments->len ? call->arguments->pdata[index] : "";
+
+	if (!*given && index < g_strv_length(call->macro->defaults))
+		return call->macro->defaults[index];
+	return given;
+}
+
+static const char *value_of_word(const struct call *call, const char *text, size_t length)
+{
+	g_autofree char *word = g_strndup(text, length);
+
+	for (unsigned i = 0; call->macro->parameters[i]; i++) {
+		if (strcmp(word, call->macro->parameters[i]) == 0)
+			return argument(call, i);
+	}
+	if (strcmp(word, "ATTRIBUTE") == 0)
+		return call->size;
+	return word_is_in(word, "narg argcount") ? call->argument_count : NULL;
+}
+
+/* `text` follows a backslash. Returns NULL if it does not stand for anything. */
+static const char *value_of_escape(const struct call *call, const char *text, size_t *length)
+{
+	*length = 1;
+	if (*text == '@')
+		return call->unique_suffix;
+	if (*text == '0')
+		return *call->size ? call->size : "w";
+	if (g_ascii_isdigit(*text))
+		return argument(call, (unsigned)(*text - '1'));
+	*length = strspn(text, WORD_CHARACTERS "_");
+
+	const char *value = value_of_word(call, text, *length);
+
+	*length += text[*length] == '\\';
+	return value;
+}
+
+static const char *value_of_bare_word(const struct call *call, const char *text, size_t *length)
+{
+	*length = strspn(text, WORD_CHARACTERS "_");
+
+	const char *value = value_of_word(call, text, *length);
+
+	if (value || !call->substitutes_widely)
+		return value;
+	*length = strspn(text, WORD_CHARACTERS);
+	return value_of_word(call, text, *length);
+}
+
+static bool substitute(const struct call *call, const char *text, GString *result,
+		       struct error *err)
+{
+	char quote = 0;
+
+	while (*text && (*text != ';' || quote) && result->len <= MAX_LINE_BYTES) {
+		bool is_escape = *text == '\\';
+		size_t length;
+		const char *value = is_escape ? value_of_escape(call, text + 1, &length)
+					      : value_of_bare_word(call, text, &length);
+
+		if (value && quote && !is_escape && !call->substitutes_widely)
+			return error_set(err, ERROR_INPUT,
+					 "assemblers differ on a macro's parameter in quotes; "
+					 "write \\%.*s, or give --dialect as",
+					 (int)length, text);
+		if (*text == '"' || *text == '\'')
+			quote = !quote ? *text : quote == *text ? '\0' : quote;
+		/* The digits of $FF are not a word. */
+		if (*text == '$')
+			length = 1 + strspn(text + 1, WORD_CHARACTERS);
+		length = value ? length + is_escape : MAX(length, 1);
+		if (is_escape && !value)
+			length = 1;
+		g_string_append_len(result, value ? value : text, value ? -1 : (gssize)length);
+		text += length;
+	}
+	return true;
+}
+
+/* <a,b> is one argument. */
+static GPtrArray *split_arguments(struct span operands)
+{
+	g_autoptr(GArray) items = span_split(operands);
+	GPtrArray *arguments = g_ptr_array_new_with_free_func(g_free);
+
+	for (unsigned i = 0; i < items->len; i++) {
+		struct span item = span_at(items, i);
+
+		if (token_is(item.first, "<")) {
+			while (!token_is(item.end - 1, ">") && i + 1 < items->len)
+				item.end = span_at(items, ++i).end;
+			if (token_is(item.end - 1, ">"))
+				item = (struct span){ item.first + 1, item.end - 1 };
+		}
+		g_ptr_array_add(arguments, span_text(item));
+	}
+	return arguments;
+}
+
+const struct line *macro_expand(struct assembly *assembly, const struct statement *statement,
+				GPtrArray *pool, struct error *err)
+{
+	g_autoptr(GPtrArray) arguments = split_arguments(statement->operands);
+	struct call call = {
+		.macro = macro_find(assembly, statement->operation),
+		.arguments = arguments,
+		.size = { statement->size },
+		.substitutes_widely = assembly->dialect->flags & DIALECT_SUBSTITUTES_WIDELY,
+	};
+	struct line *lines = pool_keep(pool, g_new(struct line, call.macro->line_count + 1));
+
+	g_snprintf(call.unique_suffix, sizeof(call.unique_suffix), "_%u",
+		   assembly->expansion_count);
+	g_snprintf(call.argument_count, sizeof(call.argument_count), "%u", arguments->len);
+	for (size_t i = 0; i < call.macro->line_count; i++) {
+		const char *body = call.macro->body[i].text;
+		g_autoptr(GString) text = g_string_new(NULL);
+
+		if (*body != '*' && (!substitute(&call, body, text, err) ||
+				     !text_budget_spend(&assembly->budget, text->str, err)))
+			return NULL;
+		lines[i] = (struct line){ pool_keep(pool, g_strdup(text->str)), assembly->place };
+	}
+	return lines;
+}

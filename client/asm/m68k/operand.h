@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* The 68000's addressing modes, as Motorola's syntax writes them. */
+
+#include "client/asm/token.h"
+
+enum operand_mode {
+	MODE_REGISTER,
+	MODE_REGISTER_LIST,
+	MODE_SPECIAL_REGISTER,
+	MODE_INDIRECT,
+	MODE_POSTINCREMENT,
+	MODE_PREDECREMENT,
+	MODE_DISPLACED,
+	MODE_INDEXED,
+	MODE_ABSOLUTE,
+	MODE_IMMEDIATE,
+};
+
+enum register_number {
+	REGISTER_NONE = -1,
+	REGISTER_D0 = 0,
+	REGISTER_A0 = 8,
+	REGISTER_PC = 16,
+	REGISTER_SR,
+	REGISTER_CCR,
+	REGISTER_USP,
+};
+
+struct operand {
+	enum operand_mode mode;
+	int base, index;   /* enum register_number */
+	uint16_t list;	   /* Bit 0 is d0. */
+	char size;	   /* Of the index or the address: w, l, or 0 for an unsized address. */
+	struct span value; /* Empty for a displacement that is left out. */
+};
+
+int register_number(const char *name);
+const char *register_name(int number);
+
+bool operand_parse(struct span span, struct operand *operand, struct error *err);

@@ -1,0 +1,134 @@
+/* SPDX-License-Identifier: MIT */
+/* Finds the label, the operation and the operands of a line, whichever columns they are in. */
+
+#include "client/asm/m68k/assembly.h"
+#include "client/asm/m68k/mnemonic.h"
+#include "client/asm/m68k/operand.h"
+
+static bool is_operation(const struct assembly *assembly, const struct token *token)
+{
+	return mnemonic_find(token) || directive_exists(token) || macro_find(assembly, token) ||
+	       mnemonic_is_too_new(token);
+}
+
+/* Labels without colons may be spelled like operations: "stop rts", or "end" alone. */
+static bool is_label_despite_name(const struct assembly *assembly, const struct token *word)
+{
+	const struct mnemonic *mnemonic = mnemonic_find(word);
+	const struct token *next = word + 1;
+
+	if (word->column > 0 || macro_find(assembly, word))
+		return false;
+	if (next->kind == TOKEN_END)
+		return mnemonic ? mnemonic->operand_count > 0 : token_is(word, "end");
+	if (mnemonic && mnemonic->operand_count > 0 &&
+	    (next[1].kind == TOKEN_END
+		     ? mnemonic->form >= FORM_BRANCH
+		     : token_is_in(next + 1, ", ( + -") && !next[1].follows_space))
+		return false;
+	return (mnemonic || token_is(word, "end")) && is_operation(assembly, next);
+}
+
+static bool starts_with_label(const struct assembly *assembly, const struct token *word)
+{
+	const struct token *next = word + 1;
+
+	if (word->kind != TOKEN_NAME || next->kind == TOKEN_SIZE)
+		return false;
+	if (token_is_in(next, ": :: = :=") || token_is(next, "equ"))
+		return true;
+	if (word->column == 0 && directive_owns_label(next) && next[1].kind != TOKEN_END)
+		return true;
+	if (word->column == 0 && token_is(next, "macro"))
+		return true;
+	if (is_operation(assembly, word))
+		return is_label_despite_name(assembly, word);
+	if (next->kind == TOKEN_END || is_operation(assembly, next))
+		return true;
+	/* The line is wrong. This only decides which word the message blames. */
+	return word->column == 0 && next->kind == TOKEN_NAME && next[1].kind != TOKEN_SIGN &&
+	       next[1].kind != TOKEN_END;
+}
+
+static bool ends_value(const struct token *token)
+{
+	return token->kind != TOKEN_SIGN || token_is(token, ")");
+}
+
+/* Whether what ends before `star` could not be multiplied: d0, (a0)+, or (x).w */
+static bool ends_operand(const struct token *star)
+{
+	const struct token *last = star - 1;
+
+	last -= token_is(last, "+") && token_is(last - 1, ")");
+	last -= token_is(last, ")");
+	return last->kind == TOKEN_SIZE || register_number(last->text) != REGISTER_NONE;
+}
+
+/* A * after a space starts a comment, unless the operands make sense with it. */
+static struct span without_star_comment(struct span operands, const struct mnemonic *mnemonic)
+{
+	const struct token *star = NULL;
+	bool takes_label = mnemonic && mnemonic->form >= FORM_BRANCH;
+
+	if (mnemonic && mnemonic->operand_count == 0 && token_is(operands.first, "*"))
+		return (struct span){ operands.first, operands.first };
+	for (const struct token *token = operands.first + 1; token < operands.end; token++) {
+		bool is_prose = ends_value(token - 1) && token->kind != TOKEN_SIGN &&
+				token->kind != TOKEN_SIZE;
+
+		if (is_prose && star)
+			return (struct span){ operands.first, star };
+		if (!token_is(token, "*") || !token->follows_space)
+			continue;
+		if (ends_operand(token) || (ends_value(token - 1) && takes_label) ||
+		    (ends_value(token - 1) &&
+		     (token + 1 == operands.end ||
+		      (token_is(token + 1, "*") && !token[1].follows_space))))
+			return (struct span){ operands.first, token };
+		if (ends_value(token - 1))
+			star = token;
+	}
+	return operands;
+}
+
+static bool is_star_comment(const struct token *token)
+{
+	return token_is(token, "*") && !(token_is(token + 1, "=") && !token_is(token + 2, "=") &&
+					 token[2].kind == TOKEN_NUMBER);
+}
+
+bool statement_parse(const struct assembly *assembly, const struct token *tokens,
+		     struct statement *statement, struct error *err)
+{
+	*statement = (struct statement){ .label = nameless_at(tokens) };
+	if (starts_with_label(assembly, tokens) ||
+	    (tokens->kind == TOKEN_NAME && is_star_comment(tokens + 1) &&
+	     !is_operation(assembly, tokens))) {
+		statement->label.end++;
+		statement->is_label_bare = tokens[1].kind == TOKEN_END || token_is(tokens + 1, "*");
+	}
+
+	const struct token *next = statement->label.end;
+
+	next += span_length(statement->label) && token_is_in(next, ": ::");
+	if (next->kind == TOKEN_END || is_star_comment(next))
+		return true;
+	/* AS writes ! to get past a macro of the same name. */
+	statement->skips_macros = token_is(next, "!");
+	next += statement->skips_macros;
+	if (mnemonic_is_too_new(next) && !macro_find(assembly, next))
+		return error_set(err, ERROR_INPUT, "%s needs a 68010 or later, and this is a 68000",
+				 next->text);
+	if (!is_operation(assembly, next))
+		return error_set(err, ERROR_INPUT,
+				 "'%.100s' is not an instruction, a directive or a macro; correct "
+				 "it, define it, or put ; before a comment",
+				 next->text);
+	statement->operation = next++;
+	if (next->kind == TOKEN_SIZE)
+		statement->size = g_ascii_tolower(next++->text[1]);
+	statement->operands =
+		without_star_comment(span_to_end(next), mnemonic_find(statement->operation));
+	return true;
+}

@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/asm/tool.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define MESSAGES "messages"
+
+/* ca65 expands repeats and macros itself, so these are what stop a runaway one. */
+enum {
+	MAX_CPU_S = 5,
+	MAX_MEMORY_MIB = 256,
+	MAX_FILE_MIB = 64,
+};
+
+static void set_limit(pid_t child, int resource, rlim_t most)
+{
+	/* This fails only if the child has already ended, or has a lower limit. */
+	prlimit(child, resource, &(struct rlimit){ most, most }, NULL);
+}
+
+static bool spawn_and_wait(const struct tool *tool, const char *folder, int *status,
+			   struct error *err)
+{
+	g_autofree char *program = g_find_program_in_path(tool->arguments[0]);
+	g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", true);
+	posix_spawn_file_actions_t actions;
+	pid_t child;
+
+	if (!program)
+		return error_set(err, ERROR_SYSTEM,
+				 "the assembler %s is missing; install the package %s",
+				 tool->arguments[0], tool->package);
+	posix_spawn_file_actions_init(&actions);
+	posix_spawn_file_actions_addchdir_np(&actions, folder);
+	posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+	posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, MESSAGES, O_WRONLY | O_CREAT,
+					 0600);
+
+	int failure = posix_spawn(&child, program, &actions, NULL, (char *const *)tool->arguments,
+				  environment);
+
+	posix_spawn_file_actions_destroy(&actions);
+	if (failure)
+		return error_set(err, ERROR_SYSTEM, "cannot run %s: %s", program,
+				 g_strerror(failure));
+	set_limit(child, RLIMIT_CPU, MAX_CPU_S);
+	set_limit(child, RLIMIT_AS, (rlim_t)MAX_MEMORY_MIB << 20);
+	set_limit(child, RLIMIT_FSIZE, (rlim_t)MAX_FILE_MIB << 20);
+	set_limit(child, RLIMIT_CORE, 0);
+	if (TEMP_FAILURE_RETRY(waitpid(child, status, 0)) < 0)
+		return error_set(err, ERROR_SYSTEM, "cannot wait for %s: %s", program,
+				 g_strerror(errno));
+	return true;
+}
+
+static bool run_in(const struct tool *tool, const char *folder, const char *text,
+		   struct tool_result *result, struct error *err)
+{
+	g_autofree char *input = g_build_filename(folder, TOOL_INPUT, NULL);
+	g_autofree char *output = g_build_filename(folder, TOOL_OUTPUT, NULL);
+	g_autofree char *messages = g_build_filename(folder, MESSAGES, NULL);
+	GError *cause = NULL;
+	int status = 0;
+	bool ok =
+		g_file_set_contents_full(input, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, &cause) &&
+		spawn_and_wait(tool, folder, &status, err) &&
+		g_file_get_contents(messages, &result->messages, NULL, &cause) &&
+		(status != 0 ||
+		 g_file_get_contents(output, &result->output, &result->output_size, &cause));
+
+	unlink(input);
+	unlink(output);
+	unlink(messages);
+	if (cause)
+		return error_take(err, ERROR_SYSTEM, cause);
+	if (ok && (WIFSIGNALED(status) || g_strrstr(result->messages, "Out of memory")))
+		return error_set(err, ERROR_INPUT,
+				 "%s crashed, or passed its limit of %d seconds or %d MiB; check "
+				 "the source's repeat counts, sizes and macros",
+				 tool->arguments[0], MAX_CPU_S, MAX_MEMORY_MIB);
+	return ok;
+}
+
+bool tool_run(const struct tool *tool, const char *text, struct tool_result *result,
+	      struct error *err)
+{
+	GError *cause = NULL;
+	g_autofree char *folder = g_dir_make_tmp("busrig-XXXXXX", &cause);
+
+	*result = (struct tool_result){ 0 };
+	if (!folder)
+		return error_take(err, ERROR_SYSTEM, cause);
+
+	bool ok = run_in(tool, folder, text, result, err);
+
+	rmdir(folder);
+	if (!ok)
+		tool_result_clear(result);
+	return ok;
+}
+
+void tool_result_clear(struct tool_result *result)
+{
+	g_free(result->messages);
+	g_free(result->output);
+	*result = (struct tool_result){ 0 };
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* One run of a packaged assembler, in a folder of its own that is removed afterwards. */
+
+#include "lib/base/error.h"
+
+#define TOOL_INPUT "input.s"
+#define TOOL_OUTPUT "output.o"
+
+struct tool {
+	const char *package;	   /* In Debian. */
+	const char *arguments[12]; /* They name TOOL_INPUT and TOOL_OUTPUT, and end with NULL. */
+};
+
+struct tool_result {
+	char *messages;
+	char *output; /* NULL if the assembler refused the text. */
+	size_t output_size;
+};
+
+/* Fails only if the assembler is missing, or does not come to an end by itself. */
+bool tool_run(const struct tool *tool, const char *text, struct tool_result *result,
+	      struct error *err);
+void tool_result_clear(struct tool_result *result);

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* Names without a value, gathered so that one message lists them all. */
+
+#include "client/asm/text.h"
+
+struct undefined_names {
+	GHashTable *by_name; /* Zero the struct to start. */
+};
+
+void undefined_add(struct undefined_names *names, const char *name, struct place place,
+		   bool is_call);
+/* Returns true if there are none. */
+bool undefined_check(const struct undefined_names *names, struct error *err);
+void undefined_clear(struct undefined_names *names);
+
+/* The spelling with which the source's list of exits has this name, or NULL. */
+const char *undefined_find_exit(const struct source *source, const char *name);

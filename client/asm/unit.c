@@ -1,0 +1,177 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/asm/unit.h"
+
+#include <string.h>
+
+#include "client/asm/pool.h"
+
+static void part_free(void *pointer)
+{
+	struct part *part = pointer;
+
+	g_free(part->section.name);
+	g_byte_array_unref(part->bytes);
+	g_array_unref(part->lines);
+	g_free(part);
+}
+
+struct unit *unit_new(void)
+{
+	struct unit *unit = g_new0(struct unit, 1);
+
+	unit->pool = pool_new();
+	unit->parts = g_ptr_array_new_with_free_func(part_free);
+	unit->fields = g_array_new(false, false, sizeof(struct field));
+	unit->symbols = g_array_new(false, false, sizeof(struct unit_symbol));
+	unit->exits = g_array_new(false, false, sizeof(struct object_exit));
+	unit->first_code_part = -1;
+	return unit;
+}
+
+void unit_free(struct unit *unit)
+{
+	if (!unit)
+		return;
+	g_free(unit->object.sections);
+	g_free(unit->object.assembler);
+	g_array_unref(unit->exits);
+	g_array_unref(unit->symbols);
+	g_array_unref(unit->fields);
+	g_ptr_array_unref(unit->parts);
+	g_ptr_array_unref(unit->pool);
+	g_free(unit);
+}
+
+bool unit_add_part(struct unit *unit, const char *name, enum section_kind kind, unsigned *index,
+		   struct error *err)
+{
+	if (unit->parts->len == MAX_PARTS)
+		return error_set(err, ERROR_INPUT, "there are more than %d sections and origins",
+				 MAX_PARTS);
+
+	struct part *part = g_new0(struct part, 1);
+
+	part->section = (struct section){ .name = g_strdup(name), .kind = kind, .alignment = 1 };
+	part->bytes = g_byte_array_sized_new(1);
+	part->lines = g_array_new(false, false, sizeof(struct source_line));
+	part->section_index = -1;
+	*index = unit->parts->len;
+	g_ptr_array_add(unit->parts, part);
+	return true;
+}
+
+static void add_line(GArray *lines, struct source_line line)
+{
+	struct source_line *last =
+		lines->len ? &g_array_index(lines, struct source_line, lines->len - 1) : NULL;
+
+	if (last && !last->is_instruction && !line.is_instruction && last->file == line.file &&
+	    last->line == line.line)
+		last->size += line.size;
+	else if (line.size)
+		g_array_append_val(lines, line);
+}
+
+uint8_t *unit_grow(struct unit *unit, unsigned index, int64_t size, struct place place,
+		   bool is_instruction, struct error *err)
+{
+	struct part *part = unit_part(unit, index);
+	uint32_t offset = part->section.size;
+
+	if (size < 0 || size > (int64_t)(MAX_OUTPUT_BYTES - unit->total_size)) {
+		error_set(err, ERROR_INPUT,
+			  "the size is negative, or takes the output past the limit of %d MiB",
+			  MAX_OUTPUT_BYTES >> 20);
+		return NULL;
+	}
+	unit->total_size += (size_t)size;
+	part->section.size += (uint32_t)size;
+	g_byte_array_set_size(part->bytes, part->section.size);
+	add_line(part->lines, (struct source_line){ offset, (uint32_t)size, place.file, place.line,
+						    is_instruction });
+	if (is_instruction && unit->first_code_part < 0)
+		unit->first_code_part = (int)index;
+	return memset(part->bytes->data + offset, 0, (size_t)size);
+}
+
+unsigned unit_add_exit(struct unit *unit, const char *name)
+{
+	unsigned index = 0;
+
+	while (index < unit->exits->len &&
+	       g_ascii_strcasecmp(g_array_index(unit->exits, struct object_exit, index).name, name))
+		index++;
+	if (index == unit->exits->len) {
+		struct object_exit exit = { .name = pool_keep(unit->pool, g_strdup(name)) };
+		struct expression address = { .operation = OP_EXIT, .index = index };
+
+		g_array_append_val(unit->exits, exit);
+		unit_add_symbol(unit, name, POOL_COPY(unit->pool, address));
+	}
+	return index;
+}
+
+void unit_note_short_branch(struct unit *unit, unsigned index, unsigned part, uint32_t offset)
+{
+	struct object_exit *exit = &g_array_index(unit->exits, struct object_exit, index);
+
+	if ((int)part != unit->first_code_part)
+		return;
+	if (!exit->has_short_branch)
+		exit->first_branch_offset = offset;
+	exit->last_branch_offset = offset;
+	exit->has_short_branch = true;
+}
+
+void unit_add_symbol(struct unit *unit, const char *name, const struct expression *value)
+{
+	struct unit_symbol symbol = { pool_keep(unit->pool, g_strdup(name)), value };
+
+	g_array_append_val(unit->symbols, symbol);
+}
+
+static bool store_constant_fields(struct unit *unit, struct error *err)
+{
+	unsigned waiting = 0;
+
+	for (unsigned i = 0; i < unit->fields->len; i++) {
+		struct field field = g_array_index(unit->fields, struct field, i);
+		bool is_stored;
+
+		if (!field_resolve(&field, (struct evaluation){ 0 },
+				   unit_part(unit, field.part)->bytes->data, &is_stored, err))
+			return false;
+		if (!is_stored)
+			g_array_index(unit->fields, struct field, waiting++) = field;
+	}
+	g_array_set_size(unit->fields, waiting);
+	return true;
+}
+
+static void publish_part(struct unit *unit, struct part *part)
+{
+	part->section_index = (int)unit->object.section_count;
+	unit->object.sections[unit->object.section_count++] = part->section;
+}
+
+bool unit_finish(struct unit *unit, struct error *err)
+{
+	if (!store_constant_fields(unit, err))
+		return false;
+	unit->object.sections = g_new0(struct section, unit->parts->len);
+	publish_part(unit, unit_part(unit, (unsigned)MAX(unit->first_code_part, 0)));
+	for (unsigned i = 0; i < unit->parts->len; i++) {
+		struct part *part = unit_part(unit, i);
+
+		if (part->section_index >= 0 || !(part->section.size || part->has_labels))
+			continue;
+		/* An origin with only reserved space lays out variables. */
+		if (part->section.has_origin && !part->has_contents &&
+		    part->section.kind == SECTION_CODE)
+			part->section.kind = SECTION_BSS;
+		publish_part(unit, part);
+	}
+	unit->object.exits = (void *)unit->exits->data;
+	unit->object.exit_count = unit->exits->len;
+	return true;
+}

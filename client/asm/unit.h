@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/*
+ * The inside of an object, which both CPUs' front ends fill in: bytes, and the fields in them that
+ * wait for addresses. Linking only evaluates those, so it starts no process.
+ */
+
+#include "client/asm/field.h"
+
+enum {
+	MAX_PARTS = 1024
+};
+
+/* A section, in source order. Empty ones without labels are left out of the object. */
+struct part {
+	struct section section;
+	GByteArray *bytes;
+	GArray *lines; /* struct source_line, with offsets for addresses */
+	bool has_labels;
+	bool has_contents; /* More than reserved space. */
+	int section_index; /* In the object, or -1. */
+};
+
+struct unit_symbol {
+	const char *name;
+	const struct expression *value;
+};
+
+struct unit {
+	struct object object; /* First, so that a pointer to it is a pointer to the unit. */
+	GPtrArray *pool;
+	GPtrArray *parts;
+	GArray *fields;
+	GArray *symbols;
+	GArray *exits;
+	size_t total_size;
+	int first_code_part; /* Holds the first instruction; -1 until there is one. */
+};
+
+struct unit *unit_new(void);
+void unit_free(struct unit *unit);
+
+static inline struct part *unit_part(const struct unit *unit, unsigned index)
+{
+	return g_ptr_array_index(unit->parts, index);
+}
+
+/* The messages of these two have no place. */
+bool unit_add_part(struct unit *unit, const char *name, enum section_kind kind, unsigned *index,
+		   struct error *err);
+/* Appends zeros, and returns the first of them. It is valid until the part grows again. */
+uint8_t *unit_grow(struct unit *unit, unsigned part, int64_t size, struct place place,
+		   bool is_instruction, struct error *err);
+
+/* Returns the exit's index. Names that differ only in letter case are one exit. */
+unsigned unit_add_exit(struct unit *unit, const char *name);
+void unit_note_short_branch(struct unit *unit, unsigned exit, unsigned part, uint32_t offset);
+void unit_add_symbol(struct unit *unit, const char *name, const struct expression *value);
+
+/* Stores every field that needs no address, and fills in the object. All names must be bound. */
+bool unit_finish(struct unit *unit, struct error *err);
