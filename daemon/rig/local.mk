@@ -29,3 +29,7 @@ libdaemon_a_SOURCES += \
 	daemon/rig/usb.c daemon/rig/usb.h \
 	daemon/rig/usb_stream.c daemon/rig/usb_stream.h \
 	daemon/virtual/bench.c
+
+check_PROGRAMS += tests/conformance/conformance
+tests_conformance_conformance_SOURCES = tests/conformance/conformance.c \
+	tests/conformance/counter_rom.c tests/conformance/counter_rom.h
