@@ -16,7 +16,7 @@ struct command_loader {
 static bool call(const struct bench_config *bench, const char *verb, const char *rom_path,
 		 struct error *err)
 {
-	g_autofree char *output = command_run(&bench->loader, verb, rom_path, err);
+	g_autofree char *output = device_command_run(&bench->loader, verb, rom_path, err);
 
 	return output != NULL;
 }

@@ -5,14 +5,14 @@
 
 static bool command_write(const struct device_config *relay, bool is_energised, struct error *err)
 {
-	g_autofree char *output = command_run(relay, is_energised ? "on" : "off", NULL, err);
+	g_autofree char *output = device_command_run(relay, is_energised ? "on" : "off", NULL, err);
 
 	return output != NULL;
 }
 
 static bool command_read(const struct device_config *relay, bool *is_energised, struct error *err)
 {
-	g_autofree char *output = command_run(relay, "state", NULL, err);
+	g_autofree char *output = device_command_run(relay, "state", NULL, err);
 
 	if (!output)
 		return false;

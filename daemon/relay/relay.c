@@ -6,7 +6,6 @@
 /* With an EverDrive's "reset delay" option, a press of under a second restarts the game. */
 #define RESET_HOLD_MS 1500
 #define POWER_OFF_MS 3000
-#define POWER_ON_MS 5000
 /* A menu that is still reading its SD card takes the host's bytes for the card's reply. */
 #define MENU_BOOT_MS 3000
 
@@ -78,7 +77,7 @@ bool relay_cycle_power(const struct bench_config *bench, struct error *err)
 {
 	if (!pulse(bench, &bench->power, POWER_OFF_MS, err))
 		return false;
-	driver_pause(bench, POWER_ON_MS);
+	driver_pause(bench, RELAY_BOOT_MS);
 	return true;
 }
 

@@ -29,6 +29,9 @@ bool relay_set(const struct bench_config *bench, const struct device_config *rel
 	       bool is_energised, struct error *err);
 bool relay_check(const struct device_config *relay, bool is_energised, struct error *err);
 
+/* Long enough for the menu to be idle after either relay has let go. */
+#define RELAY_BOOT_MS 5000
+
 /* Cuts the power, restores it, and gives the console time to boot. USB devices may re-enumerate. */
 bool relay_cycle_power(const struct bench_config *bench, struct error *err);
 /* Brings a flash cart's menu back, by reset or else by power, and waits until it is idle. */

@@ -43,6 +43,10 @@ bool bench_release(const struct bench_config *config, struct error *err)
 	const struct loader_driver *loader = loader_driver_find(config->loader.driver);
 	bool relays_are_free = release_relays(config, err);
 
+	/* The worker may have died as the menu was booting, when the next one's ping would jam it.
+	 */
+	if (loader->needs_relay)
+		driver_pause(config, RELAY_BOOT_MS);
 	if (loader->release && !loader->release(config, err))
 		return error_prefix(err, "%s", config->loader.driver);
 	return relays_are_free;

@@ -64,8 +64,8 @@ static bool run(char **argv, unsigned timeout_s, int output, int errors, struct 
 			 *complaint ? ": " : "", complaint);
 }
 
-char *command_run(const struct device_config *device, const char *verb, const char *argument,
-		  struct error *err)
+char *device_command_run(const struct device_config *device, const char *verb, const char *argument,
+			 struct error *err)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_autofree char *seconds = g_strdup_printf("%u", device->timeout_s);

@@ -9,5 +9,5 @@
  * Appends `verb`, and `argument` unless it is NULL. Returns the end of what the command printed on
  * standard output, for g_free(). A timeout or a failing status is ERROR_RIG.
  */
-char *command_run(const struct device_config *device, const char *verb, const char *argument,
-		  struct error *err);
+char *device_command_run(const struct device_config *device, const char *verb, const char *argument,
+			 struct error *err);

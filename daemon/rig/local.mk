@@ -33,3 +33,12 @@ libdaemon_a_SOURCES += \
 check_PROGRAMS += tests/conformance/conformance
 tests_conformance_conformance_SOURCES = tests/conformance/conformance.c \
 	tests/conformance/counter_rom.c tests/conformance/counter_rom.h
+
+RIG_TESTS = tests/unit/rig_config_test tests/unit/rig_parts_test
+check_PROGRAMS += $(RIG_TESTS)
+TESTS += $(RIG_TESTS)
+
+if HAVE_UMOCKDEV
+TESTS += tests/scenario/drivers-conform.sh
+endif
+EXTRA_DIST += tests/scenario/drivers-conform.sh

@@ -4,3 +4,6 @@ libshared_a_SOURCES += \
 	lib/rom/megadrive.c \
 	lib/rom/nes.c \
 	lib/rom/rom.c lib/rom/rom.h
+
+check_PROGRAMS += tests/unit/rom_test
+TESTS += tests/unit/rom_test
