@@ -14,7 +14,8 @@
 enum code_place {
 	PLACE_USUAL, /* ROM on a cartridge machine, RAM on a computer. */
 	PLACE_ROM,
-	PLACE_RAM,
+	PLACE_RAM, /* On the Amiga, chip RAM. */
+	PLACE_SLOW_RAM,
 };
 
 struct variant {
@@ -27,7 +28,9 @@ struct variant {
 	char *entry;	/* NULL: the first byte. */
 	char *falls_to; /* The exit that the end of the text stands for, or NULL. */
 	enum code_place place;
-	char *origin;  /* An expression: the code's own address. May be NULL. */
+	enum code_place
+		data_place; /* Of its variables; the usual is the RAM that the code is in. */
+	char *origin;	    /* An expression: the code's own address. May be NULL. */
 	char **offset; /* Places within a page: "$F0" for the code, "RODATA=$FF" for a segment. */
 	char **set;    /* Applied before the case's own. */
 	char **broken; /* Names of the cases that must fail. */

@@ -24,3 +24,6 @@ tidy/%: all
 	@clang-tidy --quiet $(srcdir)/$* -- -std=c11 -I. $(AM_CPPFLAGS) 2>/dev/null
 
 .PHONY: test soak lint
+
+check_PROGRAMS += tests/unit/end_to_end_test tests/unit/reader_test
+TESTS += tests/unit/end_to_end_test tests/unit/reader_test

@@ -51,9 +51,9 @@ static void check_size(GString *complaint, const char *what, int64_t size, int64
 				       complaint->len ? "; " : "", size, what, budget);
 }
 
-static json_t *describe_variant(const struct variant *variant, const struct unit *unit)
+static json_t *describe_variant(const struct variant *variant, const struct pairing *pairing)
 {
-	const struct object *object = unit->variant->object;
+	const struct object *object = pairing->variant->object;
 	int64_t data = total_size(object, SECTION_DATA);
 	int64_t bytes = total_size(object, SECTION_CODE) + data;
 	int64_t ram = total_size(object, SECTION_BSS) + data;
@@ -64,9 +64,10 @@ static json_t *describe_variant(const struct variant *variant, const struct unit
 	check_size(complaint, " of RAM", ram, variant->max_ram);
 	check_size(complaint, " of zero page", zero_page, variant->max_zero_page);
 	return json_pack("{s:s, s:s, s:s, s:I, s:I, s:o, s:s*}", "name", variant->name, "dialect",
-			 object->dialect, "code_hash", hash_program(unit->variant->program).hex,
+			 object->dialect, "code_hash", hash_program(pairing->variant->program).hex,
 			 "bytes", (json_int_t)bytes, "ram", (json_int_t)ram, "zero_page",
-			 unit->target->cpu->has_zero_page ? json_integer(zero_page) : json_null(),
+			 pairing->target->cpu->has_zero_page ? json_integer(zero_page)
+							     : json_null(),
 			 "over_budget", complaint->len ? complaint->str : NULL);
 }
 
@@ -74,18 +75,19 @@ static json_t *describe_variant(const struct variant *variant, const struct unit
 static bool add_variant(struct build *build, struct sources *sources, struct error *err)
 {
 	struct image *image = image_new(build->target);
-	struct unit *unit = unit_new(sources, build->experiment->cases[0].setup, NULL, image, err);
-	bool is_built = unit;
+	struct pairing *pairing =
+		pairing_new(sources, build->experiment->cases[0].setup, NULL, image, err);
+	bool is_built = pairing;
 
-	if (unit) {
-		json_array_append_new(build->variants, describe_variant(sources->variant, unit));
+	if (pairing) {
+		json_array_append_new(build->variants, describe_variant(sources->variant, pairing));
 		json_object_set_new(build->tools, "assembler",
-				    json_string(unit->variant->object->assembler));
-		for (unsigned i = 0; i < unit->variant->exit_names->len; i++)
+				    json_string(pairing->variant->object->assembler));
+		for (unsigned i = 0; i < pairing->variant->exit_names->len; i++)
 			g_ptr_array_add(build->exits,
-					g_strdup(unit->variant->exit_names->pdata[i]));
+					g_strdup(pairing->variant->exit_names->pdata[i]));
 	}
-	unit_free(unit);
+	pairing_free(pairing);
 	image_free(image);
 	return is_built;
 }

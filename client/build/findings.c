@@ -29,7 +29,7 @@ static void add_sight(json_t *findings, const struct rehearsal *rehearsal, enum 
 {
 	const struct target *target = rehearsal->target;
 	const struct sight *sight = &rehearsal->result.sights[kind];
-	const struct source_line *line = unit_find_line(rehearsal->unit, sight->pc);
+	const struct source_line *line = pairing_find_line(rehearsal->pairing, sight->pc);
 	g_autoptr(GString) text = g_string_new(NULL);
 
 	g_string_printf(text, "%s the %s at $%04X", wordings[kind].verb,

@@ -33,8 +33,10 @@ static uint8_t *bytes_at(struct image *image, uint32_t address, size_t size)
 		unsigned old_size = image->rom->len;
 
 		g_byte_array_set_size(image->rom, old_size + target->rom_step);
-		for (unsigned at = old_size; at < image->rom->len; at += 2)
-			memcpy(image->rom->data + at, target->cpu->filler, 2);
+		memcpy(image->rom->data + old_size, target->cpu->filler, 2);
+		for (unsigned filled = 2; filled < target->rom_step; filled *= 2)
+			memcpy(image->rom->data + old_size + filled, image->rom->data + old_size,
+			       filled);
 	}
 	return image->rom->data + offset;
 }
@@ -113,7 +115,7 @@ static void place_opening_and_closing(struct image *image)
 	script_add(opening,
 		   (struct op){ OP_SEND, HEADER_FIELDS_OFFSET, .a = target->header_address });
 	script_add_script(opening, calibration);
-	script_add_clear(opening, target);
+
 	place_script(image, opening);
 
 	script_add(closing, (struct op){ OP_CASE, .count = 1 });
@@ -121,22 +123,17 @@ static void place_opening_and_closing(struct image *image)
 	place_script(image, closing);
 }
 
-static void write_firmware(struct image *image, uint32_t workspace)
+static void write_harness(struct image *image, uint32_t workspace)
 {
 	const struct target *target = image->target;
-	size_t size = (size_t)(target->firmware_end - target->firmware);
 	uint32_t pages = (workspace - target->linked_workspace) / PAGE_SIZE_BYTES;
-	uint8_t *bytes = bytes_at(image, target->firmware_address, size);
+	uint32_t first = MAX(target->harness.first, target->firmware_address);
+	uint8_t *bytes = bytes_at(image, first, 0);
 
-	for (size_t i = 0; i < size; i++) {
-		uint32_t address = target->firmware_address + (uint32_t)i;
-
-		if (range_holds(target->harness, address) ||
-		    range_holds(target->firmware_front, address))
-			bytes[i] = (uint8_t)(target->firmware[i] +
-					     (target->firmware[i] != target->moved_firmware[i]) *
-						     pages);
-	}
+	for (size_t i = first - target->firmware_address;
+	     i <= target->harness.last - target->firmware_address; i++)
+		*bytes++ = (uint8_t)(target->firmware[i] +
+				     (target->firmware[i] != target->moved_firmware[i]) * pages);
 }
 
 struct image *image_new(const struct target *target)
@@ -152,6 +149,9 @@ struct image *image_new(const struct target *target)
 	image->scripts = g_array_new(false, false, sizeof(struct placed_script));
 	g_array_set_clear_func(image->scripts, placed_script_clear);
 
+	image_write(image, target->firmware_address, target->firmware,
+		    (size_t)(target->firmware_end - target->firmware));
+
 	/* The harness's own scripts go just below it, and leave the usual origins to the user. */
 	space_add(image->space,
 		  (struct range){ target->harness.first - 0x100, target->harness.first - 1 });
@@ -160,8 +160,9 @@ struct image *image_new(const struct target *target)
 	space_add(image->space, (struct range){ first_free, target->harness.first - 0x101 });
 	if (target->harness.last < target->rom.last)
 		space_add(image->space,
-			  (struct range){ target->harness.last + 1, target->rom.last });
-	write_firmware(image, target->workspace);
+			  (struct range){ target->harness.last + 1,
+					  target->rom.last - target->firmware_back_size });
+
 	return image;
 }
 
@@ -176,24 +177,25 @@ void image_free(struct image *image)
 	g_free(image);
 }
 
-static enum ram_use choose_workspace(const struct image *image, const uint8_t *ram_use,
-				     uint32_t *workspace)
+/* It stays within 64 KiB, so that moving it changes one byte of each address in the harness. */
+static unsigned choose_workspace(const struct image *image, const struct ram *ram,
+				 uint32_t *workspace)
 {
 	const struct target *target = image->target;
-	unsigned usual = (target->workspace - target->ram_first) / PAGE_SIZE_BYTES;
-	enum ram_use best = RAM_WRITTEN;
+	unsigned best = UINT_MAX;
 
 	*workspace = target->workspace;
 	if (machine_area(target->machine, target->workspace)->kind == AREA_RESERVED)
-		return RAM_UNUSED;
-	for (unsigned i = 0; i < RAM_PAGES; i++) {
-		unsigned page = (usual + i) % RAM_PAGES;
-		uint32_t address = target->ram_first + page * PAGE_SIZE_BYTES, home;
-		enum ram_use use = MAX(image->ram_use[page], ram_use[page]);
-		bool is_zero_page = target->cpu->has_zero_page && page == 0;
-		bool is_stack = page == (target->stack - 1 - target->ram_first) / PAGE_SIZE_BYTES;
+		return 0;
+	for (uint32_t i = 0; i < 0x100 && best > 0; i++) {
+		uint32_t address = (target->workspace & ~0xffffU) |
+				   ((target->workspace + i * PAGE_SIZE_BYTES) & 0xffff);
+		uint32_t page = address / PAGE_SIZE_BYTES, home;
+		unsigned use = image->ram_uses[page] |
+			       (ram && ram->table[page] ? ram->table[page]->use : 0);
+		bool is_stack = page == (target->stack - 1) / PAGE_SIZE_BYTES;
 
-		if (use < best && !is_zero_page && !is_stack &&
+		if (use < best && page != 0 && !is_stack &&
 		    target_find_ram(target, address, PAGE_SIZE_BYTES, &home) && home == address) {
 			best = use;
 			*workspace = address;
@@ -202,19 +204,22 @@ static enum ram_use choose_workspace(const struct image *image, const uint8_t *r
 	return best;
 }
 
-enum ram_use image_workspace_use(const struct image *image, const uint8_t *ram_use)
+unsigned image_workspace_use(const struct image *image, const struct ram *ram)
 {
 	uint32_t workspace;
 
-	return choose_workspace(image, ram_use, &workspace);
+	return choose_workspace(image, ram, &workspace);
 }
 
-bool image_add_script(struct image *image, const GArray *script, const uint8_t *ram_use)
+bool image_add_script(struct image *image, const GArray *script, const struct ram *ram)
 {
 	if (!place_script(image, script))
 		return false;
-	for (size_t page = 0; page < RAM_PAGES; page++)
-		image->ram_use[page] = MAX(image->ram_use[page], ram_use[page]);
+	for (unsigned i = 0; i < ram->pages->len; i++) {
+		const struct ram_page *page = ram->pages->pdata[i];
+
+		image->ram_uses[page->address / PAGE_SIZE_BYTES] |= page->use;
+	}
 	return true;
 }
 
@@ -246,8 +251,8 @@ GBytes *image_finish(struct image *image, json_t *description)
 	const struct target *target = image->target;
 	uint32_t workspace;
 
-	choose_workspace(image, image->ram_use, &workspace);
-	write_firmware(image, workspace);
+	choose_workspace(image, NULL, &workspace);
+	write_harness(image, workspace);
 	write_scripts(image, workspace);
 
 	/* The scripts are in the ROM, so its hash stands for the plan too. */

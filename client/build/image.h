@@ -5,17 +5,8 @@
 
 #include <jansson.h>
 
+#include "client/build/ram.h"
 #include "client/build/script.h"
-
-#define RAM_SPAN 0x10000
-#define RAM_PAGES (RAM_SPAN / PAGE_SIZE_BYTES)
-
-/* In rising order of how badly the harness's workspace would be in the way. */
-enum ram_use {
-	RAM_UNUSED,
-	RAM_READ,
-	RAM_WRITTEN,
-};
 
 struct image {
 	const struct target *target;
@@ -23,7 +14,7 @@ struct image {
 	GArray *space;
 	GHashTable *stored; /* From GBytes to their address. */
 	GArray *scripts;
-	uint8_t ram_use[RAM_PAGES];
+	uint8_t ram_uses[RAM_PAGES]; /* How its variants use each page. */
 };
 
 struct image *image_new(const struct target *target);
@@ -32,11 +23,11 @@ void image_free(struct image *image); /* Accepts NULL. */
 /* The place must have been taken from `image->space`. */
 void image_write(struct image *image, uint32_t address, const void *bytes, size_t size);
 
-/* How badly the best page for the workspace is used, once `ram_use` is added to the image's. */
-enum ram_use image_workspace_use(const struct image *image, const uint8_t *ram_use);
+/* How the best page for the workspace is used, by the image's variants and by `ram`. */
+unsigned image_workspace_use(const struct image *image, const struct ram *ram);
 
-/* Chains a script after the last. Returns false if the ROM is full. */
-bool image_add_script(struct image *image, const GArray *script, const uint8_t *ram_use);
+/* Chains a script after the last, with the RAM that it uses. Returns false if the ROM is full. */
+bool image_add_script(struct image *image, const GArray *script, const struct ram *ram);
 
 /* Returns the ROM file, and adds what the daemon must know of it to `description`. */
 GBytes *image_finish(struct image *image, json_t *description);

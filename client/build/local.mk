@@ -6,6 +6,7 @@ libclient_a_SOURCES += \
 	client/build/item.c client/build/item.h \
 	client/build/packer.c client/build/packer.h \
 	client/build/placement.c client/build/placement.h \
+	client/build/ram.c client/build/ram.h \
 	client/build/recipe.c client/build/recipe.h \
 	client/build/rehearsal.c client/build/rehearsal.h \
 	client/build/script.c client/build/script.h \
@@ -13,9 +14,10 @@ libclient_a_SOURCES += \
 	client/build/series.c client/build/series.h \
 	client/build/space.c client/build/space.h \
 	client/build/target.c client/build/target.h \
-	client/build/unit.c client/build/unit.h \
+	client/build/pairing.c client/build/pairing.h \
 	client/build/target/m6502.c client/build/target/m68k.c \
 	$(MACHINE_TARGETS)
 
-MACHINE_TARGETS = client/build/target/bbc.c client/build/target/megadrive.c client/build/target/nes.c
+MACHINE_TARGETS = client/build/target/amiga.c \
+	client/build/target/bbc.c client/build/target/megadrive.c client/build/target/nes.c
 $(MACHINE_TARGETS:.c=.$(OBJEXT)): $(HARNESSES)

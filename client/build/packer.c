@@ -4,11 +4,11 @@
 #include "client/build/findings.h"
 #include "client/build/segment.h"
 
-/* On top of the scripts' own time: clearing RAM, and room for slow memory. */
+/* On top of the scripts' own time, for a blit that the code left running. */
 #define IDLE_MARGIN_S 1.0
 
-struct packed_unit {
-	struct unit *unit;
+struct packed_pairing {
+	struct pairing *pairing;
 	size_t program; /* Its index in the image's description. */
 };
 
@@ -25,12 +25,12 @@ struct packer {
 	json_t *programs, *segments;
 	uint64_t skipping_clocks;
 	const struct variant *variant;
-	GHashTable *units; /* Of that variant, by setup and offsets. */
+	GHashTable *pairings; /* Of that variant, by setup and offsets. */
 };
 
-static void packed_unit_free(void *packed)
+static void packed_pairing_free(void *packed)
 {
-	unit_free(((struct packed_unit *)packed)->unit);
+	pairing_free(((struct packed_pairing *)packed)->pairing);
 	g_free(packed);
 }
 
@@ -53,7 +53,7 @@ static void close_image(struct packer *packer)
 	packer->rom_bytes += g_bytes_get_size(rom);
 	g_ptr_array_add(packer->roms, rom);
 	json_array_append_new(packer->images, description);
-	g_hash_table_remove_all(packer->units);
+	g_hash_table_remove_all(packer->pairings);
 	g_clear_pointer(&packer->image, image_free);
 }
 
@@ -66,14 +66,15 @@ struct packer *packer_new(const struct target *target, GPtrArray *roms)
 	packer->rehearsal = rehearsal_new(target);
 	packer->roms = roms;
 	packer->images = json_array();
-	packer->units = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, packed_unit_free);
+	packer->pairings =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, packed_pairing_free);
 	open_image(packer);
 	return packer;
 }
 
 void packer_free(struct packer *packer)
 {
-	g_hash_table_unref(packer->units);
+	g_hash_table_unref(packer->pairings);
 	image_free(packer->image);
 	json_decref(packer->programs);
 	json_decref(packer->segments);
@@ -82,30 +83,31 @@ void packer_free(struct packer *packer)
 	g_free(packer);
 }
 
-static const struct packed_unit *find_unit(struct packer *packer,
-					   const struct packer_request *request, struct error *err)
+static const struct packed_pairing *
+find_pairing(struct packer *packer, const struct packer_request *request, struct error *err)
 {
 	const char *setup = request->test_case->setup;
 	g_autofree char *offsets = g_strjoinv(" ", (char **)request->offsets);
 	g_autofree char *key = g_strconcat(offsets, "\n", setup, NULL);
 
 	if (packer->variant != request->sources->variant)
-		g_hash_table_remove_all(packer->units);
+		g_hash_table_remove_all(packer->pairings);
 	packer->variant = request->sources->variant;
 
-	struct packed_unit *packed = g_hash_table_lookup(packer->units, key);
+	struct packed_pairing *packed = g_hash_table_lookup(packer->pairings, key);
 
 	if (packed)
 		return packed;
 
-	struct unit *unit = unit_new(request->sources, setup, request->offsets, packer->image, err);
+	struct pairing *pairing =
+		pairing_new(request->sources, setup, request->offsets, packer->image, err);
 
-	if (!unit)
+	if (!pairing)
 		return NULL;
-	packed = g_new(struct packed_unit, 1);
-	*packed = (struct packed_unit){ unit, json_array_size(packer->programs) };
-	json_array_append_new(packer->programs, unit_describe(unit));
-	g_hash_table_insert(packer->units, g_steal_pointer(&key), packed);
+	packed = g_new(struct packed_pairing, 1);
+	*packed = (struct packed_pairing){ pairing, json_array_size(packer->programs) };
+	json_array_append_new(packer->programs, pairing_describe(pairing));
+	g_hash_table_insert(packer->pairings, g_steal_pointer(&key), packed);
 	return packed;
 }
 
@@ -124,7 +126,7 @@ static uint64_t clocks_left(const struct packer *packer)
 }
 
 static bool rehearse(struct packer *packer, const struct packer_request *request,
-		     const struct unit *unit, const struct recipe *recipe, struct error *err)
+		     const struct pairing *pairing, const struct recipe *recipe, struct error *err)
 {
 	uint64_t inputs =
 		(uint64_t)recipe->input_count * (request->placement_count - request->placement);
@@ -140,7 +142,7 @@ static bool rehearse(struct packer *packer, const struct packer_request *request
 			"a job can report %d MiB of outputs; compare less, or sweep fewer inputs",
 			PLAN_MAX_OUTPUT_BYTES >> 20);
 	/* There are at least two passes. */
-	return rehearsal_run(packer->rehearsal, packer->image, unit, recipe,
+	return rehearsal_run(packer->rehearsal, packer->image, pairing, recipe,
 			     (uint64_t)(request->test_case->timeout_s * packer->clock_hz),
 			     clocks_left(packer) / 2) ||
 	       refuse_as_too_long(err);
@@ -148,14 +150,14 @@ static bool rehearse(struct packer *packer, const struct packer_request *request
 
 /* "4(a0)" means a0 as the variant finds it, and only a rehearsal shows where a setup leaves it. */
 static struct recipe *cook(struct packer *packer, const struct packer_request *request,
-			   const struct unit *unit, struct error *err)
+			   const struct pairing *pairing, struct error *err)
 {
 	const struct rehearsal_result *result = &packer->rehearsal->result;
 
 	for (const uint8_t *registers = NULL;; registers = result->registers) {
-		struct recipe *recipe = recipe_new(unit, request->sources->variant,
+		struct recipe *recipe = recipe_new(pairing, request->sources->variant,
 						   request->test_case, registers, err);
-		bool is_rehearsed = recipe && rehearse(packer, request, unit, recipe, err);
+		bool is_rehearsed = recipe && rehearse(packer, request, pairing, recipe, err);
 
 		if (is_rehearsed && !result->moved_pointer)
 			return recipe;
@@ -181,7 +183,7 @@ static bool add_segment(struct packer *packer, const struct packer_request *requ
 
 	if (segment.clocks > clocks_left(packer))
 		return refuse_as_too_long(err);
-	if (!image_add_script(packer->image, script, rehearsal->result.ram_use))
+	if (!image_add_script(packer->image, script, rehearsal->ram))
 		return error_set(
 			err, ERROR_INPUT,
 			"its code and data are too large for the %s's ROM; make them smaller",
@@ -207,11 +209,11 @@ static bool pack(struct packer *packer, const struct packer_request *request, si
 		 const struct recipe *recipe, struct error *err)
 {
 	const struct rehearsal_result *result = &packer->rehearsal->result;
-	enum ram_use use = image_workspace_use(packer->image, result->ram_use);
+	unsigned use = image_workspace_use(packer->image, packer->rehearsal->ram);
 
-	if (use != RAM_UNUSED && !is_empty(packer))
+	if (use != 0 && !is_empty(packer))
 		return error_set(err, ERROR_INPUT, "this ROM's variants leave no RAM between them");
-	if (use == RAM_WRITTEN)
+	if (use > RAM_READ)
 		findings_note(request->findings, "refusal",
 			      "not run: it writes to every page of RAM, and the harness needs one");
 	else if (!result->sights[SIGHT_RESERVED].is_seen &&
@@ -232,8 +234,8 @@ static bool pack(struct packer *packer, const struct packer_request *request, si
 static struct recipe *try_adding(struct packer *packer, const struct packer_request *request,
 				 struct error *err)
 {
-	const struct packed_unit *packed = find_unit(packer, request, err);
-	struct recipe *recipe = packed ? cook(packer, request, packed->unit, err) : NULL;
+	const struct packed_pairing *packed = find_pairing(packer, request, err);
+	struct recipe *recipe = packed ? cook(packer, request, packed->pairing, err) : NULL;
 
 	if (recipe && !pack(packer, request, packed->program, recipe, err))
 		g_clear_pointer(&recipe, recipe_free);

@@ -135,6 +135,19 @@ static bool place_zero_page(struct placer *placer, size_t index, struct error *e
 			 section->size, section->name);
 }
 
+static enum code_place place_of(const struct placer *placer, const struct section *section)
+{
+	const struct placement_request *request = placer->request;
+	bool is_code = section->kind == SECTION_CODE;
+
+	if (!is_code && request->data_place != PLACE_USUAL &&
+	    (request->data_place != PLACE_ROM || section->kind == SECTION_DATA))
+		return request->data_place;
+	if (request->place == PLACE_USUAL || (request->place == PLACE_ROM && !is_code))
+		return is_code && !placer->target->runs_from_ram ? PLACE_ROM : PLACE_RAM;
+	return request->place;
+}
+
 static bool place_floating(struct placer *placer, size_t index, struct error *err)
 {
 	const struct placement_request *request = placer->request;
@@ -143,24 +156,30 @@ static bool place_floating(struct placer *placer, size_t index, struct error *er
 	uint32_t front = index == 0 ? placer->front : 0;
 	uint32_t offset = request->offsets ? request->offsets[index] : 0;
 	uint32_t alignment = MAX(section->alignment, PAGE_SIZE_BYTES);
-	bool is_ram = section->kind != SECTION_CODE || request->place == PLACE_RAM ||
-		      (request->place == PLACE_USUAL && target->runs_from_ram);
+	enum code_place place = place_of(placer, section);
+	bool is_ram = place != PLACE_ROM;
 	struct space_request wanted = {
 		.size = front + section->size + (index == 0 ? placer->back : 0),
 		.alignment = alignment,
 		.phase = (offset - front) % alignment,
 		/* A store to the first page of ROM is more likely meant for a mapper than for code.
 		 */
-		.lowest = is_ram ? target->ram_sections : target->rom.first + PAGE_SIZE_BYTES,
+		.lowest = place == PLACE_SLOW_RAM ? target->slow_ram_sections
+			  : is_ram		  ? target->ram_sections
+						  : target->rom.first + PAGE_SIZE_BYTES,
 	};
 	uint32_t first;
 
+	if (place == PLACE_SLOW_RAM && !target->slow_ram_sections)
+		return error_set(err, ERROR_INPUT, "the %s has no slow RAM to place it in",
+				 target->machine->title);
 	if (offset % MAX(section->alignment, target->cpu->word_size) != 0)
 		return error_set(err, ERROR_INPUT,
 				 "%s is aligned to %u bytes, so it cannot have the offset %u",
 				 section->name, MAX(section->alignment, target->cpu->word_size),
 				 offset);
-	if (!space_allocate(is_ram ? request->ram_space : placer->image->space, wanted, &first))
+	if (!space_allocate(is_ram ? request->ram_space : placer->image->space, wanted, &first) ||
+	    (place == PLACE_RAM && target->slow_ram_sections && first >= target->slow_ram_sections))
 		return error_set(
 			err, ERROR_INPUT,
 			"its %u bytes of %s are too large for the %s's %s; make it smaller%s",

@@ -19,7 +19,7 @@ struct placement_request {
 	char *const *declared_exits; /* Code may reach these through a pointer. May be NULL. */
 	const char *falls_to;	     /* The name of its end, or NULL. */
 	bool is_setup;		     /* Its stubs make no end mark. */
-	enum code_place place;
+	enum code_place place, data_place;
 	const uint32_t *origin;	 /* For the first section; NULL to keep or choose one. */
 	const uint32_t *offsets; /* For each section, its place within a page. May be NULL. */
 	GArray *ram_space;

@@ -196,7 +196,7 @@ static bool read_case(struct cook *cook, const struct variant *variant,
 	       read_items(cook, "same", test_case->same, add_same, err);
 }
 
-static void write_scripts(const struct cook *cook, const struct unit *unit)
+static void write_scripts(const struct cook *cook, const struct pairing *pairing)
 {
 	const struct target *target = cook->target;
 	struct recipe *recipe = cook->recipe;
@@ -205,27 +205,29 @@ static void write_scripts(const struct cook *cook, const struct unit *unit)
 	target_put(target, frame_word, target->cpu->word_size,
 		   target_header(target, HEADER_RETURNED));
 	script_add_bytes(recipe->loads, target->stack, frame_word, target->cpu->word_size);
-	script_add_script(recipe->loads, unit->variant->loads);
-	if (unit->setup)
-		script_add_script(recipe->loads, unit->setup->loads);
+	script_add(recipe->loads,
+		   (struct op){ OP_COPY, target->vectors_in_ram, 0, .b = target->rom.first });
+	script_add_script(recipe->loads, pairing->variant->loads);
+	if (pairing->setup)
+		script_add_script(recipe->loads, pairing->setup->loads);
 	script_add_script(recipe->loads, cook->set_memory);
 
 	script_add_bytes(recipe->pass, IN_WORKSPACE, cook->first_registers,
 			 target->cpu->registers_size);
 	script_add_script(recipe->pass, cook->sweeps);
-	if (unit->setup) {
+	if (pairing->setup) {
 		/* The inputs go in again afterwards, or a result would be labelled with one that it
 		 * never saw. */
-		script_add(recipe->pass, (struct op){ OP_CALL, .a = unit->setup->addresses[0] &
+		script_add(recipe->pass, (struct op){ OP_CALL, .a = pairing->setup->addresses[0] &
 								    target->cpu->address_mask });
 		script_add_script(recipe->pass, cook->set_registers);
 		script_add_script(recipe->pass, cook->set_memory);
 		script_add_script(recipe->pass, cook->sweeps);
 	}
-	script_add(recipe->pass, (struct op){ OP_TIME, .a = unit->entry });
+	script_add(recipe->pass, (struct op){ OP_TIME, .a = pairing->entry });
 }
 
-struct recipe *recipe_new(const struct unit *unit, const struct variant *variant,
+struct recipe *recipe_new(const struct pairing *pairing, const struct variant *variant,
 			  const struct test_case *test_case, const uint8_t *registers,
 			  struct error *err)
 {
@@ -235,8 +237,8 @@ struct recipe *recipe_new(const struct unit *unit, const struct variant *variant
 	g_autoptr(GArray) sweeps = script_new();
 	struct cook cook = {
 		.recipe = recipe,
-		.target = unit->target,
-		.scope = { unit->target, unit->symbols, .registers = recipe->registers },
+		.target = pairing->target,
+		.scope = { pairing->target, pairing->symbols, .registers = recipe->registers },
 		.set_registers = set_registers,
 		.set_memory = set_memory,
 		.sweeps = sweeps,
@@ -253,7 +255,7 @@ struct recipe *recipe_new(const struct unit *unit, const struct variant *variant
 		return NULL;
 	}
 	recipe->used_pointers = cook.scope.used_pointers;
-	write_scripts(&cook, unit);
+	write_scripts(&cook, pairing);
 	return recipe;
 }
 

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-/* One case for one unit, as the ops that prepare, run and report a pass. */
+/* One case for one pairing, as the ops that prepare, run and report a pass. */
 
 #include "client/build/item.h"
-#include "client/build/unit.h"
+#include "client/build/pairing.h"
 
 struct recipe {
 	GArray *loads;	/* Fills and copies that put RAM in its starting state. */
@@ -25,7 +25,7 @@ struct recipe {
 };
 
 /* `registers` is what a setup was seen to leave, or NULL to go by the case alone. */
-struct recipe *recipe_new(const struct unit *unit, const struct variant *variant,
+struct recipe *recipe_new(const struct pairing *pairing, const struct variant *variant,
 			  const struct test_case *test_case, const uint8_t *registers,
 			  struct error *err);
 void recipe_free(struct recipe *recipe); /* Accepts NULL. */

@@ -7,19 +7,22 @@
 /* Inputs to try before the total is projected from them. */
 #define PROJECTION_INPUTS 64
 
+#define NOISE (-1)
+#define NOISY_PASSES 16
+
 struct rehearsal *rehearsal_new(const struct target *target)
 {
 	struct rehearsal *rehearsal = g_new0(struct rehearsal, 1);
 
 	rehearsal->target = target;
-	rehearsal->journal = g_array_new(false, false, sizeof(uint32_t));
+	rehearsal->ram = ram_new();
 	return rehearsal;
 }
 
 void rehearsal_free(struct rehearsal *rehearsal)
 {
 	g_clear_pointer(&rehearsal->result.write_digests, g_byte_array_unref);
-	g_array_unref(rehearsal->journal);
+	ram_free(rehearsal->ram);
 	g_free(rehearsal->core);
 	g_free(rehearsal);
 }
@@ -39,18 +42,13 @@ void rehearsal_notice(struct rehearsal *rehearsal, enum sight_kind kind, uint32_
 
 static bool is_timed(const struct rehearsal *rehearsal)
 {
-	return rehearsal->running == rehearsal->unit->variant;
+	return rehearsal->running == rehearsal->pairing->variant;
 }
 
-static uint32_t use_ram(struct rehearsal *rehearsal, const struct area *area, uint32_t address,
+static uint8_t *use_ram(struct rehearsal *rehearsal, const struct area *area, uint32_t address,
 			enum ram_use use)
 {
-	uint32_t offset =
-		area->home + (address - area->first) % area->size - rehearsal->target->ram_first;
-	uint8_t *page = &rehearsal->pass_ram_use[offset / PAGE_SIZE_BYTES];
-
-	*page = (uint8_t)MAX(*page, use);
-	return offset;
+	return ram_use(rehearsal->ram, area->home + (address - area->first) % area->size, use);
 }
 
 static void use_device(struct rehearsal *rehearsal, const struct area *area, uint32_t address)
@@ -61,22 +59,34 @@ static void use_device(struct rehearsal *rehearsal, const struct area *area, uin
 		rehearsal->result.is_untimed = true;
 }
 
+/* Noise gets a polling loop to its end sooner or later, whatever it waits for. */
+static uint8_t read_device(struct rehearsal *rehearsal, const struct area *area, uint32_t address)
+{
+	use_device(rehearsal, area, address);
+	if (area->flags & AREA_WRITE_ONLY)
+		return 0;
+	rehearsal->result.reads_devices = true;
+	if (!(area->flags & AREA_READS_MODELLED)) {
+		rehearsal_notice(rehearsal, SIGHT_DEVICE_READ, address);
+		if (rehearsal->device_value != NOISE)
+			return (uint8_t)rehearsal->device_value;
+	}
+	rehearsal->noise = rehearsal->noise * 1664525 + 1013904223;
+	return (uint8_t)(rehearsal->noise >> 24);
+}
+
 uint8_t rehearsal_read(struct rehearsal *rehearsal, uint32_t address)
 {
 	const struct target *target = rehearsal->target;
 	const struct area *area = machine_area(target->machine, address);
 	const GByteArray *rom = rehearsal->image->rom;
+	uint32_t offset = address & (target->rom.last - target->rom.first);
 
 	if (area->kind == AREA_ROM)
-		return address - target->rom.first < rom->len
-			       ? rom->data[address - target->rom.first]
-			       : target->cpu->filler[address % 2];
+		return offset < rom->len ? rom->data[offset] : target->cpu->filler[address % 2];
 	if (area->kind == AREA_RAM)
-		return rehearsal->ram[use_ram(rehearsal, area, address, RAM_READ)];
-	use_device(rehearsal, area, address);
-	if (!(area->flags & AREA_WRITE_ONLY))
-		rehearsal_notice(rehearsal, SIGHT_DEVICE_READ, address);
-	return rehearsal->device_value;
+		return *use_ram(rehearsal, area, address, RAM_READ);
+	return read_device(rehearsal, area, address);
 }
 
 static void write_device(struct rehearsal *rehearsal, const struct area *area, uint32_t address,
@@ -97,16 +107,11 @@ void rehearsal_write(struct rehearsal *rehearsal, uint32_t address, uint8_t valu
 
 	rehearsal->path_digest = fold(rehearsal->path_digest, address);
 	if (area->kind == AREA_RAM) {
-		uint32_t offset = use_ram(rehearsal, area, address, RAM_WRITTEN);
-
-		if (!rehearsal->is_journalled[offset])
-			g_array_append_val(rehearsal->journal, offset);
-		rehearsal->is_journalled[offset] = true;
-		rehearsal->ram[offset] = value;
+		*use_ram(rehearsal, area, address, RAM_WRITTEN) = value;
 	} else if (area->kind != AREA_ROM) {
 		write_device(rehearsal, area, address, value);
 	} else if (!rehearsal->result.sights[SIGHT_OWN_ROM_WRITE].is_seen) {
-		bool is_own = unit_holds(rehearsal->unit, address);
+		bool is_own = pairing_holds(rehearsal->pairing, address);
 
 		rehearsal_notice(rehearsal, is_own ? SIGHT_OWN_ROM_WRITE : SIGHT_ROM_WRITE,
 				 address);
@@ -180,7 +185,7 @@ static void launch(struct rehearsal *rehearsal, const struct op *op, uint64_t *c
 
 	if (!is_setup)
 		check_pointers(rehearsal);
-	rehearsal->running = is_setup ? rehearsal->unit->setup : rehearsal->unit->variant;
+	rehearsal->running = is_setup ? rehearsal->pairing->setup : rehearsal->pairing->variant;
 	rehearsal->return_address =
 		target_header(rehearsal->target, is_setup ? HEADER_EXITS : HEADER_RETURNED);
 	rehearsal->pc = op->a;
@@ -224,24 +229,6 @@ static uint64_t perform(struct rehearsal *rehearsal, const GArray *script)
 	return clocks;
 }
 
-/* A hang ends in a fresh start, so what it did to RAM matters to nobody. */
-static void end_pass(struct rehearsal *rehearsal, bool counts)
-{
-	struct rehearsal_result *result = &rehearsal->result;
-
-	for (unsigned i = 0; i < rehearsal->journal->len; i++) {
-		uint32_t offset = g_array_index(rehearsal->journal, uint32_t, i);
-
-		result->changed[offset] |= counts;
-		rehearsal->ram[offset] = rehearsal->starting_ram[offset];
-		rehearsal->is_journalled[offset] = false;
-	}
-	g_array_set_size(rehearsal->journal, 0);
-	for (size_t page = 0; page < RAM_PAGES && counts; page++)
-		result->ram_use[page] = MAX(result->ram_use[page], rehearsal->pass_ram_use[page]);
-	memset(rehearsal->pass_ram_use, 0, sizeof(rehearsal->pass_ram_use));
-}
-
 static void step_axes(struct rehearsal *rehearsal)
 {
 	const struct target *target = rehearsal->target;
@@ -259,37 +246,48 @@ static void step_axes(struct rehearsal *rehearsal)
 	}
 }
 
-static uint64_t try_pass(struct rehearsal *rehearsal, uint8_t device_value)
+static uint64_t try_pass(struct rehearsal *rehearsal, int device_value, uint32_t seed)
 {
 	rehearsal->device_value = device_value;
+	rehearsal->noise = seed;
 	rehearsal->write_digest = rehearsal->path_digest = 0;
 
 	uint64_t clocks = perform(rehearsal, rehearsal->recipe->pass);
 
-	end_pass(rehearsal, rehearsal->ending != RUN_HUNG);
-	rehearsal->result.went_astray |= rehearsal->ending == RUN_CRASHED;
+	/* A hang ends in a fresh start, so what it did to RAM matters to nobody. */
+	ram_end_pass(rehearsal->ram, rehearsal->ending != RUN_HUNG);
+	rehearsal->result.went_astray |= rehearsal->ending != RUN_EXITED;
 	return clocks;
+}
+
+/* Looks for the RAM that other answers from the devices would lead to. */
+static void explore(struct rehearsal *rehearsal)
+{
+	uint64_t clocks = 0;
+
+	for (uint32_t seed = 1; seed <= NOISY_PASSES && clocks < rehearsal->timeout_clocks / 8;
+	     seed++)
+		clocks += try_pass(rehearsal, NOISE, ~seed);
 }
 
 /* Returns false if the input hangs. */
 static bool try_input(struct rehearsal *rehearsal, uint32_t input)
 {
 	struct rehearsal_result *result = &rehearsal->result;
-	uint64_t clocks = try_pass(rehearsal, 0x00);
+	uint64_t clocks = try_pass(rehearsal, result->is_steered ? NOISE : 0x00, input);
 	uint32_t path = rehearsal->path_digest;
 	bool is_hung = rehearsal->ending == RUN_HUNG;
 
 	memcpy(result->write_digests->data + input * sizeof(uint32_t), &rehearsal->write_digest,
 	       sizeof(uint32_t));
 	if (result->sights[SIGHT_DEVICE_READ].is_seen && !result->is_steered) {
-		if (!is_hung)
-			try_pass(rehearsal, 0xff);
+		try_pass(rehearsal, 0xff, input);
 		result->is_steered = is_hung || path != rehearsal->path_digest;
 	}
-	if (!is_hung) {
+	if (input == 0 && result->reads_devices)
+		explore(rehearsal);
+	if (!is_hung)
 		result->clocks += clocks;
-		result->longest_clocks = MAX(result->longest_clocks, clocks);
-	}
 	return !is_hung;
 }
 
@@ -303,24 +301,23 @@ static void start(struct rehearsal *rehearsal)
 	memset(result, 0, sizeof(*result));
 	result->write_digests = g_byte_array_new_take(g_malloc0(digests_size), digests_size);
 
-	memset(rehearsal->ram, 0, sizeof(rehearsal->ram));
+	ram_reset(rehearsal->ram);
 	perform(rehearsal, recipe->loads);
 	perform(rehearsal, recipe->report);
-	memcpy(rehearsal->starting_ram, rehearsal->ram, sizeof(rehearsal->ram));
-	end_pass(rehearsal, true);
-	memset(result->changed, 0, sizeof(result->changed));
+	ram_end_loading(rehearsal->ram);
 	memcpy(rehearsal->workspace + target_header(rehearsal->target, HEADER_AXES), recipe->axes,
 	       sizeof(recipe->axes));
 }
 
-bool rehearsal_run(struct rehearsal *rehearsal, const struct image *image, const struct unit *unit,
-		   const struct recipe *recipe, uint64_t timeout_clocks, uint64_t most_clocks)
+bool rehearsal_run(struct rehearsal *rehearsal, const struct image *image,
+		   const struct pairing *pairing, const struct recipe *recipe,
+		   uint64_t timeout_clocks, uint64_t most_clocks)
 {
 	struct rehearsal_result *result = &rehearsal->result;
 	unsigned hangs = 0;
 
 	rehearsal->image = image;
-	rehearsal->unit = unit;
+	rehearsal->pairing = pairing;
 	rehearsal->recipe = recipe;
 	rehearsal->timeout_clocks = timeout_clocks;
 	start(rehearsal);

@@ -28,31 +28,25 @@ struct sight {
 
 struct rehearsal_result {
 	struct sight sights[SIGHT_KINDS];
-	bool is_untimed;  /* The timed code touched an AREA_UNTIMED. */
-	bool is_steered;  /* What a device answers changes the path, so `changed` may lack some RAM.
-			   */
-	bool went_astray; /* It crashed, perhaps through ROM that is not filled yet. */
+	bool is_untimed;    /* The timed code touched an AREA_UNTIMED. */
+	bool is_steered;    /* What an unmodelled device answers changes the path. */
+	bool reads_devices; /* So the real passes may use RAM that these did not. */
+	bool went_astray;   /* It crashed or hung, and the same holds. */
 	const struct cpu_register *moved_pointer; /* One that was not as the recipe expected. */
 	uint8_t registers[PAGE_SIZE_BYTES];	  /* As the variant first found them. */
-	uint8_t ram_use[RAM_PAGES];
-	bool changed[RAM_SPAN];
-	uint64_t clocks, longest_clocks; /* Of all the passes that end, and of one. */
-	GByteArray *write_digests;	 /* Four bytes for each input. */
+	uint64_t clocks;			  /* Of one pass of each input that ends. */
+	GByteArray *write_digests;		  /* Four bytes for each input. */
 };
 
 struct rehearsal {
 	const struct target *target;
 	const struct image *image;
-	const struct unit *unit;
+	const struct pairing *pairing;
 	const struct recipe *recipe;
 	struct rehearsal_result result;
+	struct ram *ram;
 	uint8_t workspace[PAGE_SIZE_BYTES];
 	void *core; /* For the CPU to keep, if it likes. */
-
-	uint8_t ram[RAM_SPAN], starting_ram[RAM_SPAN];
-	bool is_journalled[RAM_SPAN];
-	GArray *journal; /* Offsets that this pass has written. */
-	uint8_t pass_ram_use[RAM_PAGES];
 
 	const struct placement *running;
 	uint32_t return_address, pc;
@@ -62,7 +56,8 @@ struct rehearsal {
 		RUN_CRASHED,
 		RUN_HUNG
 	} ending;
-	uint8_t device_value;
+	int device_value; /* What unmodelled devices answer; negative for noise. */
+	uint32_t noise;
 	uint32_t write_digest, path_digest;
 };
 
@@ -71,8 +66,9 @@ void rehearsal_free(struct rehearsal *rehearsal);
 
 /* Fills in `rehearsal->result`. Returns false as soon as the clocks are set to pass `most_clocks`.
  */
-bool rehearsal_run(struct rehearsal *rehearsal, const struct image *image, const struct unit *unit,
-		   const struct recipe *recipe, uint64_t timeout_clocks, uint64_t most_clocks);
+bool rehearsal_run(struct rehearsal *rehearsal, const struct image *image,
+		   const struct pairing *pairing, const struct recipe *recipe,
+		   uint64_t timeout_clocks, uint64_t most_clocks);
 
 /* For the CPUs. */
 uint8_t rehearsal_read(struct rehearsal *rehearsal, uint32_t address);

@@ -2,6 +2,7 @@
 #include "client/build/script.h"
 
 #define COUNT_SIZE 2
+#define LARGEST_MOVE 0x8000
 
 static void op_clear(void *op)
 {
@@ -18,12 +19,22 @@ GArray *script_new(void)
 
 void script_add(GArray *script, struct op op)
 {
-	/* The harness would take a count of nothing for 65,536. */
-	if ((op.kind == OP_FILL || op.kind == OP_COPY) && op.count == 0)
-		return;
-	if (op.data)
-		g_bytes_ref(op.data);
-	g_array_append_val(script, op);
+	bool is_divisible = op.kind == OP_FILL || op.kind == OP_COPY || op.kind == OP_CLEAR;
+
+	/* With nothing to move it adds nothing, since the harness would take that count for 65,536.
+	 */
+	for (bool is_left = op.count > 0 || !is_divisible; is_left; is_left = op.count > 0) {
+		struct op part = op;
+
+		if (is_divisible)
+			part.count = MIN(op.count, LARGEST_MOVE);
+		if (op.data)
+			g_bytes_ref(op.data);
+		g_array_append_val(script, part);
+		op.count -= part.count;
+		op.a += part.count;
+		op.b += op.kind == OP_COPY ? part.count : 0;
+	}
 }
 
 void script_add_bytes(GArray *script, uint32_t address, const void *bytes, uint32_t size)
@@ -54,13 +65,6 @@ void script_add_clipped(GArray *script, const GArray *loads, struct range range)
 		op.count = last - first + 1;
 		script_add(script, op);
 	}
-}
-
-void script_add_clear(GArray *script, const struct target *target)
-{
-	for (const struct area *area = target->machine->areas; area->last != UINT32_MAX; area++)
-		if (area->kind == AREA_RAM)
-			script_add(script, (struct op){ OP_CLEAR, area->size, .a = area->home });
 }
 
 uint64_t script_clocks(const GArray *script, const struct target *target)

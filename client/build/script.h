@@ -34,14 +34,12 @@ struct op {
 };
 
 GArray *script_new(void);
-/* Takes its own reference to `op.data`. */
+/* Takes its own reference to `op.data`, and splits a count that is too large for one op. */
 void script_add(GArray *script, struct op op);
 void script_add_bytes(GArray *script, uint32_t address, const void *bytes, uint32_t size);
 void script_add_script(GArray *script, const GArray *other);
 /* Adds the parts of the fills and copies of `loads` that lie in `range`. */
 void script_add_clipped(GArray *script, const GArray *loads, struct range range);
-/* Adds ops that zero all RAM but the workspace. */
-void script_add_clear(GArray *script, const struct target *target);
 
 /* An upper estimate of the harness's own time for one run of these ops. */
 uint64_t script_clocks(const GArray *script, const struct target *target);

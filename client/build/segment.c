@@ -10,49 +10,79 @@
 #define SHORT_GAP 16
 /* The 68000 fills four times as fast when it can use longs. */
 #define LONG_SIZE 4
+/* How much is cleared round each page that was used, when there may have been others. */
+#define NEIGHBOURHOOD 0x10000
 
-/* Zeroes what the passes change, and loads again any of it that did not start as zero. */
-static void add_restore(GArray *script, const struct rehearsal *rehearsal)
+/* Calls for zeros in each run of bytes that have all of `wanted` and none of `unwanted`. */
+static void add_zeros(GArray *script, const struct rehearsal *rehearsal, unsigned wanted,
+		      unsigned unwanted)
 {
-	const bool *changed = rehearsal->result.changed;
-	const struct target *target = rehearsal->target;
-	uint32_t unit = target->cpu->is_big_endian ? LONG_SIZE : 1;
+	const GPtrArray *pages = rehearsal->ram->pages;
+	uint32_t grain = rehearsal->target->cpu->word_size > 1 ? LONG_SIZE : 1;
+	struct op fill = { .kind = OP_FILL };
 
-	if (rehearsal->result.is_steered) {
-		script_add_clear(script, target);
-		script_add_script(script, rehearsal->recipe->loads);
-		return;
+	for (unsigned i = 0; i < pages->len; i++) {
+		const struct ram_page *page = pages->pdata[i];
+
+		for (uint32_t at = 0; at < PAGE_SIZE_BYTES; at++) {
+			uint32_t address = page->address + at - at % grain;
+
+			if ((page->uses[at] & (wanted | unwanted)) != wanted)
+				continue;
+			if (fill.count == 0 || address > fill.a + fill.count + SHORT_GAP) {
+				script_add(script, fill);
+				fill.a = address;
+			}
+			fill.count = address + grain - fill.a;
+		}
 	}
-	for (const bool *at = memchr(changed, true, RAM_SPAN); at;) {
-		uint32_t first = (uint32_t)(at - changed), last = first;
+	script_add(script, fill);
+}
 
-		for (uint32_t offset = first; offset < RAM_SPAN && offset <= last + SHORT_GAP;
-		     offset++)
-			if (changed[offset])
-				last = offset;
-		first -= first % unit;
-		last += unit - 1 - last % unit;
+static void add_neighbourhoods(GArray *script, const struct rehearsal *rehearsal)
+{
+	const GPtrArray *pages = rehearsal->ram->pages;
+	uint32_t end = 0;
 
-		struct range range = { target->ram_first + first, target->ram_first + last };
+	for (unsigned i = 0; i < pages->len; i++) {
+		uint32_t address = ((const struct ram_page *)pages->pdata[i])->address;
+		const struct area *area = machine_area(rehearsal->target->machine, address);
+		uint32_t first = MAX(area->home, address - address % NEIGHBOURHOOD);
 
-		script_add(script, (struct op){ OP_FILL, last - first + 1, .a = range.first });
-		script_add_clipped(script, rehearsal->recipe->loads, range);
-		at = memchr(changed + last + 1, true, RAM_SPAN - last - 1);
+		if (address < end)
+			continue;
+		end = MIN(area->home + area->size, first + NEIGHBOURHOOD);
+		script_add(script, (struct op){ OP_CLEAR, end - first, .a = first });
 	}
 }
 
-static void add_unload(GArray *script, const struct rehearsal *rehearsal)
+/* Only bytes that are read need their starting value, and earlier series left anything in them. */
+static void add_preparation(GArray *script, const struct rehearsal *rehearsal,
+			    bool may_read_workspace)
 {
-	const GArray *loads = rehearsal->recipe->loads;
+	if (rehearsal->result.reads_devices || rehearsal->result.went_astray || may_read_workspace)
+		add_neighbourhoods(script, rehearsal);
+	else
+		add_zeros(script, rehearsal, RAM_READ, RAM_LOADED);
+	script_add_script(script, rehearsal->recipe->loads);
+}
 
-	if (rehearsal->result.went_astray) {
-		script_add_clear(script, rehearsal->target);
-		return;
-	}
-	for (unsigned i = 0; i < loads->len; i++) {
-		const struct op *load = &g_array_index(loads, struct op, i);
+/* Zeroes what a pass may change and the next may read, and loads any of it that was not zero. */
+static void add_restoration(GArray *script, const struct rehearsal *rehearsal,
+			    bool may_read_workspace)
+{
+	g_autoptr(GArray) zeros = script_new();
 
-		script_add(script, (struct op){ OP_FILL, load->count, .a = load->a });
+	add_zeros(zeros, rehearsal, RAM_READ | RAM_WRITTEN, 0);
+	/* A path that was not rehearsed, or a blitter, can change more. */
+	if (rehearsal->result.reads_devices && !may_read_workspace)
+		add_zeros(zeros, rehearsal, RAM_READ, RAM_WRITTEN | RAM_LOADED);
+	for (unsigned i = 0; i < zeros->len; i++) {
+		const struct op *fill = &g_array_index(zeros, struct op, i);
+
+		script_add(script, *fill);
+		script_add_clipped(script, rehearsal->recipe->loads,
+				   (struct range){ fill->a, fill->a + fill->count - 1 });
 	}
 }
 
@@ -72,8 +102,9 @@ struct segment segment_write(const struct rehearsal *rehearsal, unsigned passes,
 	uint32_t axes = IN_WORKSPACE + target_header(target, HEADER_AXES);
 	g_autoptr(GArray) restore = script_new();
 	GArray *script = script_new();
+	bool may_read_workspace = image_workspace_use(rehearsal->image, rehearsal->ram) != 0;
 
-	add_restore(restore, rehearsal);
+	add_restoration(restore, rehearsal, may_read_workspace);
 
 	uint64_t report_clocks = script_clocks(recipe->report, target);
 	uint64_t pass_clocks = script_clocks(recipe->pass, target) + script_clocks(restore, target);
@@ -83,7 +114,7 @@ struct segment segment_write(const struct rehearsal *rehearsal, unsigned passes,
 		passes = choose_passes(target, pass_clocks + user_clocks / recipe->input_count,
 				       series_inputs);
 
-	script_add_script(script, recipe->loads);
+	add_preparation(script, rehearsal, may_read_workspace);
 	script_add_bytes(script, axes, recipe->axes, recipe->axis_count * AXIS_SIZE);
 
 	unsigned case_index = script->len;
@@ -96,7 +127,6 @@ struct segment segment_write(const struct rehearsal *rehearsal, unsigned passes,
 	g_array_index(script, struct op, case_index).a = script->len;
 	for (unsigned i = recipe->axis_count; i-- > 0;)
 		script_add(script, (struct op){ OP_STEP, .a = axes + i * AXIS_SIZE });
-	add_unload(script, rehearsal);
 
 	uint64_t step_clocks = (uint64_t)(recipe->axis_count + 1) * target->cpu->op_clocks;
 

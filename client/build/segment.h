@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-/* The script that runs every input of a rehearsed recipe, and leaves RAM as it found it. */
+/* The script that runs every input of a rehearsed recipe. */
 
 #include "client/build/rehearsal.h"
 

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/build/target.h"
 
-static const struct target *const targets[] = { &target_megadrive, &target_nes, &target_bbc };
+static const struct target *const targets[] = { &target_megadrive, &target_nes, &target_amiga,
+						&target_bbc };
 
 const struct target *target_for(const struct machine *machine)
 {

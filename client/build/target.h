@@ -53,24 +53,26 @@ struct target {
 	const char *extension;
 
 	struct range rom;
-	uint32_t rom_step; /* A ROM's size is a multiple of this. */
+	uint32_t rom_step; /* A ROM's size is a multiple of this power of two. */
 	struct range harness;
 	uint32_t header_address;
 	/* The harness as linked for `linked_workspace`, and for the page after. */
 	const uint8_t *firmware, *firmware_end, *moved_firmware;
 	uint32_t firmware_address;
 	struct range firmware_front; /* Vectors and headers, if they lie apart from the harness. */
+	uint32_t firmware_back_size; /* The same, at the end of the ROM. */
+	uint32_t vectors_in_ram; /* How many bytes from the start of the ROM belong at address 0. */
 	uint32_t linked_workspace;
 	struct {
 		uint32_t cycles, min_elapsed, max_elapsed;
 	} calibration;
 
 	bool runs_from_ram;
-	uint32_t ram_first;	/* No more than 64 KiB lie between the ends of all RAM. */
-	uint32_t ram_sections;	/* Where sections go, clear of the places that users favour. */
-	uint32_t ram_high_bits; /* Added to those addresses, so that short forms reach them. */
-	uint32_t workspace;	/* Where it goes unless the user's code is there. */
-	uint32_t stack;		/* The word here completes the frame for a return from interrupt. */
+	uint32_t ram_sections;	    /* Where sections go, clear of the places that users favour. */
+	uint32_t slow_ram_sections; /* The same in slow RAM, or zero if there is none. */
+	uint32_t ram_high_bits;	    /* Added to those addresses, so that short forms reach them. */
+	uint32_t workspace;	    /* Where it goes unless the user's code is there. */
+	uint32_t stack; /* The word here completes the frame for a return from interrupt. */
 	uint32_t scratch, scratch_stride; /* What unset address registers point at. */
 
 	/* Makes the ROM into a file. Returns how many bytes it put in front. */
@@ -78,7 +80,7 @@ struct target {
 };
 
 extern const struct target_cpu target_m68k, target_m6502;
-extern const struct target target_megadrive, target_nes, target_bbc;
+extern const struct target target_megadrive, target_nes, target_amiga, target_bbc;
 
 const struct target *target_for(const struct machine *machine);
 

@@ -1,8 +1,9 @@
 | SPDX-License-Identifier: MIT
 |
 | The 68000 harness: an interpreter for the script that the client writes (docs/harness.md).
-| A machine defines MARKS, the macros mark_begin, mark_end and machine_settle, includes this at
-| an address of the form $00xx00, and jumps to harness_start. The linker gives `workspace`.
+| A machine defines MARKS and the macros mark_begin, mark_end, mark_frame and machine_settle,
+| includes this at an address of the form $xxyyxx, and jumps to harness_start. The linker gives
+| `workspace`.
 
 	.equ	EXIT_COUNT, 200
 	.equ	CRASHED, 0xff
@@ -158,8 +159,9 @@ op_send:
 	cmp.w	#1,passes_left(a6)
 	bne	next
 	tst.b	has_crashed(a6)
-	beq.s	send
-	bra	next
+	bne	next
+	mark_frame
+	bra.s	send
 
 send_report:
 	lea	report(a6),a0

@@ -25,6 +25,9 @@
 	.macro	mark_end
 	mark	5
 	.endm
+	.macro	mark_frame
+	mark	6
+	.endm
 
 | A running Z80 takes the 68000's bus in ways that the wiring cannot see.
 	.macro	machine_settle

@@ -40,3 +40,15 @@ expect_json() {
 	found=$(jq -c "$1" out)
 	[ "$found" = "$2" ] || fail "$1 is $found, not $2"
 }
+
+# snippet FILE LINE...: writes a source file, indenting every line but labels and equates.
+snippet() {
+	local file=$1
+	shift
+	printf '%s\n' "$@" | sed -E '/^[^ ]+(:| =)/! s/^/\t/' >"$file"
+}
+
+# expect_results FILTER VALUE: the same as expect_json, for the list of the filter on each result.
+expect_results() {
+	expect_json "[.jobs[].results[] | $1]" "$2"
+}

@@ -35,7 +35,6 @@ const struct target target_megadrive = {
 	.firmware_front = { 0, HEADER_END - 1 },
 	.linked_workspace = 0xff0000,
 	.calibration = { 1424, 1424, 1500 }, /* Refresh adds about 1.6 %. */
-	.ram_first = 0xff0000,
 	.ram_sections = 0xff8000,
 	.ram_high_bits = 0xff000000,
 	.workspace = 0xff7e00,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "client/build/unit.h"
+#include "client/build/pairing.h"
 
 #include "client/build/item.h"
 
@@ -122,6 +122,7 @@ static struct placement *place_variant(const struct sources *sources, const stru
 		.declared_exits = sources->experiment->exits,
 		.falls_to = variant->falls_to,
 		.place = variant->place,
+		.data_place = variant->data_place,
 		.origin = variant->origin ? &origin : NULL,
 		.offsets = section_offsets,
 		.ram_space = ram_space,
@@ -147,7 +148,7 @@ static struct placement *place_setup(const struct object *object, GArray *ram_sp
 }
 
 /* Whichever file stands alone is placed first, and lends its names to the other. */
-static bool place_both(struct unit *unit, struct sources *sources, const char *setup_path,
+static bool place_both(struct pairing *pairing, struct sources *sources, const char *setup_path,
 		       char *const *offsets, struct image *image, struct error *err)
 {
 	const char *path = sources->variant->file;
@@ -158,22 +159,22 @@ static bool place_both(struct unit *unit, struct sources *sources, const char *s
 	    (setup_path && !assemble_alone(sources, setup_path, &setup, err)))
 		return false;
 	if (!variant && setup) {
-		unit->setup = place_setup(setup, ram_space, image, err);
-		if (!unit->setup)
+		pairing->setup = place_setup(setup, ram_space, image, err);
+		if (!pairing->setup)
 			return false;
 	}
 	if (!variant)
-		variant = unit->own_object = assemble(
-			sources, path, setup ? unit->setup->program->symbols : NULL, NULL, err);
-	unit->variant =
+		variant = pairing->own_object = assemble(
+			sources, path, setup ? pairing->setup->program->symbols : NULL, NULL, err);
+	pairing->variant =
 		variant ? place_variant(sources, variant, offsets, ram_space, image, err) : NULL;
-	if (!unit->variant || !setup_path || unit->setup)
-		return unit->variant;
+	if (!pairing->variant || !setup_path || pairing->setup)
+		return pairing->variant;
 	if (!setup)
-		setup = unit->own_object =
-			assemble(sources, setup_path, unit->variant->program->symbols, NULL, err);
-	unit->setup = setup ? place_setup(setup, ram_space, image, err) : NULL;
-	return unit->setup;
+		setup = pairing->own_object = assemble(
+			sources, setup_path, pairing->variant->program->symbols, NULL, err);
+	pairing->setup = setup ? place_setup(setup, ram_space, image, err) : NULL;
+	return pairing->setup;
 }
 
 static void copy_symbol(void *name, void *value, void *symbols)
@@ -181,67 +182,92 @@ static void copy_symbol(void *name, void *value, void *symbols)
 	symbols_set(symbols, name, *(const int64_t *)value);
 }
 
-static bool find_entry(struct unit *unit, const char *entry, struct error *err)
+static gboolean has_value(G_GNUC_UNUSED void *name, void *value, void *wanted)
 {
-	int64_t address = unit->variant->addresses[0];
+	return (uint32_t) * (const int64_t *)value == *(const uint32_t *)wanted;
+}
 
-	if (entry && !expression_evaluate(entry, unit->variant->program->symbols, &address, err))
+/* A labelled table at the top is stepped over. Data with no label can only be meant to run. */
+static uint32_t usual_entry(const struct placement *placement)
+{
+	uint32_t start = placement->addresses[0];
+	const GArray *lines = placement->program->lines;
+
+	if (!g_hash_table_find(placement->program->symbols, has_value, &start))
+		return start;
+	for (unsigned i = 0; i < lines->len; i++) {
+		const struct source_line *line = &g_array_index(lines, struct source_line, i);
+
+		if (line->is_instruction &&
+		    line->address - start < placement->object->sections[0].size)
+			return line->address;
+	}
+	return start;
+}
+
+static bool find_entry(struct pairing *pairing, const char *entry, struct error *err)
+{
+	int64_t address = usual_entry(pairing->variant);
+
+	if (entry && !expression_evaluate(entry, pairing->variant->program->symbols, &address, err))
 		return error_prefix(err, "entry");
-	unit->entry = (uint32_t)address & unit->target->cpu->address_mask;
-	if (entry && (!unit_holds(unit, unit->entry) || unit->entry % unit->target->cpu->word_size))
+	pairing->entry = (uint32_t)address & pairing->target->cpu->address_mask;
+	if (entry && (!pairing_holds(pairing, pairing->entry) ||
+		      pairing->entry % pairing->target->cpu->word_size))
 		return error_set(err, ERROR_INPUT,
 				 "the entry '%s' is $%X, which is not in its code", entry,
-				 unit->entry);
+				 pairing->entry);
 	return true;
 }
 
-struct unit *unit_new(struct sources *sources, const char *setup, char *const *offsets,
-		      struct image *image, struct error *err)
+struct pairing *pairing_new(struct sources *sources, const char *setup, char *const *offsets,
+			    struct image *image, struct error *err)
 {
 	const struct variant *variant = sources->variant;
-	struct unit *unit = g_new0(struct unit, 1);
+	struct pairing *pairing = g_new0(struct pairing, 1);
 
-	unit->target = sources->target;
-	unit->symbols = symbols_new();
-	if (!place_both(unit, sources, setup, offsets, image, err) ||
-	    !find_entry(unit, variant->entry, err)) {
-		unit_free(unit);
+	pairing->target = sources->target;
+	pairing->symbols = symbols_new();
+	if (!place_both(pairing, sources, setup, offsets, image, err) ||
+	    !find_entry(pairing, variant->entry, err)) {
+		pairing_free(pairing);
 		return NULL;
 	}
-	if (unit->setup)
-		g_hash_table_foreach(unit->setup->program->symbols, copy_symbol, unit->symbols);
-	g_hash_table_foreach(unit->variant->program->symbols, copy_symbol, unit->symbols);
-	return unit;
+	if (pairing->setup)
+		g_hash_table_foreach(pairing->setup->program->symbols, copy_symbol,
+				     pairing->symbols);
+	g_hash_table_foreach(pairing->variant->program->symbols, copy_symbol, pairing->symbols);
+	return pairing;
 }
 
-void unit_free(struct unit *unit)
+void pairing_free(struct pairing *pairing)
 {
-	if (!unit)
+	if (!pairing)
 		return;
-	placement_free(unit->variant);
-	placement_free(unit->setup);
-	object_free(unit->own_object);
-	g_hash_table_unref(unit->symbols);
+	placement_free(pairing->variant);
+	placement_free(pairing->setup);
+	object_free(pairing->own_object);
+	g_hash_table_unref(pairing->symbols);
 
-	g_free(unit);
+	g_free(pairing);
 }
 
-bool unit_holds(const struct unit *unit, uint32_t address)
+bool pairing_holds(const struct pairing *pairing, uint32_t address)
 {
-	const struct placement *placements[] = { unit->variant, unit->setup };
+	const struct placement *placements[] = { pairing->variant, pairing->setup };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(placements) && placements[i]; i++)
 		for (size_t j = 0; j < placements[i]->object->section_count; j++)
 			if (((address - placements[i]->addresses[j]) &
-			     unit->target->cpu->address_mask) <
+			     pairing->target->cpu->address_mask) <
 			    placements[i]->object->sections[j].size)
 				return true;
 	return false;
 }
 
-const struct source_line *unit_find_line(const struct unit *unit, uint32_t address)
+const struct source_line *pairing_find_line(const struct pairing *pairing, uint32_t address)
 {
-	const struct placement *placements[] = { unit->variant, unit->setup };
+	const struct placement *placements[] = { pairing->variant, pairing->setup };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(placements) && placements[i]; i++) {
 		const GArray *lines = placements[i]->program->lines;
@@ -250,7 +276,7 @@ const struct source_line *unit_find_line(const struct unit *unit, uint32_t addre
 			const struct source_line *line =
 				&g_array_index(lines, struct source_line, j);
 
-			if (((address - line->address) & unit->target->cpu->address_mask) <
+			if (((address - line->address) & pairing->target->cpu->address_mask) <
 			    line->size)
 				return line;
 		}
@@ -259,7 +285,8 @@ const struct source_line *unit_find_line(const struct unit *unit, uint32_t addre
 }
 
 /* Files go by their last name, so that the plan does not change with where it was built. */
-static void describe_lines(const struct unit *unit, const struct placement *placement, json_t *json)
+static void describe_lines(const struct pairing *pairing, const struct placement *placement,
+			   json_t *json)
 {
 	const GArray *lines = placement->program->lines;
 
@@ -271,9 +298,10 @@ static void describe_lines(const struct unit *unit, const struct placement *plac
 
 		g_autofree char *name = g_filename_display_basename(line->file);
 
-		json_array_append_new(
-			json, json_pack("[iisi]", line->address & unit->target->cpu->address_mask,
-					line->size, name, line->line));
+		json_array_append_new(json,
+				      json_pack("[iisi]",
+						line->address & pairing->target->cpu->address_mask,
+						line->size, name, line->line));
 	}
 }
 
@@ -282,17 +310,17 @@ static void describe_symbol(void *name, void *value, void *json)
 	json_object_set_new(json, name, json_integer(*(const int64_t *)value));
 }
 
-json_t *unit_describe(const struct unit *unit)
+json_t *pairing_describe(const struct pairing *pairing)
 {
-	const GPtrArray *names = unit->variant->exit_names;
+	const GPtrArray *names = pairing->variant->exit_names;
 	json_t *exits = json_array(), *lines = json_array(), *symbols = json_object();
 
 	for (unsigned i = 0; i < names->len; i++)
 		json_array_append_new(exits, json_string(names->pdata[i]));
 
-	describe_lines(unit, unit->variant, lines);
-	if (unit->setup)
-		describe_lines(unit, unit->setup, lines);
-	g_hash_table_foreach(unit->symbols, describe_symbol, symbols);
+	describe_lines(pairing, pairing->variant, lines);
+	if (pairing->setup)
+		describe_lines(pairing, pairing->setup, lines);
+	g_hash_table_foreach(pairing->symbols, describe_symbol, symbols);
 	return json_pack("{s:o, s:o, s:o}", "exits", exits, "symbols", symbols, "lines", lines);
 }

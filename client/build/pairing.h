@@ -19,7 +19,7 @@ struct sources *sources_new(const struct experiment *experiment, const struct va
 			    const struct target *target);
 void sources_free(struct sources *sources);
 
-struct unit {
+struct pairing {
 	const struct target *target;
 	struct placement *variant;
 	struct placement *setup;   /* May be NULL. */
@@ -29,14 +29,14 @@ struct unit {
 };
 
 /* `offsets` are items like the variant's own, which they override. `setup` may be NULL. */
-struct unit *unit_new(struct sources *sources, const char *setup, char *const *offsets,
-		      struct image *image, struct error *err);
-void unit_free(struct unit *unit); /* Accepts NULL. */
+struct pairing *pairing_new(struct sources *sources, const char *setup, char *const *offsets,
+			    struct image *image, struct error *err);
+void pairing_free(struct pairing *pairing); /* Accepts NULL. */
 
 /* Whether an address is in one of its sections. */
-bool unit_holds(const struct unit *unit, uint32_t address);
+bool pairing_holds(const struct pairing *pairing, uint32_t address);
 /* The line that holds an address, or NULL. */
-const struct source_line *unit_find_line(const struct unit *unit, uint32_t address);
+const struct source_line *pairing_find_line(const struct pairing *pairing, uint32_t address);
 
 /* Its exits, symbols and line map, for the plan. */
-json_t *unit_describe(const struct unit *unit);
+json_t *pairing_describe(const struct pairing *pairing);

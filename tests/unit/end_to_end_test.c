@@ -1,0 +1,312 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Random instruction sequences go through the assembler, the harness, a sampler with random
+ * imperfections and the decoder, and must come back with the count that a bare core gives them.
+ */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <glib/gstdio.h>
+
+#include "client/build/build.h"
+#include "daemon/measure/measure.h"
+#include "lib/cpu/m6502.h"
+#include "lib/cpu/m68k.h"
+
+#define PROGRAMS 40
+#define MOST_INSTRUCTIONS 60
+#define MOST_STEPS 400
+
+/* A program on a bare core, in the starting state that docs/cases.md promises. */
+struct trial {
+	const struct machine *machine;
+	uint32_t origin, size;
+	uint8_t code[1024];
+	uint32_t registers[8];
+	uint8_t ram[0x10000];
+	bool is_unfit; /* It traps, or touches something whose content is not promised. */
+	bool has_tas;
+	uint64_t cycles, accesses;
+};
+
+static bool is_plain_ram(const struct trial *trial, uint32_t address)
+{
+	if (trial->machine->cpu == CPU_68000)
+		return address >= 0xff0000 && address < 0xff7b00;
+	return address < 0x800 && (address < 0x1f0 || address > 0x1ff);
+}
+
+static uint8_t read_byte(struct trial *trial, uint32_t address)
+{
+	static const uint8_t m68k_stub[] = { 0x4c, 0xb9, 0, 0 }, m6502_stub[] = { 0x8d };
+	bool is_68000 = trial->machine->cpu == CPU_68000;
+	uint32_t offset = address - trial->origin;
+
+	if (offset < trial->size)
+		return trial->code[offset];
+	if (offset - trial->size < (is_68000 ? sizeof(m68k_stub) : sizeof(m6502_stub)))
+		return (is_68000 ? m68k_stub : m6502_stub)[offset - trial->size];
+	trial->is_unfit |= !is_plain_ram(trial, address);
+	return trial->ram[address & 0xffff];
+}
+
+static void write_byte(struct trial *trial, uint32_t address, uint8_t data)
+{
+	trial->is_unfit |= !is_plain_ram(trial, address);
+	trial->ram[address & 0xffff] = data;
+}
+
+static uint16_t m68k_read(struct m68k *cpu, uint32_t address, unsigned access)
+{
+	struct trial *trial = cpu->context;
+
+	trial->accesses++;
+	trial->has_tas |= access & M68K_LOCKED;
+	return (uint16_t)(read_byte(trial, address) << 8 | read_byte(trial, address + 1));
+}
+
+static void m68k_write(struct m68k *cpu, uint32_t address, unsigned access, uint16_t data)
+{
+	struct trial *trial = cpu->context;
+
+	trial->accesses++;
+	/* The Mega Drive's RAM ignores the write of TAS. */
+	if (access & M68K_UPPER && !(access & M68K_LOCKED))
+		write_byte(trial, address, (uint8_t)(data >> 8));
+	if (access & M68K_LOWER && !(access & M68K_LOCKED))
+		write_byte(trial, address + 1, (uint8_t)data);
+}
+
+static bool run_m68k(struct trial *trial)
+{
+	g_autofree struct m68k *cpu = g_new0(struct m68k, 1);
+	uint32_t end = trial->origin + trial->size;
+
+	cpu->bus = (struct m68k_bus){ m68k_read, m68k_write };
+	cpu->context = trial;
+	m68k_set_sr(cpu, 0x2700);
+	for (unsigned n = 0; n < 8; n++) {
+		cpu->d[n] = trial->registers[n];
+		cpu->a[n] = n < 7 ? 0xff0800 + n * 0x1000 : 0xff7bfc;
+	}
+	m68k_jump(cpu, trial->origin);
+	cpu->clock = trial->accesses = 0;
+	for (unsigned step = 0; step < MOST_STEPS && m68k_pc(cpu) != end && !trial->is_unfit;
+	     step++)
+		m68k_step(cpu);
+	trial->cycles = cpu->clock;
+	return m68k_pc(cpu) == end && cpu->last_vector == 0 && cpu->state == M68K_RUNNING &&
+	       (m68k_sr(cpu) & 0xa000) == 0x2000;
+}
+
+static uint8_t m6502_read(struct m6502 *cpu, uint16_t address)
+{
+	return read_byte(cpu->context, address);
+}
+
+static void m6502_write(struct m6502 *cpu, uint16_t address, uint8_t data)
+{
+	write_byte(cpu->context, address, data);
+}
+
+static bool run_m6502(struct trial *trial)
+{
+	struct m6502 cpu = {
+		.pc = (uint16_t)trial->origin,
+		.a = (uint8_t)trial->registers[0],
+		.x = (uint8_t)trial->registers[1],
+		.y = (uint8_t)trial->registers[2],
+		.s = 0xfc,
+		.p = 0x04,
+		.has_decimal_mode = trial->machine->cpu == CPU_6502,
+		.bus = { m6502_read, m6502_write },
+		.context = trial,
+	};
+	uint32_t end = trial->origin + trial->size;
+
+	for (unsigned step = 0; step < MOST_STEPS && cpu.pc != end && !trial->is_unfit; step++)
+		m6502_step(&cpu);
+	trial->cycles = trial->accesses = cpu.cycles;
+	return cpu.pc == end && !cpu.jammed && cpu.s > 0xc0;
+}
+
+static bool run(struct trial *trial)
+{
+	memset(trial->ram, 0, sizeof(trial->ram));
+	trial->is_unfit = trial->has_tas = false;
+	return (trial->machine->cpu == CPU_68000 ? run_m68k : run_m6502)(trial) && !trial->is_unfit;
+}
+
+/* Appends random bytes, and keeps as many as bring the program exactly to its end. */
+static bool grow(struct trial *trial, GRand *rand)
+{
+	uint32_t start = trial->size, word = trial->machine->cpu == CPU_68000 ? 2 : 1;
+	uint32_t longest = word == 2 ? 10 : 3;
+
+	for (uint32_t i = 0; i < longest; i++)
+		trial->code[start + i] = (uint8_t)g_rand_int(rand);
+	if (word == 1)
+		trial->code[start + 2] &= 0x07;
+	else if (g_rand_int_range(rand, 0, 4) > 0)
+		trial->code[start + 2] &= 0x03, trial->code[start + 3] &= 0xfe;
+	for (trial->size = start + word; trial->size <= start + longest; trial->size += word)
+		if (run(trial))
+			return true;
+	trial->size = start;
+	return false;
+}
+
+static void invent(struct trial *trial, GRand *rand)
+{
+	bool is_68000 = trial->machine->cpu == CPU_68000;
+
+	if (is_68000)
+		trial->origin = g_rand_boolean(rand) ? 0x1000 : 0xff9000;
+	else
+		trial->origin = (trial->machine == &machine_nes ? 0x9000 : 0x2000) +
+				(uint32_t)g_rand_int_range(rand, 0, 256);
+	for (size_t n = 0; n < G_N_ELEMENTS(trial->registers); n++)
+		trial->registers[n] =
+			g_rand_int(rand) >> (is_68000 ? g_rand_int_range(rand, 0, 32) : 24);
+	for (int left = g_rand_int_range(rand, 1, MOST_INSTRUCTIONS); left > 0;)
+		left -= grow(trial, rand);
+	assert_true(run(trial));
+}
+
+static struct plan *build(const struct trial *trial, const char *folder)
+{
+	bool is_68000 = trial->machine->cpu == CPU_68000;
+	g_autoptr(GString) text = g_string_new(NULL);
+	g_autoptr(GStrvBuilder) settings = g_strv_builder_new();
+	g_autofree char *path = g_build_filename(folder, "random.s", NULL);
+	g_autofree char *origin = g_strdup_printf("$%X", trial->origin);
+	struct error err = { 0 };
+
+	for (uint32_t i = 0; i < trial->size; i++)
+		g_string_append_printf(text, "\t%s $%02X\n", is_68000 ? "dc.b" : ".byte",
+				       trial->code[i]);
+	assert_true(g_file_set_contents_full(path, text->str, -1, G_FILE_SET_CONTENTS_NONE, 0600,
+					     NULL));
+	for (unsigned n = 0; n < (is_68000 ? 8 : 3); n++) {
+		g_autofree char *item =
+			is_68000 ? g_strdup_printf("d%u=$%X", n, trial->registers[n])
+				 : g_strdup_printf("%c=%u", "axy"[n], trial -> registers[n]);
+
+		g_strv_builder_add(settings, item);
+	}
+
+	g_auto(GStrv) set = g_strv_builder_end(settings);
+	struct variant variant = { .name = (char *)"random",
+				   .file = path,
+				   .origin = origin,
+				   .max_cycles = NO_BUDGET,
+				   .max_elapsed = NO_BUDGET,
+				   .max_bytes = NO_BUDGET,
+				   .max_ram = NO_BUDGET,
+				   .max_zero_page = NO_BUDGET };
+	struct test_case test_case = { .name = (char *)"default",
+				       .set = set,
+				       .weight = -1,
+				       .timeout_s = 1,
+				       .max_cycles = NO_BUDGET,
+				       .max_elapsed = NO_BUDGET };
+	struct experiment experiment = { .name = (char *)"random",
+					 .folder = (char *)folder,
+					 .variants = &variant,
+					 .variant_count = 1,
+					 .cases = &test_case,
+					 .case_count = 1 };
+	struct plan *plan = build_plan(&experiment, trial->machine, &err);
+
+	g_unlink(path);
+	if (!plan)
+		fail_msg("%s", err.message);
+	return plan;
+}
+
+static void ignore_progress(G_GNUC_UNUSED void *context, G_GNUC_UNUSED uint64_t done,
+			    G_GNUC_UNUSED uint64_t total)
+{
+}
+
+static void check_figure(json_t *result, const char *name, uint64_t expected, uint32_t seed)
+{
+	json_t *figure = json_object_get(result, name);
+
+	if (json_integer_value(json_object_get(figure, "min")) != (json_int_t)expected ||
+	    json_integer_value(json_object_get(figure, "max")) != (json_int_t)expected)
+		fail_msg("seed %u: %s should be %lu in %s", seed, name, expected,
+			 json_dumps(result, 0));
+}
+
+static void check_program(const struct bench_config *standard, const char *folder, uint32_t seed)
+{
+	g_autoptr(GRand) rand = g_rand_new_with_seed(seed);
+	g_autofree struct trial *trial = g_new0(struct trial, 1);
+	struct bench_config bench = *standard;
+	struct error err = { 0 };
+
+	trial->machine = bench.machine;
+	invent(trial, rand);
+	bench.seed = seed;
+	if (bench.machine->regions[1].name && g_rand_boolean(rand))
+		bench.region = &bench.machine->regions[1];
+
+	struct plan *plan = build(trial, folder);
+	struct measure_request request = { plan, &bench, folder, 1, ignore_progress, NULL };
+	json_auto_t *results = measure_job(&request, &err);
+	json_t *result = json_array_get(results, 0);
+
+	plan_free(plan);
+	/* Nothing is wrong with this bench, so even a rig fault would be a failure. */
+	if (!results)
+		fail_msg("seed %u: %s", seed, err.message);
+	assert_string_equal(json_string_value(json_object_get(result, "verdict")), "ok");
+	if (trial->has_tas) {
+		assert_true(json_is_null(json_object_get(result, "cycles")));
+		return;
+	}
+	check_figure(result, "cycles", trial->cycles, seed);
+	check_figure(result, "accesses", trial->accesses, seed);
+	if (bench.machine->cpu != CPU_68000)
+		check_figure(result, "elapsed", trial->cycles, seed);
+}
+
+static uint32_t from_environment(const char *name)
+{
+	const char *text = g_getenv(name);
+
+	return text ? (uint32_t)g_ascii_strtoull(text, NULL, 10) : 1;
+}
+
+static void random_programs_get_the_cores_own_count(void **state)
+{
+	struct error err;
+	struct rig_config *config = rig_config_load(NULL, &err);
+	g_autofree char *folder = g_dir_make_tmp("busrig-XXXXXX", NULL);
+	const struct bench_config *bench = config->benches;
+
+	while (bench->machine != *state)
+		bench++;
+	for (uint32_t i = 0; i < PROGRAMS * from_environment("BUSRIG_SOAK"); i++)
+		check_program(bench, folder, from_environment("BUSRIG_SEED") + i);
+	g_rmdir(folder);
+	rig_config_free(config);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		{ "megadrive", random_programs_get_the_cores_own_count,
+		  .initial_state = (void *)&machine_megadrive },
+		{ "nes", random_programs_get_the_cores_own_count,
+		  .initial_state = (void *)&machine_nes },
+		{ "bbc", random_programs_get_the_cores_own_count,
+		  .initial_state = (void *)&machine_bbc },
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
