@@ -193,8 +193,8 @@ struct plan *build_plan(const struct experiment *experiment, const struct machin
 		.exits = exits,
 	};
 	json_auto_t *json =
-		json_pack("{s:i, s:s, s:s, s:f, s:o, s:o, s:o}", "format", PLAN_FORMAT,
-			  "experiment", experiment->name, "machine", machine->name,
+		json_pack("{s:i, s:s, s:s, s:s, s:f, s:o, s:o, s:o}", "format", PLAN_FORMAT, "kind",
+			  PLAN_KIND_CASES, "experiment", experiment->name, "machine", machine->name,
 			  "calls_per_frame", experiment->calls_per_frame, "tools", build.tools,
 			  "variants", build.variants, "series", build.series);
 	struct plan *plan = NULL;

@@ -1,4 +1,6 @@
 libdaemon_a_SOURCES += \
+	daemon/measure/cases.c daemon/measure/kind.h \
+	daemon/measure/run.c daemon/measure/run.h \
 	daemon/measure/exception.c daemon/measure/exception.h \
 	daemon/measure/judge.c daemon/measure/judge.h \
 	daemon/measure/measure.c daemon/measure/measure.h \

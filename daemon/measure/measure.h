@@ -14,5 +14,8 @@ struct measure_request {
 	void *context;
 };
 
+/* Whether the bench can run the plan, with the reason if not. Quick, and touches no device. */
+bool measure_check(const struct plan *plan, const struct bench_config *bench, struct error *err);
+
 /* Makes one attempt at a job, and returns its results (lib/job/result.h). Blocks until then. */
 json_t *measure_job(const struct measure_request *request, struct error *err);

@@ -199,8 +199,7 @@ static bool read_image(const struct plan *plan, struct plan_image *image, json_t
 		    &image->calibration_cycles, &image->calibration_min_elapsed,
 		    &image->calibration_max_elapsed, "max_idle_s", &image->max_idle_s, "programs",
 		    &programs, "segments", &segments) ||
-	    !require(size <= PLAN_MAX_ROM_BYTES && strcmp(hash_bytes(rom, size).hex, hash) == 0,
-		     "rom", err) ||
+	    !require(strcmp(hash_bytes(rom, size).hex, hash) == 0, "rom", err) ||
 	    !require(within(image->first_case_offset, 0, (json_int_t)size - 4), "first_case_offset",
 		     err) ||
 	    !require(image->max_idle_s > 0 && image->max_idle_s <= PLAN_MAX_CONSOLE_S, "max_idle_s",
@@ -223,18 +222,30 @@ static bool read_image(const struct plan *plan, struct plan_image *image, json_t
 	return true;
 }
 
+static bool check_roms(const struct plan *plan, struct error *err)
+{
+	size_t total = 0, largest = 0;
+
+	for (size_t i = 0; i < plan->roms->len; i++) {
+		total += g_bytes_get_size(plan->roms->pdata[i]);
+		largest = MAX(largest, g_bytes_get_size(plan->roms->pdata[i]));
+	}
+	if (plan->roms->len == 0 || largest > PLAN_MAX_ROM_BYTES ||
+	    total > PLAN_MAX_TOTAL_ROM_BYTES)
+		return error_set(err, ERROR_INPUT,
+				 "it needs a ROM, of at most %d MiB each and %d MiB in all",
+				 PLAN_MAX_ROM_BYTES >> 20, PLAN_MAX_TOTAL_ROM_BYTES >> 20);
+	return true;
+}
+
 static bool read_images(struct plan *plan, json_t *images, struct error *err)
 {
-	size_t total = 0;
-
-	if (!require(json_array_size(images) == plan->roms->len && plan->roms->len > 0, "images",
-		     err))
+	if (!require(plan->series_count > 0, "series", err) ||
+	    !require(json_array_size(images) == plan->roms->len, "images", err))
 		return false;
 	for (size_t i = 0; i < plan->roms->len; i++) {
 		plan->images[i].rom = plan->roms->pdata[i];
-		total += g_bytes_get_size(plan->images[i].rom);
-		if (!require(total <= PLAN_MAX_TOTAL_ROM_BYTES, "images", err) ||
-		    !read_image(plan, &plan->images[i], json_array_get(images, i), err))
+		if (!read_image(plan, &plan->images[i], json_array_get(images, i), err))
 			return false;
 	}
 	return true;
@@ -243,7 +254,7 @@ static bool read_images(struct plan *plan, json_t *images, struct error *err)
 static bool read_plan(struct plan *plan, struct error *err)
 {
 	const char *machine;
-	json_t *variants, *series, *images;
+	json_t *variants = NULL, *series = NULL, *images = NULL;
 	int format, has_local_changes = false;
 
 	if (!unpack(plan->json, err, "{s:i}", "format", &format))
@@ -252,13 +263,12 @@ static bool read_plan(struct plan *plan, struct error *err)
 		return error_set(err, ERROR_INPUT,
 				 "its format is %d, not %d; use a client of this daemon's version",
 				 format, PLAN_FORMAT);
-	if (!unpack(plan->json, err, "{s:s, s:s, s?s, s?b, s:F, s:o, s:o, s:o, s:o}", "experiment",
-		    &plan->experiment, "machine", &machine, "commit", &plan->commit,
-		    "has_local_changes", &has_local_changes, "calls_per_frame",
-		    &plan->calls_per_frame, "tools", &plan->tools, "variants", &variants, "series",
-		    &series, "images", &images) ||
-	    !require(json_is_object(plan->tools), "tools", err) ||
-	    !require(json_array_size(series) > 0, "series", err))
+	if (!unpack(plan->json, err, "{s:s, s?o, s:s, s:s, s?s, s?b, s:F, s:o, s?o, s?o, s?o}",
+		    "kind", &plan->kind, "details", &plan->details, "experiment", &plan->experiment,
+		    "machine", &machine, "commit", &plan->commit, "has_local_changes",
+		    &has_local_changes, "calls_per_frame", &plan->calls_per_frame, "tools",
+		    &plan->tools, "variants", &variants, "series", &series, "images", &images) ||
+	    !require(json_is_object(plan->tools), "tools", err))
 		return false;
 	plan->has_local_changes = has_local_changes;
 	plan->machine = machine_find(machine, err);
@@ -276,7 +286,9 @@ static bool read_plan(struct plan *plan, struct error *err)
 	for (size_t i = 0; i < plan->series_count; i++)
 		if (!read_series(plan, &plan->series[i], json_array_get(series, i), err))
 			return false;
-	return check_series(plan, err) && read_images(plan, images, err);
+	if (!check_series(plan, err) || !check_roms(plan, err))
+		return false;
+	return strcmp(plan->kind, PLAN_KIND_CASES) != 0 || read_images(plan, images, err);
 }
 
 struct plan *plan_new(json_t *json, GPtrArray *roms, struct error *err)

@@ -11,6 +11,7 @@
 #include "lib/machine/machine.h"
 
 #define PLAN_FORMAT 1
+#define PLAN_KIND_CASES "cases"
 
 #define PLAN_MAX_ROM_BYTES (4 << 20)
 #define PLAN_MAX_TOTAL_ROM_BYTES (48 << 20)
@@ -100,6 +101,9 @@ struct plan_image {
 };
 
 struct plan {
+	const char *kind; /* Only a plan of cases has `images`, and only it needs variants and
+			     series. */
+	json_t *details;  /* What another kind has instead, which the daemon checks. */
 	const char *experiment;
 	const struct machine *machine;
 	const char *commit;	/* Of the experiment's git checkout, or NULL. */

@@ -20,6 +20,7 @@
  *   passes           for each input
  *   cycles, elapsed, accesses   FIGUREs over every pass of every input
  *   histogram        [[cycles or null, elapsed or null, passes], ...]
+ *   details          an object with what only some kinds of job report; may be absent or null
  *   sweep            null, or an object:
  *     axes           [{"name", "first", "step", "count"}, ...]; the last changes fastest
  *     inputs, failed how many there are, and how many are not ok

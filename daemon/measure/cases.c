@@ -1,0 +1,111 @@
+/* SPDX-License-Identifier: MIT */
+/* The usual job: an experiment's variants and cases, inside our harness. */
+#include "daemon/measure/judge.h"
+#include "daemon/measure/kind.h"
+#include "daemon/measure/summary.h"
+
+#define MAX_HANGS_PER_VARIANT 3
+
+struct attempt {
+	struct runner *runner;
+	struct tally *tally;
+	unsigned *hangs; /* For each variant. */
+	uint32_t next_case;
+	uint64_t earlier_cases;
+};
+
+static unsigned *hangs_of(const struct attempt *attempt, const struct plan_segment *segment)
+{
+	return &attempt->hangs[segment->series->variant - attempt->tally->plan->variants];
+}
+
+static bool take_record(void *context, const struct record *record, struct error *err)
+{
+	struct attempt *attempt = context;
+
+	attempt->next_case = record->number + 1;
+	attempt->runner->done = attempt->earlier_cases + attempt->next_case;
+	if (record->ending == ENDING_HANG)
+		++*hangs_of(attempt, record->segment);
+	return tally_add(attempt->tally, record, err);
+}
+
+static bool is_reading(void *reader, uint64_t sample)
+{
+	return reader_advance(reader, sample) == READER_READING;
+}
+
+/* Runs the ROM once, from `attempt->next_case` until it ends or hangs. */
+static enum reader_state run(struct attempt *attempt, const struct plan_image *image,
+			     struct error *err)
+{
+	const struct machine *machine = attempt->tally->plan->machine;
+	size_t size = g_bytes_get_size(image->rom);
+	g_autofree uint8_t *rom = g_memdup2(g_bytes_get_data(image->rom, NULL), size);
+	uint32_t first_case = GUINT32_TO_BE(attempt->next_case);
+	struct reader_config config = {
+		.image = image,
+		.first_case = attempt->next_case,
+		.sample_rate_hz = machine->wiring.sample_rate_hz,
+		.on_record = take_record,
+		.context = attempt,
+	};
+	struct reader *reader = reader_new(&config, err);
+	struct mark_sink sink = { machine->launch_accesses, reader_take_mark, is_reading, reader };
+	enum reader_state state = READER_FAILED;
+
+	memcpy(rom + image->first_case_offset, &first_case, sizeof(first_case));
+	if (run_for_marks(attempt->runner, rom, size, &sink, err))
+		state = reader_advance(reader, 0);
+	reader_free(reader);
+	return state;
+}
+
+static void skip_hopeless_variants(struct attempt *attempt, const struct plan_image *image)
+{
+	for (size_t i = 0; i < image->segment_count; i++) {
+		const struct plan_segment *segment = &image->segments[i];
+
+		if (attempt->next_case - segment->first_case < segment->input_count &&
+		    *hangs_of(attempt, segment) >= MAX_HANGS_PER_VARIANT)
+			attempt->next_case = segment->first_case + (uint32_t)segment->input_count;
+	}
+}
+
+/* A ROM is run again after a hang even with no case left, so that a calibration closes it. */
+static bool measure_image(struct attempt *attempt, const struct plan_image *image,
+			  struct error *err)
+{
+	enum reader_state state;
+
+	attempt->next_case = 0;
+	do {
+		skip_hopeless_variants(attempt, image);
+		state = run(attempt, image, err);
+	} while (state == READER_HUNG);
+	attempt->earlier_cases += image->case_count;
+	return state == READER_FINISHED;
+}
+
+static json_t *measure(struct runner *runner, struct error *err)
+{
+	const struct plan *plan = runner->request->plan;
+	g_autofree unsigned *hangs = g_new0(unsigned, plan->variant_count);
+	struct attempt attempt = { runner, tally_new(plan, runner->request->bench->is_simulated),
+				   .hangs = hangs };
+	json_t *results = NULL;
+	bool is_measured = true;
+
+	for (size_t i = 0; i < plan->roms->len; i++)
+		runner->total += plan->images[i].case_count;
+	for (size_t i = 0; i < plan->roms->len && is_measured; i++)
+		is_measured = measure_image(&attempt, &plan->images[i], err);
+	if (is_measured) {
+		judge_tally(attempt.tally);
+		results = summary_of(attempt.tally);
+	}
+	tally_free(attempt.tally);
+	return results;
+}
+
+const struct job_kind kind_cases = { PLAN_KIND_CASES, .measure = measure };

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* The kinds of job, each with its own plan and its own way of measuring. */
+
+#include "daemon/measure/run.h"
+
+struct job_kind {
+	const char *name;
+	/* Checks the plan's `details`, and that the bench can run it. May be NULL. */
+	bool (*check)(const struct plan *plan, const struct bench_config *bench, struct error *err);
+	json_t *(*measure)(struct runner *runner, struct error *err);
+};
+
+extern const struct job_kind kind_cases;

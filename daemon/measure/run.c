@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: MIT */
+#include "daemon/measure/run.h"
+
+void runner_report_progress(void *context)
+{
+	const struct runner *runner = context;
+
+	runner->request->on_progress(runner->request->context, runner->done, runner->total);
+}
+
+bool run_for_samples(struct runner *runner, const uint8_t *rom, size_t size,
+		     bool (*take)(void *context, const uint8_t *samples, size_t size),
+		     void *context, struct error *err)
+{
+	const uint8_t *samples;
+	size_t samples_size;
+	bool is_read;
+
+	if (!bench_load(runner->bench, rom, size, err) || !bench_start(runner->bench, err))
+		return false;
+	do {
+		runner_report_progress(runner);
+		is_read = bench_read(runner->bench, &samples, &samples_size, err);
+	} while (is_read && take(context, samples, samples_size));
+	bench_stop(runner->bench);
+	return is_read;
+}
+
+struct decoding {
+	const struct wiring *wiring;
+	const struct mark_sink *sink;
+	struct decoder *decoder;
+	uint64_t position;
+};
+
+static bool decode(void *context, const uint8_t *samples, size_t size)
+{
+	struct decoding *decoding = context;
+	uint64_t lag = decoding->wiring->sample_rate_hz / 1000;
+
+	decoder_feed(decoding->decoder, samples, size);
+	decoding->position += size / wiring_sample_size(decoding->wiring);
+	return decoding->sink->on_time(decoding->sink->context,
+				       decoding->position - MIN(decoding->position, lag));
+}
+
+bool run_for_marks(struct runner *runner, const uint8_t *rom, size_t size,
+		   const struct mark_sink *sink, struct error *err)
+{
+	const struct bench_config *bench = runner->request->bench;
+	struct decoder_config config = {
+		.machine = bench->machine,
+		.region = bench->region,
+		.launch_accesses = sink->launch_accesses,
+		.on_mark = sink->on_mark,
+		.context = sink->context,
+	};
+
+	memcpy(config.pins, bench->pins, sizeof(config.pins));
+
+	struct decoding decoding = { &bench->machine->wiring, sink, decoder_new(&config), 0 };
+	bool is_run = run_for_samples(runner, rom, size, decode, &decoding, err);
+
+	decoder_free(decoding.decoder);
+	return is_run;
+}

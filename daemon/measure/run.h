@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* One run of a ROM on an open bench: what every kind of job is made of. */
+
+#include "daemon/measure/measure.h"
+#include "daemon/rig/bench.h"
+#include "lib/bus/decoder.h"
+
+/* The bench of an attempt, and how far the attempt has come. */
+struct runner {
+	const struct measure_request *request;
+	struct bench *bench;
+	uint64_t done, total; /* Reported after each buffer of samples. */
+};
+
+/*
+ * Loads and starts a ROM, and hands over its samples until `take` returns false. Returns false only
+ * if the bench failed.
+ */
+bool run_for_samples(struct runner *runner, const uint8_t *rom, size_t size,
+		     bool (*take)(void *context, const uint8_t *samples, size_t size),
+		     void *context, struct error *err);
+
+struct mark_sink {
+	unsigned launch_accesses;
+	void (*on_mark)(void *context, const struct mark *mark);
+	/* Every mark before this sample has been given. Returning false ends the run. */
+	bool (*on_time)(void *context, uint64_t sample);
+	void *context;
+};
+
+/* The same, with the samples decoded. */
+bool run_for_marks(struct runner *runner, const uint8_t *rom, size_t size,
+		   const struct mark_sink *sink, struct error *err);
+
+void runner_report_progress(void *runner);
