@@ -4,6 +4,7 @@
 #include <event2/buffer.h>
 #include <event2/bufferevent.h>
 #include <poll.h>
+#include <unistd.h>
 
 #define BUFFER_BYTES (256 << 10)
 #define UNFINISHED_FRAME_SECONDS 30
@@ -44,7 +45,7 @@ struct channel *channel_new(struct event_base *loop, int socket, void (*on_chang
 	struct channel *channel = g_new(struct channel, 1);
 
 	*channel = (struct channel){
-		.stream = bufferevent_socket_new(loop, socket, BEV_OPT_CLOSE_ON_FREE),
+		.stream = bufferevent_socket_new(loop, socket, 0),
 		.frame = g_byte_array_new(),
 		.on_change = on_change,
 		.context = context,
@@ -59,7 +60,13 @@ void channel_free(struct channel *channel)
 {
 	if (!channel)
 		return;
+
+	int socket = bufferevent_getfd(channel->stream);
+
+	/* libevent would close it only later, too late to make room for another client. */
+	bufferevent_disable(channel->stream, EV_READ | EV_WRITE);
 	bufferevent_free(channel->stream);
+	close(socket);
 	g_byte_array_unref(channel->frame);
 	g_free(channel);
 }

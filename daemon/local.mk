@@ -31,3 +31,12 @@ daemon/store/store.$(OBJEXT): $(MIGRATIONS)
 bin_PROGRAMS += busrigd
 busrigd_SOURCES = daemon/main.c
 busrigd_LDADD = libdaemon.a libshared.a $(DAEMON_LIBS) $(COMMON_LIBS)
+
+DAEMON_TESTS = tests/unit/protocol_test tests/unit/server_test tests/unit/store_test
+check_PROGRAMS += $(DAEMON_TESTS)
+TESTS += $(DAEMON_TESTS)
+
+SAMPLE_JOB = tests/unit/sample_job.c tests/unit/sample_job.h
+tests_unit_protocol_test_SOURCES = tests/unit/protocol_test.c $(SAMPLE_JOB)
+tests_unit_server_test_SOURCES = tests/unit/server_test.c $(SAMPLE_JOB)
+tests_unit_store_test_SOURCES = tests/unit/store_test.c $(SAMPLE_JOB)

@@ -17,7 +17,7 @@
 #define RELEASE_SECONDS 20
 
 struct worker {
-	pid_t pid; /* Also its process group. Zero once it is reaped. */
+	pid_t pid; /* Zero once it is reaped. */
 	int exit_status;
 	struct channel *channel; /* NULL once the worker has no more to say. */
 	struct event *child_signal, *timer;
@@ -64,7 +64,7 @@ void worker_stop(struct worker *worker)
 		return;
 	worker->is_stopping = true;
 	if (worker->pid)
-		kill(-worker->pid, SIGTERM);
+		kill(worker->pid, SIGTERM);
 	restart_timer(worker, KILL_DELAY_SECONDS);
 }
 
@@ -79,7 +79,7 @@ static void on_timer(G_GNUC_UNUSED int descriptor, G_GNUC_UNUSED short what, voi
 				  worker->patience_seconds);
 		worker_stop(worker);
 	} else if (worker->pid) {
-		kill(-worker->pid, SIGKILL);
+		kill(worker->pid, SIGKILL);
 	} else {
 		g_clear_pointer(&worker->channel, channel_free);
 		end_if_over(worker);
@@ -89,16 +89,10 @@ static void on_timer(G_GNUC_UNUSED int descriptor, G_GNUC_UNUSED short what, voi
 static void on_child_signal(G_GNUC_UNUSED int number, G_GNUC_UNUSED short what, void *context)
 {
 	struct worker *worker = context;
-	siginfo_t child = { 0 };
 
-	if (worker->pid) {
-		waitid(P_PID, (id_t)worker->pid, &child, WEXITED | WNOHANG | WNOWAIT);
-		if (!child.si_pid)
-			return;
-		/* Any commands that it left go first, while the group's number cannot be reused. */
-		kill(-worker->pid, SIGKILL);
-		waitpid(worker->pid, &worker->exit_status, 0);
+	if (worker->pid && waitpid(worker->pid, &worker->exit_status, WNOHANG) > 0) {
 		worker->pid = 0;
+		/* Its last messages may be unread, or a child of its may hold the socket open. */
 		restart_timer(worker, KILL_DELAY_SECONDS);
 	}
 	end_if_over(worker);
@@ -167,6 +161,7 @@ static int spawn(pid_t *pid, int socket)
 	sigfillset(&every);
 	posix_spawnattr_init(&attributes);
 	posix_spawnattr_setsigdefault(&attributes, &every);
+	/* A group of its own keeps a terminal's Ctrl-C from costing the job an attempt. */
 	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
 	posix_spawn_file_actions_init(&actions);
 	posix_spawn_file_actions_adddup2(&actions, socket, WORKER_SOCKET);
@@ -228,6 +223,8 @@ struct worker *worker_start(struct daemon *daemon, const struct bench_config *be
 	worker->handlers = handlers;
 	worker->patience_seconds =
 		attempt ? silence_seconds : MIN(silence_seconds, RELEASE_SECONDS);
+	if (bench->loader.command && *bench->loader.command)
+		worker->patience_seconds += bench->loader.timeout_s;
 	worker->report.results = g_ptr_array_new_with_free_func((GDestroyNotify)message_free);
 	worker->timer = evtimer_new(daemon->loop, on_timer, worker);
 	worker->child_signal = evsignal_new(daemon->loop, SIGCHLD, on_child_signal, worker);

@@ -22,18 +22,9 @@ struct order {
 	const char *config_text; /* May be NULL. */
 };
 
-static void kill_own_group(G_GNUC_UNUSED int number)
-{
-	kill(0, SIGKILL);
-}
-
-/* The whole group goes, so that no loader's command drives a bench behind the next daemon. */
 static bool die_with(pid_t daemon, struct error *err)
 {
-	if (getpgrp() != getpid())
-		return error_set(err, ERROR_INPUT, "only the daemon starts workers");
-	signal(SIGHUP, kill_own_group);
-	prctl(PR_SET_PDEATHSIG, SIGHUP);
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	return getppid() == daemon || error_set(err, ERROR_SYSTEM, "the daemon is gone");
 }
 
