@@ -28,22 +28,22 @@ static void arrange(struct comparison *comparison, const json_t *results)
 	comparison->variant_count = variants->len;
 	comparison->variants = g_new0(struct contender, variants->len);
 	comparison->reference = comparison->variants;
+	comparison->entries = g_new0(struct entry, (size_t)variants->len * cases->len);
 	for (i = 0; i < variants->len; i++) {
 		comparison->variants[i].name = variants->pdata[i];
-		comparison->variants[i].entries = g_new0(struct entry, cases->len);
+		comparison->variants[i].entries = &comparison->entries[i * cases->len];
 	}
 	comparison->weights = g_new0(double, cases->len);
 	json_array_foreach (results, i, result) {
-		struct contender *variant =
-			&comparison->variants[place_of(variants, record_text(result, "variant"))];
+		size_t row = place_of(variants, record_text(result, "variant"));
 		size_t column = place_of(cases, record_text(result, "case"));
 		double weight = record_number(result, "weight");
 
-		variant->entries[column].result = result;
+		comparison->entries[row * cases->len + column].result = result;
 		comparison->weights[column] = isnan(weight) ? 1 : weight;
 		comparison->has_weights |= !isnan(weight);
 		if (record_flag(result, "reference"))
-			comparison->reference = variant;
+			comparison->reference = &comparison->variants[row];
 	}
 	comparison->case_count = cases->len;
 	comparison->case_names = (const char **)g_ptr_array_free(cases, FALSE);
@@ -155,8 +155,7 @@ void comparison_free(struct comparison *comparison)
 {
 	if (!comparison)
 		return;
-	for (size_t i = 0; i < comparison->variant_count; i++)
-		g_free(comparison->variants[i].entries);
+	g_free(comparison->entries);
 	g_free(comparison->variants);
 	g_free(comparison->case_names);
 	g_free(comparison->weights);

@@ -34,6 +34,7 @@ struct comparison {
 	const char **case_names;
 	double *weights; /* 1 for a case that has none. */
 	size_t case_count;
+	struct entry *entries; /* All of them, variant by variant. */
 	bool has_weights;
 	double calls_per_frame, frame_clocks;
 };

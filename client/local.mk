@@ -42,5 +42,13 @@ libclient_a_SOURCES += \
 	client/view/table.c client/view/table.h \
 	client/view/text.c client/view/text.h
 
-check_PROGRAMS += tests/unit/conf_test
-TESTS += tests/unit/conf_test
+check_PROGRAMS += tests/unit/conf_test tests/unit/manifest_test tests/unit/comparison_test
+TESTS += tests/unit/conf_test tests/unit/manifest_test tests/unit/comparison_test
+
+CLIENT_SCENARIOS = tests/scenario/usage.sh tests/scenario/time_command.sh tests/scenario/run_command.sh
+TESTS += $(CLIENT_SCENARIOS)
+EXTRA_DIST += $(CLIENT_SCENARIOS)
+
+bin_PROGRAMS += busrig
+busrig_SOURCES = client/main.c
+busrig_LDADD = libclient.a libshared.a $(CLIENT_LIBS) $(COMMON_LIBS)

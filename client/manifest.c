@@ -112,6 +112,28 @@ static bool read_budget(const struct scope *scope, const char *key, int64_t *bud
 	       blame(scope, key, err);
 }
 
+static bool is_given_in(cfg_t *root, const char *kind, const char *key)
+{
+	for (unsigned i = 0; i < cfg_size(root, kind); i++) {
+		if (conf_has(cfg_getnsec(root, kind, i), key))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * A result is held to the tighter of its variant's budget and its case's. So that a variant can
+ * loosen the top level's, the cases do not inherit that as well, and the other way round.
+ */
+static bool read_time_budget(const struct scope *scope, const char *kind, const char *other_kind,
+			     const char *key, int64_t *budget, struct error *err)
+{
+	*budget = NO_BUDGET;
+	if (is_given_in(scope->root, other_kind, key) && !is_given_in(scope->root, kind, key))
+		return true;
+	return read_budget(scope, key, budget, err);
+}
+
 /* Gives the place of `name` among the variants or the cases. */
 static bool find_section(const struct scope *scope, const char *key, const char *kind,
 			 const char *name, char *const *names, size_t *index, struct error *err)
@@ -156,8 +178,10 @@ static bool read_variant(const struct scope *scope, char *const *case_names,
 	}
 	if (!setting_place(text(scope, "place"), &variant->place, err))
 		return blame(scope, "place", err);
-	return read_budget(scope, "max-cycles", &variant->max_cycles, err) &&
-	       read_budget(scope, "max-elapsed", &variant->max_elapsed, err) &&
+	return read_time_budget(scope, "variant", "case", "max-cycles", &variant->max_cycles,
+				err) &&
+	       read_time_budget(scope, "variant", "case", "max-elapsed", &variant->max_elapsed,
+				err) &&
 	       read_budget(scope, "max-bytes", &variant->max_bytes, err) &&
 	       read_budget(scope, "max-ram", &variant->max_ram, err) &&
 	       read_budget(scope, "max-zero-page", &variant->max_zero_page, err) &&
@@ -183,8 +207,10 @@ static bool read_case(const struct scope *scope, struct test_case *test_case, st
 		return blame(scope, "passes", err);
 	if (!setting_timeout(text(scope, "timeout"), &test_case->timeout_s, err))
 		return blame(scope, "timeout", err);
-	return read_budget(scope, "max-cycles", &test_case->max_cycles, err) &&
-	       read_budget(scope, "max-elapsed", &test_case->max_elapsed, err) &&
+	return read_time_budget(scope, "case", "variant", "max-cycles", &test_case->max_cycles,
+				err) &&
+	       read_time_budget(scope, "case", "variant", "max-elapsed", &test_case->max_elapsed,
+				err) &&
 	       read_file_key(scope, "setup", &test_case->setup, err);
 }
 

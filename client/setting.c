@@ -5,8 +5,9 @@
 #include <math.h>
 #include <string.h>
 
-#define MAX_PASSES 65535
-#define MAX_TIMEOUT_S 600
+#include "lib/job/plan.h"
+
+#define MIN_PASSES 2 /* One pass has none to confirm it. */
 #define MAX_FACTOR 1e12
 
 /* NAN for anything else, which then fails every test of its range. */
@@ -47,7 +48,7 @@ bool setting_passes(const char *text, unsigned *passes, struct error *err)
 {
 	int64_t number = *passes;
 
-	if (!setting_integer(text, 1, MAX_PASSES, &number, err))
+	if (!setting_integer(text, MIN_PASSES, PLAN_MAX_PASSES, &number, err))
 		return false;
 	*passes = (unsigned)number;
 	return true;
@@ -58,10 +59,10 @@ bool setting_timeout(const char *text, double *timeout_s, struct error *err)
 	if (!text)
 		return true;
 	*timeout_s = parse_number(text);
-	return (*timeout_s > 0 && *timeout_s <= MAX_TIMEOUT_S) ||
+	return (*timeout_s > 0 && *timeout_s <= PLAN_MAX_TIMEOUT_S) ||
 	       error_set(err, ERROR_INPUT,
 			 "'%s' is not a number of seconds above 0 and up to %d, such as 0.5", text,
-			 MAX_TIMEOUT_S);
+			 PLAN_MAX_TIMEOUT_S);
 }
 
 bool setting_weight(const char *text, double *weight, struct error *err)

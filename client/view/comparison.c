@@ -2,6 +2,7 @@
 #include "client/view/comparison.h"
 
 #include "client/view/result.h"
+#include "lib/job/plan.h"
 
 static void name_cell(struct table *table, const struct comparison *comparison,
 		      const struct contender *variant)
@@ -28,9 +29,22 @@ static void cycles_cell(struct table *table, const struct comparison *comparison
 	table_tone(table, entry->is_fastest ? TONE_BEST : result_tone(entry->result));
 }
 
+/* Where every variant only runs off the end of its text, exits are not worth a column. */
+static bool has_exits(const struct comparison *comparison)
+{
+	for (size_t i = 0; i < comparison->variant_count; i++) {
+		const char *exit = record_text(comparison->variants[i].entries->result, "exit");
+
+		if (*exit && strcmp(exit, EXIT_END) != 0)
+			return true;
+	}
+	return false;
+}
+
 static void print_only_case(const struct comparison *comparison)
 {
 	struct table *table = table_new(1);
+	bool shows_exits = has_exits(comparison);
 
 	table_column(table, "variant", TABLE_LEFT);
 	table_column(table, "cycles",
@@ -46,12 +60,12 @@ static void print_only_case(const struct comparison *comparison)
 
 		name_cell(table, comparison, variant);
 		cycles_cell(table, comparison, variant, 0);
-		table_cell(table, "%s", text_number(entry->elapsed.mean).text);
+		table_cell(table, "%s", figure_mean_text(entry->elapsed).text);
 		table_cell(table, "%s", figure_range_text(entry->accesses).text);
 		size_cells(table, entry->result);
 		table_cell(table, "%s", result_verdict_text(entry->result).text);
 		table_tone(table, result_tone(entry->result));
-		table_cell(table, "%s", record_text(entry->result, "exit"));
+		table_cell(table, "%s", shows_exits ? record_text(entry->result, "exit") : "");
 	}
 	table_finish(table);
 }
@@ -89,8 +103,8 @@ static void print_details(const struct comparison *comparison)
 		table_cell(table, "%s", variant->name);
 		for (size_t column = 0; column < comparison->case_count; column++)
 			table_cell(table, "%s / %s",
-				   text_number(variant->entries[column].elapsed.mean).text,
-				   text_number(variant->entries[column].accesses.mean).text);
+				   figure_mean_text(variant->entries[column].elapsed).text,
+				   figure_mean_text(variant->entries[column].accesses).text);
 		size_cells(table, variant->entries->result);
 	}
 	table_finish(table);

@@ -7,7 +7,7 @@ static void print_caption(const struct comparison *comparison)
 	g_autoptr(GString) caption = g_string_new("Cost");
 
 	if (!isnan(comparison->calls_per_frame))
-		g_string_append_printf(caption, " at %g call%s a frame of %s clocks",
+		g_string_append_printf(caption, " at %g call%s a frame (%s clocks)",
 				       comparison->calls_per_frame,
 				       comparison->calls_per_frame == 1 ? "" : "s",
 				       text_number(round(comparison->frame_clocks)).text);
@@ -16,10 +16,22 @@ static void print_caption(const struct comparison *comparison)
 	for (size_t i = 0;
 	     comparison->case_count > 1 && comparison->has_weights && i < comparison->case_count;
 	     i++)
-		g_string_append_printf(caption, "%s%s %g", i ? ", " : ", with weights ",
+		g_string_append_printf(caption, "%s%s=%g", i ? ", " : ", with weights ",
 				       comparison->case_names[i], comparison->weights[i]);
 	putchar('\n');
 	text_paragraph("%s", caption->str);
+}
+
+/* A rare case shows only in the decimals, so the whole column has them or none of it does. */
+static int decimals_needed(const struct comparison *comparison)
+{
+	for (size_t i = 0; i < comparison->variant_count; i++) {
+		double cycles = comparison->variants[i].expected_cycles;
+
+		if (fabs(cycles - round(cycles)) > 1e-9)
+			return 2;
+	}
+	return 0;
 }
 
 static void add_row(struct table *table, const struct comparison *comparison,
@@ -27,10 +39,14 @@ static void add_row(struct table *table, const struct comparison *comparison,
 {
 	double difference = variant->expected_cycles - comparison->reference->expected_cycles;
 	bool is_compared = variant != comparison->reference && !isnan(difference);
-	g_autoptr(GString) expected = g_string_new(text_number(variant->expected_cycles).text);
+	int decimals = decimals_needed(comparison);
+	g_autoptr(GString) expected = g_string_new(TEXT_UNKNOWN);
 
+	if (!isnan(variant->expected_cycles))
+		g_string_printf(expected, "%.*f", decimals, variant->expected_cycles);
 	if (is_compared)
-		g_string_append_printf(expected, " (%s)", text_signed(difference).text);
+		g_string_append_printf(expected, " (%s%.*f)", difference > 0 ? "+" : "", decimals,
+				       difference);
 	if (variant->is_fastest)
 		g_string_append(expected, " *");
 	table_cell(table, "%s", variant->name);

@@ -43,7 +43,7 @@ static void add_series(struct table *table, const json_t *series)
 				   text_signed(change).text);
 		else
 			table_cell(table, "%s", result_cycles_text(result).text);
-		table_cell(table, "%s", text_number(record_figure(result, "elapsed").mean).text);
+		table_cell(table, "%s", figure_mean_text(record_figure(result, "elapsed")).text);
 		size_cells(table, result);
 		table_cell(table, "%s", result_verdict_text(result).text);
 		table_tone(table, result_tone(result));

@@ -2,7 +2,7 @@
 #include "client/view/comparison.h"
 #include "client/view/result.h"
 
-/* What there is to say about one result, without saying whose it is. NULL if there is nothing. */
+/* What follows the name of a result: " (wrong): reached B, not A". NULL if nothing need be said. */
 static char *remark_on(const json_t *result)
 {
 	const json_t *sweep = json_object_get(result, "sweep");
@@ -11,14 +11,13 @@ static char *remark_on(const json_t *result)
 
 	if (record_is(result, "verdict", "ok")) {
 		if (is_broken)
-			return g_strdup("declared broken, but it works; take it out of `broken`");
-		return *note ? g_strdup(note) : NULL;
+			return g_strdup(": declared broken, but it works; take it out of `broken`");
+		return *note ? g_strconcat(": ", note, NULL) : NULL;
 	}
 
-	GString *remark = g_string_new(record_text(result, "verdict"));
+	GString *remark = g_string_new(" (");
 
-	if (is_broken && record_flag(result, "passed"))
-		g_string_append(remark, " (declared broken)");
+	g_string_append(remark, record_text(result, "verdict"));
 	if (record_integer(sweep, "failed")) {
 		g_autofree char *input = input_text(json_object_get(sweep, "first_failed_input"));
 
@@ -27,6 +26,7 @@ static char *remark_on(const json_t *result)
 				       record_integer(sweep, "inputs"),
 				       record_integer(sweep, "failed") > 1 ? "first " : "", input);
 	}
+	g_string_append(remark, is_broken ? ", declared broken)" : ")");
 	if (*note)
 		g_string_append_printf(remark, ": %s", note);
 	return g_string_free(remark, FALSE);
@@ -71,7 +71,7 @@ static void print_remark(const struct comparison *comparison, char **remarks, co
 		g_free(pending_cases);
 		pending_cases = cases;
 	}
-	text_paragraph("- %s%s: %s", subjects->str, pending_cases ? pending_cases : "", remark);
+	text_paragraph("- %s%s%s", subjects->str, pending_cases ? pending_cases : "", remark);
 }
 
 /* Stalls can cost the variant with the fewest cycles its lead. */
@@ -82,9 +82,10 @@ static char *remark_on_stalls(const struct comparison *comparison, const struct 
 		const struct contender *rival = &comparison->variants[i];
 
 		if (rival->can_win && rival->entries[column].elapsed.max < entry->elapsed.min)
-			return g_strdup_printf("has the fewest cycles, but %s takes less time, as "
-					       "elapsed shows",
-					       rival->name);
+			return g_strdup_printf(
+				": has the fewest cycles, but %s takes less time, as "
+				"elapsed shows",
+				rival->name);
 	}
 	return NULL;
 }
@@ -96,13 +97,12 @@ void print_notes(const struct comparison *comparison)
 	bool is_first = true;
 
 	for (size_t i = 0; i < count; i++) {
-		size_t column = i % comparison->case_count;
-		const struct entry *entry =
-			&comparison->variants[i / comparison->case_count].entries[column];
+		const struct entry *entry = &comparison->entries[i];
 
 		remarks[i] = remark_on(entry->result);
 		if (!remarks[i])
-			remarks[i] = remark_on_stalls(comparison, entry, column);
+			remarks[i] =
+				remark_on_stalls(comparison, entry, i % comparison->case_count);
 	}
 	for (size_t i = 0; i < count; i++) {
 		g_autofree char *remark = g_strdup(remarks[i]);

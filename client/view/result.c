@@ -10,6 +10,15 @@ struct short_text figure_range_text(struct figure figure)
 	return range;
 }
 
+struct short_text figure_mean_text(struct figure figure)
+{
+	struct short_text mean = text_number(figure.mean);
+
+	if (figure.max > figure.min)
+		g_snprintf(mean.text, sizeof(mean.text), "%.1f", figure.mean);
+	return mean;
+}
+
 struct short_text result_cycles_text(const json_t *result)
 {
 	struct figure cycles = record_figure(result, "cycles");

@@ -8,7 +8,9 @@
 
 /* "44", "10..24", or TEXT_UNKNOWN. */
 struct short_text figure_range_text(struct figure figure);
-/* The same for a result's cycles, after a ~ when its passes were not checked against each other. */
+/* "44" if every pass took that, and otherwise the mean with one decimal: "45.0". */
+struct short_text figure_mean_text(struct figure figure);
+/* The range of a result's cycles, after a ~ when its passes were not checked against each other. */
 struct short_text result_cycles_text(const json_t *result);
 
 /* "ok", "broken" for a declared failure, and capitals for what fails the run: "WRONG". */

@@ -76,7 +76,7 @@ static void print_summary(const struct comparison *comparison, size_t column)
 
 		table_cell(table, "%s", comparison->variants[i].name);
 		table_figure(table, entry->cycles.min);
-		table_figure(table, entry->cycles.mean);
+		table_cell(table, "%s", figure_mean_text(entry->cycles).text);
 		table_figure(table, entry->cycles.max);
 		input_cell(table, entry, "worst_input");
 		table_cell(table, "%s", failed ? text_number((double)failed).text : "");

@@ -124,6 +124,6 @@ struct short_text text_commit(const json_t *record)
 	struct short_text commit;
 
 	g_snprintf(commit.text, sizeof(commit.text), "%.7s%s", record_text(record, "commit"),
-		   record_flag(record, "local_changes") ? "+" : "");
+		   record_flag(record, "has_local_changes") ? "+" : "");
 	return commit;
 }
