@@ -1,5 +1,3 @@
-EXTRA_DIST += tests/scenario/lib.sh
-
 # `make check`, showing the logs of what failed and ending with one line of counts.
 test: all
 	@status=0; $(MAKE) check VERBOSE=1 || status=$$?; \
@@ -27,3 +25,16 @@ tidy/%: all
 
 check_PROGRAMS += tests/unit/end_to_end_test tests/unit/reader_test
 TESTS += tests/unit/end_to_end_test tests/unit/reader_test
+
+TESTS += tests/scenario/dispatch.sh tests/scenario/mame.sh tests/scenario/measure_6502.sh \
+	tests/scenario/measure_megadrive.sh
+EXTRA_DIST += tests/bench tests/mame tests/scenario
+
+# Every script in tests/bench prints figures beside their targets. BENCH=NAME runs just one.
+EXTRA_PROGRAMS += tests/bench/decoding
+BENCH = *
+bench: all $(EXTRA_PROGRAMS)
+	@$(AM_TESTS_ENVIRONMENT) for script in $(abs_srcdir)/tests/bench/$(BENCH).sh; do \
+		[ -x $$script ] || continue; $$script || [ $$? = 77 ] || exit 1; done
+
+.PHONY: bench

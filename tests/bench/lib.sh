@@ -1,0 +1,58 @@
+# shellcheck shell=bash
+# Sourced by every benchmark: a scenario's scratch folder, and figures printed beside their targets.
+
+# shellcheck source=../scenario/lib.sh
+. "$BUSRIG_SOURCE/tests/scenario/lib.sh"
+
+# median_ms [HYPERFINE-OPTION...] COMMAND: the median wall time of a command, run without a shell.
+median_ms() {
+	hyperfine --shell=none --warmup 2 --min-runs 10 --max-runs 200 --export-json timing.json "$@" \
+		>out 2>err || fail "cannot time $*"
+	jq '.results[0].median * 1000' timing.json
+}
+
+# report WHAT VALUE UNIT 'at most'|'at least' TARGET [DETAIL]
+report() {
+	awk -v what="$1" -v value="$2" -v unit="$3" -v sense="$4" -v target="$5" -v detail="${6-}" 'BEGIN {
+		met = sense == "at most" ? value <= target : value >= target
+		printf "%-58s %8.3g%-3s %-6s %s %g%s  %s\n", what, value, unit, met ? "met" : "MISSED",
+			sense, target, unit, detail
+	}'
+}
+
+# report_ratio WHAT A B 'at most'|'at least' TARGET [UNIT]: A over B, measured side by side.
+report_ratio() {
+	report "$1" "$(jq -n "$2 / $3")" x "$4" "$5" "$(printf '(%.1f / %.1f %s)' "$2" "$3" "${6-ms}")"
+}
+
+# mame_ms MACHINE FOLDER: MAME's time for all the ROMs that `busrig build` wrote there.
+mame_ms() {
+	local rom total=0 index=0
+
+	for rom in $(find "$2" -type f ! -name '*.json' | sort -V); do
+		total=$(jq -n "$total + $(median_ms --min-runs 5 "$BUSRIG_SOURCE/tests/mame/mame.sh $1 $rom \
+			$(jq "[.images[$index].segments[].input_count] | add" "$2"/*.json)")")
+		index=$((index + 1))
+	done
+	echo "$total"
+}
+
+# busy_experiment MACHINE FOLDER INPUTS: a sweep of a loop that keeps the bus full, 10 ms or so a pass.
+busy_experiment() {
+	mkdir -p "$2"
+	case $1 in
+	megadrive | amiga)
+		snippet "$2/busy.s" 'move.w #1999,d1' 'again:' 'move.w (a0),d2' 'add.w d0,d2' \
+			'move.w d2,(a1)' 'lsl.w #2,d2' 'dbra d1,again'
+		echo "sweep = {\"d0=1..$3\"}" >"$2/experiment.conf"
+		;;
+	*)
+		snippet "$2/busy.s" 'ldy #5' 'again:' "lda \$400,x" "adc \$70" "sta \$500,x" inx 'bne again' \
+			dey 'bne again'
+		echo "sweep = {\"\$70.w=1..$3\"}" >"$2/experiment.conf"
+		;;
+	esac
+	printf 'machines = {%s}\nvariant busy { }\n' "$1" >>"$2/experiment.conf"
+}
+
+machines=$(busrig benches --json | jq -r '.benches[] | select(.name | startswith("virtual-")).machine')
