@@ -7,7 +7,7 @@
 #define MAX_HANGS_PER_VARIANT 3
 
 struct attempt {
-	struct runner *runner;
+	struct measurement *measurement;
 	struct tally *tally;
 	unsigned *hangs; /* For each variant. */
 	uint32_t next_case;
@@ -24,7 +24,7 @@ static bool take_record(void *context, const struct record *record, struct error
 	struct attempt *attempt = context;
 
 	attempt->next_case = record->number + 1;
-	attempt->runner->done = attempt->earlier_cases + attempt->next_case;
+	attempt->measurement->done = attempt->earlier_cases + attempt->next_case;
 	if (record->ending == ENDING_HANG)
 		++*hangs_of(attempt, record->segment);
 	return tally_add(attempt->tally, record, err);
@@ -55,7 +55,7 @@ static enum reader_state run(struct attempt *attempt, const struct plan_image *i
 	enum reader_state state = READER_FAILED;
 
 	memcpy(rom + image->first_case_offset, &first_case, sizeof(first_case));
-	if (run_for_marks(attempt->runner, rom, size, &sink, err))
+	if (run_for_marks(attempt->measurement, rom, size, &sink, err))
 		state = reader_advance(reader, 0);
 	reader_free(reader);
 	return state;
@@ -87,17 +87,18 @@ static bool measure_image(struct attempt *attempt, const struct plan_image *imag
 	return state == READER_FINISHED;
 }
 
-static json_t *measure(struct runner *runner, struct error *err)
+static json_t *measure(struct measurement *measurement, struct error *err)
 {
-	const struct plan *plan = runner->request->plan;
+	const struct plan *plan = measurement->request->plan;
 	g_autofree unsigned *hangs = g_new0(unsigned, plan->variant_count);
-	struct attempt attempt = { runner, tally_new(plan, runner->request->bench->is_simulated),
+	struct attempt attempt = { measurement,
+				   tally_new(plan, measurement->request->bench->is_simulated),
 				   .hangs = hangs };
 	json_t *results = NULL;
 	bool is_measured = true;
 
 	for (size_t i = 0; i < plan->roms->len; i++)
-		runner->total += plan->images[i].case_count;
+		measurement->total += plan->images[i].case_count;
 	for (size_t i = 0; i < plan->roms->len && is_measured; i++)
 		is_measured = measure_image(&attempt, &plan->images[i], err);
 	if (is_measured) {

@@ -9,7 +9,7 @@ struct job_kind {
 	const char *name;
 	/* Checks the plan's `details`, and that the bench can run it. May be NULL. */
 	bool (*check)(const struct plan *plan, const struct bench_config *bench, struct error *err);
-	json_t *(*measure)(struct runner *runner, struct error *err);
+	json_t *(*measure)(struct measurement *measurement, struct error *err);
 };
 
 extern const struct job_kind kind_cases;

@@ -23,17 +23,17 @@ bool measure_check(const struct plan *plan, const struct bench_config *bench, st
 
 json_t *measure_job(const struct measure_request *request, struct error *err)
 {
-	struct runner runner = { .request = request };
+	struct measurement measurement = { .request = request };
 
 	if (!measure_check(request->plan, request->bench, err))
 		return NULL;
-	runner.bench = bench_open(request->bench, request->state_dir, request->attempt, err);
-	if (!runner.bench)
+	measurement.bench = bench_open(request->bench, request->state_dir, request->attempt, err);
+	if (!measurement.bench)
 		return NULL;
-	bench_on_wait(runner.bench, runner_report_progress, &runner);
+	bench_on_wait(measurement.bench, measurement_report_progress, &measurement);
 
-	json_t *results = find_kind(request->plan)->measure(&runner, err);
+	json_t *results = find_kind(request->plan)->measure(&measurement, err);
 
-	bench_close(runner.bench);
+	bench_close(measurement.bench);
 	return results;
 }

@@ -1,14 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 #include "daemon/measure/run.h"
 
-void runner_report_progress(void *context)
+void measurement_report_progress(void *context)
 {
-	const struct runner *runner = context;
+	const struct measurement *measurement = context;
 
-	runner->request->on_progress(runner->request->context, runner->done, runner->total);
+	measurement->request->on_progress(measurement->request->context, measurement->done,
+					  measurement->total);
 }
 
-bool run_for_samples(struct runner *runner, const uint8_t *rom, size_t size,
+bool run_for_samples(struct measurement *measurement, const uint8_t *rom, size_t size,
 		     bool (*take)(void *context, const uint8_t *samples, size_t size),
 		     void *context, struct error *err)
 {
@@ -16,13 +17,14 @@ bool run_for_samples(struct runner *runner, const uint8_t *rom, size_t size,
 	size_t samples_size;
 	bool is_read;
 
-	if (!bench_load(runner->bench, rom, size, err) || !bench_start(runner->bench, err))
+	if (!bench_load(measurement->bench, rom, size, err) ||
+	    !bench_start(measurement->bench, err))
 		return false;
 	do {
-		runner_report_progress(runner);
-		is_read = bench_read(runner->bench, &samples, &samples_size, err);
+		measurement_report_progress(measurement);
+		is_read = bench_read(measurement->bench, &samples, &samples_size, err);
 	} while (is_read && take(context, samples, samples_size));
-	bench_stop(runner->bench);
+	bench_stop(measurement->bench);
 	return is_read;
 }
 
@@ -44,10 +46,10 @@ static bool decode(void *context, const uint8_t *samples, size_t size)
 				       decoding->position - MIN(decoding->position, lag));
 }
 
-bool run_for_marks(struct runner *runner, const uint8_t *rom, size_t size,
+bool run_for_marks(struct measurement *measurement, const uint8_t *rom, size_t size,
 		   const struct mark_sink *sink, struct error *err)
 {
-	const struct bench_config *bench = runner->request->bench;
+	const struct bench_config *bench = measurement->request->bench;
 	struct decoder_config config = {
 		.machine = bench->machine,
 		.region = bench->region,
@@ -59,7 +61,7 @@ bool run_for_marks(struct runner *runner, const uint8_t *rom, size_t size,
 	memcpy(config.pins, bench->pins, sizeof(config.pins));
 
 	struct decoding decoding = { &bench->machine->wiring, sink, decoder_new(&config), 0 };
-	bool is_run = run_for_samples(runner, rom, size, decode, &decoding, err);
+	bool is_run = run_for_samples(measurement, rom, size, decode, &decoding, err);
 
 	decoder_free(decoding.decoder);
 	return is_run;

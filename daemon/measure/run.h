@@ -8,7 +8,7 @@
 #include "lib/bus/decoder.h"
 
 /* The bench of an attempt, and how far the attempt has come. */
-struct runner {
+struct measurement {
 	const struct measure_request *request;
 	struct bench *bench;
 	uint64_t done, total; /* Reported after each buffer of samples. */
@@ -18,7 +18,7 @@ struct runner {
  * Loads and starts a ROM, and hands over its samples until `take` returns false. Returns false only
  * if the bench failed.
  */
-bool run_for_samples(struct runner *runner, const uint8_t *rom, size_t size,
+bool run_for_samples(struct measurement *measurement, const uint8_t *rom, size_t size,
 		     bool (*take)(void *context, const uint8_t *samples, size_t size),
 		     void *context, struct error *err);
 
@@ -31,7 +31,7 @@ struct mark_sink {
 };
 
 /* The same, with the samples decoded. */
-bool run_for_marks(struct runner *runner, const uint8_t *rom, size_t size,
+bool run_for_marks(struct measurement *measurement, const uint8_t *rom, size_t size,
 		   const struct mark_sink *sink, struct error *err);
 
-void runner_report_progress(void *runner);
+void measurement_report_progress(void *measurement);
