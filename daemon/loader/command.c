@@ -56,12 +56,9 @@ static bool command_load(void *handle, const struct rom *rom, struct error *err)
 static bool command_start(void *handle, struct error *err)
 {
 	struct command_loader *loader = handle;
-	const struct bench_config *bench = loader->bench;
 
-	if (!relay_check(&bench->reset, true, err))
-		return error_prefix(err, "reset relay");
-	return relay_set(bench, &bench->reset, false, err) &&
-	       call(bench, "start", loader->rom_path, err);
+	return relay_end_reset(loader->bench, err) &&
+	       call(loader->bench, "start", loader->rom_path, err);
 }
 
 static void command_close(void *handle)

@@ -211,8 +211,7 @@ static bool picorom_start(void *loader, struct error *err)
 {
 	struct picorom *pico = loader;
 
-	return set_reset(pico, false, err) &&
-	       relay_set(pico->bench, &pico->bench->reset, false, err);
+	return set_reset(pico, false, err) && relay_end_reset(pico->bench, err);
 }
 
 static bool picorom_release(const struct bench_config *bench, struct error *err)

@@ -28,7 +28,7 @@ static const char *state_name(bool is_energised)
 	return is_energised ? "on" : "off";
 }
 
-bool relay_check(const struct device_config *relay, bool is_energised, struct error *err)
+static bool relay_check(const struct device_config *relay, bool is_energised, struct error *err)
 {
 	bool found;
 
@@ -57,6 +57,13 @@ bool relay_set(const struct bench_config *bench, const struct device_config *rel
 					    relay == &bench->power ? "power" : "reset");
 		driver_pause(bench, RETRY_PAUSE_MS);
 	}
+}
+
+bool relay_end_reset(const struct bench_config *bench, struct error *err)
+{
+	if (!relay_check(&bench->reset, true, err))
+		return error_prefix(err, "reset relay");
+	return relay_set(bench, &bench->reset, false, err);
 }
 
 /* A board that re-enumerates lets go of its relays, so a pulse counts only if it lasted. */

@@ -27,7 +27,8 @@ const struct relay_driver *relay_driver_find(const char *name);
 /* These do nothing if the bench lacks that relay. Setting reads the state back, with retries. */
 bool relay_set(const struct bench_config *bench, const struct device_config *relay,
 	       bool is_energised, struct error *err);
-bool relay_check(const struct device_config *relay, bool is_energised, struct error *err);
+/* Ends a hold of reset. Fails if it did not last, as the ROM may then have started unseen. */
+bool relay_end_reset(const struct bench_config *bench, struct error *err);
 
 /* Long enough for the menu to be idle after either relay has let go. */
 #define RELAY_BOOT_MS 5000

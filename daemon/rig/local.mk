@@ -38,7 +38,8 @@ RIG_TESTS = tests/unit/rig_config_test tests/unit/rig_parts_test
 check_PROGRAMS += $(RIG_TESTS)
 TESTS += $(RIG_TESTS)
 
+DRIVER_SCENARIOS = tests/scenario/drivers-conform.sh tests/scenario/drivers-setup.sh
 if HAVE_UMOCKDEV
-TESTS += tests/scenario/drivers-conform.sh
+TESTS += $(DRIVER_SCENARIOS)
 endif
-EXTRA_DIST += tests/scenario/drivers-conform.sh
+EXTRA_DIST += $(DRIVER_SCENARIOS)

@@ -31,6 +31,7 @@
 struct fixture {
 	const struct bench_config *config;
 	const char *state_dir;
+	unsigned attempt;
 	struct bench *bench;
 };
 
@@ -79,7 +80,8 @@ static bool try_load(struct fixture *fixture, uint16_t tag, struct error *err)
 	g_autoptr(GBytes) rom = counter_rom_new(fixture->config->machine, tag);
 
 	if (!fixture->bench)
-		fixture->bench = bench_open(fixture->config, fixture->state_dir, 1, err);
+		fixture->bench =
+			bench_open(fixture->config, fixture->state_dir, fixture->attempt, err);
 	return fixture->bench &&
 	       bench_load(fixture->bench, g_bytes_get_data(rom, NULL), g_bytes_get_size(rom), err);
 }
@@ -122,6 +124,7 @@ static int close_bench(void **state)
 	struct fixture *fixture = *state;
 
 	bench_close(g_steal_pointer(&fixture->bench));
+	fixture->attempt = 1;
 	return 0;
 }
 
@@ -136,21 +139,34 @@ static void runs_the_same_rom_again(void **state)
 	run(*state, 0xc502, SHORT_RUN_SIZE);
 }
 
+/* A later attempt, so that a bench with a power relay also goes through a power cycle. */
 static void shows_nothing_of_the_rom_before(void **state)
 {
-	run(*state, 0xc503, SHORT_RUN_SIZE);
-	run(*state, 0xc504, SHORT_RUN_SIZE);
+	struct fixture *fixture = *state;
+
+	fixture->attempt = 2;
+	run(fixture, 0xc503, SHORT_RUN_SIZE);
+	run(fixture, 0xc504, SHORT_RUN_SIZE);
 }
 
-static void refuses_what_is_no_rom_and_carries_on(void **state)
+static void refuses_what_it_cannot_take_and_carries_on(void **state)
 {
-	static const uint8_t text[] = "move.w d0,d1";
+	/* Well formed for the Mega Drive and, as NES 2.0, for the NES, but too large for any cart.
+	 */
+	static const uint8_t header[] = { 'N',	'E', 'S',  0x1a,	  0,   0,   0,
+					  0x08, 0,   0x04, [0x100] = 'S', 'E', 'G', 'A' };
+	size_t size = (16 << 20) + 16;
+	g_autofree uint8_t *huge = memcpy(g_malloc0(size), header, sizeof(header));
 	struct fixture *fixture = *state;
 	struct error err;
 
 	require(try_load(fixture, 0xc505, &err), err);
-	assert_false(bench_load(fixture->bench, text, sizeof(text), &err));
+	assert_false(bench_load(fixture->bench, header, 8, &err));
 	assert_int_equal(err.class, ERROR_INPUT);
+	if (!fixture->config->loader.command) {
+		assert_false(bench_load(fixture->bench, huge, size, &err));
+		assert_int_equal(err.class, ERROR_INPUT);
+	}
 	run(fixture, 0xc506, SHORT_RUN_SIZE);
 }
 
@@ -201,13 +217,13 @@ int main(int argc, char **argv)
 {
 	struct error err = { .message = "usage: conformance BENCH [TEST-PATTERN]" };
 	struct rig_config *rig = rig_config_load(g_getenv("BUSRIG_CONFIG"), &err);
-	struct fixture fixture = { find_bench(rig, argv[1]), .state_dir = "." };
+	struct fixture fixture = { find_bench(rig, argv[1]), .state_dir = ".", .attempt = 1 };
 #define CHECK(test) cmocka_unit_test_prestate_setup_teardown(test, NULL, close_bench, &fixture)
 	const struct CMUnitTest tests[] = {
 		CHECK(streams_from_the_first_mark_with_no_gap),
 		CHECK(runs_the_same_rom_again),
 		CHECK(shows_nothing_of_the_rom_before),
-		CHECK(refuses_what_is_no_rom_and_carries_on),
+		CHECK(refuses_what_it_cannot_take_and_carries_on),
 		CHECK(recovers_from_a_cancelled_worker),
 		CHECK(closes_with_a_rom_loaded),
 	};
