@@ -108,6 +108,7 @@ bool megadrive_rom_read(struct rom *rom, const uint8_t *file, size_t size, struc
 			err, ERROR_INPUT,
 			"this %s ROM is cut short: its %zu bytes are not a multiple of %zu",
 			form->name, rom->size, form->unit);
+	g_assert(rom->size >= HEADER_END);
 	rom->bytes = g_malloc(rom->size);
 	for (size_t address = 0; address < rom->size; address++)
 		rom->bytes[address] = form->byte_at(file + form->leading, address);
