@@ -28,6 +28,7 @@ CREATE TABLE jobs (
 	id INTEGER PRIMARY KEY AUTOINCREMENT,
 	global_id TEXT NOT NULL UNIQUE DEFAULT (lower(hex(randomblob(16)))), -- among all labs
 	submission_id INTEGER NOT NULL REFERENCES submissions,
+	kind TEXT NOT NULL, -- of its plan
 	experiment TEXT NOT NULL,
 	machine TEXT NOT NULL,
 	bench TEXT NOT NULL,
@@ -107,6 +108,7 @@ CREATE TABLE results (
 	elapsed_min INTEGER, elapsed_mean REAL, elapsed_max INTEGER,
 	accesses_min INTEGER, accesses_mean REAL, accesses_max INTEGER,
 	histogram TEXT, -- JSON: [[cycles, elapsed, passes], ...]
+	details TEXT, -- JSON: what only some kinds of job report
 	UNIQUE (series_id, attempt_id)
 ) STRICT;
 CREATE INDEX results_by_attempt ON results (attempt_id);
@@ -126,7 +128,7 @@ CREATE TABLE sweeps (
 -- The views are for people and their scripts. Later versions only add columns to them.
 
 CREATE VIEW job_list AS
-SELECT j.id AS job, j.state, j.experiment, j.machine, j.bench, j.source, j.priority,
+SELECT j.id AS job, j.state, j.kind, j.experiment, j.machine, j.bench, j.source, j.priority,
 	(SELECT count(*) FROM attempts WHERE job_id = j.id AND outcome != 'interrupted') AS attempts,
 	s.owner_uid, s.submitted, a.started, j.finished, j.error_class, j.error_message,
 	j.git_commit, j.has_local_changes, j.calls_per_frame, j.tools,
@@ -141,8 +143,8 @@ SELECT r.id AS result, a.job_id AS job, a.id AS attempt, s.id AS series,
 	a.started, r.verdict, r.broken, r.passed, r.confirmed, r.reference, r.weight,
 	r.code_hash, r.bytes, r.ram, r.zero_page, r.exit, r.note, r.passes,
 	r.cycles_min, r.cycles_mean, r.cycles_max, r.elapsed_min, r.elapsed_mean, r.elapsed_max,
-	r.accesses_min, r.accesses_mean, r.accesses_max, r.histogram,
-	j.git_commit, j.has_local_changes, j.tools,
+	r.accesses_min, r.accesses_mean, r.accesses_max, r.histogram, r.details,
+	j.kind, j.git_commit, j.has_local_changes, j.tools,
 	a.host, a.unit, a.region, a.model_version, a.daemon_version
 FROM series s
 JOIN results r ON r.series_id = s.id

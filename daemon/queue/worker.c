@@ -15,6 +15,7 @@
 
 #define KILL_DELAY_SECONDS 3
 #define RELEASE_SECONDS 20
+#define LARGEST_OTHER_FRAME_BYTES (32 << 10) /* An error, with every byte escaped. */
 
 struct worker {
 	pid_t pid; /* Zero once it is reaped. */
@@ -98,15 +99,19 @@ static void on_child_signal(G_GNUC_UNUSED int number, G_GNUC_UNUSED short what, 
 	end_if_over(worker);
 }
 
-static void take_message(struct worker *worker, struct message *message)
+/* Results stay as frames, for the writer to parse: one may be too large to parse on the loop. */
+static bool take_frame(struct worker *worker, GBytes *frame, struct error *err)
 {
+	bool is_large = g_bytes_get_size(frame) > LARGEST_OTHER_FRAME_BYTES;
+	struct message *message = is_large ? NULL : message_decode(frame, err);
+
+	if (!is_large && !message)
+		return false;
 	if (!worker->is_stopping)
 		restart_timer(worker, worker->patience_seconds);
-	if (message_is(message, "result")) {
-		g_ptr_array_add(worker->report.results, message);
-		return;
-	}
-	if (message_is(message, "progress")) {
+	if (is_large || message_is(message, "result")) {
+		g_ptr_array_add(worker->report.results, g_bytes_ref(frame));
+	} else if (message_is(message, "progress")) {
 		worker->handlers.on_progress(
 			worker->handlers.context,
 			json_integer_value(json_object_get(message->json, "done")),
@@ -117,6 +122,7 @@ static void take_message(struct worker *worker, struct message *message)
 			reply_read_error(message->json, &worker->report.fault);
 	}
 	message_free(message);
+	return true;
 }
 
 /* Tells whether more may come. */
@@ -131,12 +137,8 @@ static bool take_messages(struct worker *worker)
 			return false;
 		if (!frame)
 			return !channel_is_ended(worker->channel);
-
-		struct message *message = message_decode(frame, &ignored);
-
-		if (!message)
+		if (!take_frame(worker, frame, &ignored))
 			return false;
-		take_message(worker, message);
 	}
 }
 
@@ -225,7 +227,7 @@ struct worker *worker_start(struct daemon *daemon, const struct bench_config *be
 		attempt ? silence_seconds : MIN(silence_seconds, RELEASE_SECONDS);
 	if (bench->loader.command && *bench->loader.command)
 		worker->patience_seconds += bench->loader.timeout_s;
-	worker->report.results = g_ptr_array_new_with_free_func((GDestroyNotify)message_free);
+	worker->report.results = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
 	worker->timer = evtimer_new(daemon->loop, on_timer, worker);
 	worker->child_signal = evsignal_new(daemon->loop, SIGCHLD, on_child_signal, worker);
 	evsignal_add(worker->child_signal, NULL);

@@ -9,7 +9,7 @@
 struct worker_report {
 	struct error fault; /* ERROR_NONE for success. A crash or a kill is ERROR_RIG. */
 	bool has_died;	    /* It ended without a last word, and may have left a reset held. */
-	GPtrArray *results; /* `result` replies. Lives until on_end returns, unless referenced. */
+	GPtrArray *results; /* Frames of `result` replies, as GBytes. Reference it to keep it. */
 };
 
 struct worker_handlers {

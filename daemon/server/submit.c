@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+#include "daemon/measure/measure.h"
 #include "daemon/queue/queue.h"
 #include "daemon/server/config_check.h"
 #include "daemon/server/members.h"
@@ -22,25 +23,26 @@ static int rank(const struct bench_config *bench)
 
 /* Among equals it is always the first, not the least busy, so that a series goes on. */
 static const struct bench_config *choose_bench(const struct rig_config *config,
-					       const struct machine *machine, struct error *err)
+					       const struct plan *plan, struct error *err)
 {
 	const struct bench_config *best = NULL;
 
+	/* A bench that refuses the plan replaces this with its reason. */
+	error_set(err, ERROR_INPUT,
+		  "this lab has no %s bench; `busrig benches` lists those that it has",
+		  plan->machine->name);
 	for (size_t i = 0; i < config->bench_count; i++) {
 		const struct bench_config *bench = &config->benches[i];
 
-		if (bench->machine == machine && (!best || rank(bench) < rank(best)))
+		if (bench->machine == plan->machine && (!best || rank(bench) < rank(best)) &&
+		    measure_check(plan, bench, err))
 			best = bench;
 	}
-	if (!best)
-		error_set(err, ERROR_INPUT,
-			  "this lab has no %s bench; `busrig benches` lists those that it has",
-			  machine->name);
 	return best;
 }
 
 static const struct bench_config *find_bench(const struct rig_config *config, const char *name,
-					     const struct machine *machine, struct error *err)
+					     const struct plan *plan, struct error *err)
 {
 	g_autofree const char **names = g_new0(const char *, config->bench_count + 1);
 
@@ -50,10 +52,10 @@ static const struct bench_config *find_bench(const struct rig_config *config, co
 		names[i] = bench->name;
 		if (!g_str_equal(name, bench->name))
 			continue;
-		if (bench->machine == machine)
-			return bench;
+		if (bench->machine == plan->machine)
+			return measure_check(plan, bench, err) ? bench : NULL;
 		error_set(err, ERROR_INPUT, "bench %s is for the %s, not the %s; choose another",
-			  name, bench->machine->name, machine->name);
+			  name, bench->machine->name, plan->machine->name);
 		return NULL;
 	}
 
@@ -84,8 +86,8 @@ static bool read_job(const struct request *request, json_t *json, unsigned *next
 	job->plan = plan_new(json_object_get(json, "plan"), roms, err);
 	if (!job->plan)
 		return false;
-	job->bench = bench ? find_bench(config, bench, job->plan->machine, err)
-			   : choose_bench(config, job->plan->machine, err);
+	job->bench = bench ? find_bench(config, bench, job->plan, err)
+			   : choose_bench(config, job->plan, err);
 	return job->bench != NULL;
 }
 

@@ -23,7 +23,8 @@ json_t *query_job(struct store *store, int64_t job)
 {
 	return sql_get_json(
 		store,
-		"SELECT json_object('id', job, 'state', state, 'experiment', experiment,"
+		"SELECT json_object('id', job, 'state', state, 'kind', kind, 'experiment', "
+		"experiment,"
 		" 'machine', machine, 'bench', bench, 'source', source, 'priority', priority,"
 		" 'attempts', attempts, 'submitted', submitted, 'started', started,"
 		" 'finished', finished, 'commit', git_commit,"

@@ -19,12 +19,13 @@
 /* clang-format off */
 static const char insert_result[] =
 	"INSERT INTO results (series_id, attempt_id, verdict, broken, passed, confirmed, reference,"
-	" weight, code_hash, bytes, ram, zero_page, exit, note, passes, histogram,"
+	" weight, code_hash, bytes, ram, zero_page, exit, note, passes, histogram, details,"
 	FIGURE_COLUMNS("cycles") "," FIGURE_COLUMNS("elapsed") "," FIGURE_COLUMNS("accesses") ")"
 	" VALUES (?1, ?2," MEMBER("verdict") "," MEMBER("broken") "," MEMBER("passed") ","
 	MEMBER("confirmed") "," MEMBER("reference") "," MEMBER("weight") "," MEMBER("code_hash") ","
 	MEMBER("bytes") "," MEMBER("ram") "," MEMBER("zero_page") "," MEMBER("exit") ","
 	MEMBER("note") "," MEMBER("passes") "," MEMBER("histogram") ","
+	MEMBER("details") ","
 	FIGURE_MEMBERS("cycles") "," FIGURE_MEMBERS("elapsed") "," FIGURE_MEMBERS("accesses") ")"
 	" RETURNING id";
 
@@ -40,7 +41,7 @@ static const char select_result[] =
 	BOOLEAN("broken") BOOLEAN("passed") BOOLEAN("confirmed") BOOLEAN("reference")
 	PLAIN("weight") PLAIN("code_hash") PLAIN("bytes") PLAIN("ram") PLAIN("zero_page")
 	PLAIN("exit") PLAIN("note") PLAIN("passes")
-	FIGURE("cycles") FIGURE("elapsed") FIGURE("accesses") NESTED("histogram")
+	FIGURE("cycles") FIGURE("elapsed") FIGURE("accesses") NESTED("histogram") NESTED("details")
 	", 'sweep', json(iif(axes IS NULL, NULL, json_object('axes', json(axes)"
 	PLAIN("inputs") PLAIN("failed")
 	NESTED("best_input") NESTED("worst_input") NESTED("first_failed_input") ")))),"
@@ -91,8 +92,13 @@ static int64_t add_attachment(struct store *store, const struct message *reply, 
 	return content_add_document(store, text, size);
 }
 
-void results_add(struct store *store, const struct attempt *attempt, const struct message *reply)
+void results_add(struct store *store, const struct attempt *attempt, GBytes *frame)
 {
+	struct message *reply = message_decode(frame, &store->failure);
+
+	if (!reply)
+		return;
+
 	const json_t *result = json_object_get(reply->json, "result");
 	g_autofree char *text = json_dumps(result, JSON_COMPACT);
 	int64_t id =
@@ -105,6 +111,7 @@ void results_add(struct store *store, const struct attempt *attempt, const struc
 			SQL_VALUES(sql_integer(add_attachment(store, reply, 0)),
 				   sql_integer(add_attachment(store, reply, 1)), sql_text(text),
 				   sql_integer(id)));
+	message_free(reply);
 }
 
 static void attach_document(struct store *store, struct message *reply, int64_t document)

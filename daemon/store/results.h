@@ -11,7 +11,8 @@ enum result_parts {
 	RESULT_INPUTS = 1 << 1, /* A sweep's two strings, as attachments. */
 };
 
-void results_add(struct store *store, const struct attempt *attempt, const struct message *reply);
+/* Takes the frame of a `result` reply. */
+void results_add(struct store *store, const struct attempt *attempt, GBytes *frame);
 
 /* A `result` reply with those parts, or NULL. */
 struct message *results_get(struct store *store, int64_t result, unsigned parts);

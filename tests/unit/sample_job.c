@@ -43,7 +43,8 @@ json_t *sample_plan(const char *experiment)
 {
 	g_autoptr(GBytes) rom = sample_rom();
 	json_t *plan = sample_json(
-		"{'format': 1, 'machine': 'nes', 'calls_per_frame': 20, 'tools': {'busrig': '9'},"
+		"{'format': 1, 'kind': 'cases', 'machine': 'nes',"
+		" 'calls_per_frame': 20, 'tools': {'busrig': '9'},"
 		" 'variants': [{'name': 'v', 'code_hash': 'c', 'bytes': 1, 'ram': 0, 'zero_page': "
 		"0}],"
 		" 'series': [{'variant': 0, 'reference': 0, 'case': 'c', 'weight': null,"
@@ -68,7 +69,8 @@ json_t *sample_result(const char *variant, int cycles)
 		"'bytes': 18,"
 		" 'ram': 3, 'zero_page': null, 'exit': 'Main', 'note': '1e3', 'passes': 4,"
 		" 'elapsed': {'min': 44, 'mean': 44.5, 'max': 5000000000}, 'accesses': null,"
-		" 'histogram': [[44, 44, 3], [null, 46, 1]], 'sweep': null}");
+		" 'histogram': [[44, 44, 3], [null, 46, 1]], 'details': {'a': [1]}, 'sweep': "
+		"null}");
 
 	json_object_update_new(result,
 			       json_pack("{s:s, s:{s:i, s:f, s:i}}", "variant", variant, "cycles",

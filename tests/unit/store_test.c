@@ -99,11 +99,16 @@ static struct attempt claim(struct lab *lab)
 /* Takes over the array. */
 static enum error_class complete(struct lab *lab, struct attempt attempt, json_t *results)
 {
-	g_autoptr(GPtrArray) replies = g_ptr_array_new_with_free_func((GDestroyNotify)message_free);
+	g_autoptr(GPtrArray) replies =
+		g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
 	struct error err = { 0 };
 
-	for (size_t i = 0; i < json_array_size(results); i++)
-		g_ptr_array_add(replies, reply_from_result(json_array_get(results, i)));
+	for (size_t i = 0; i < json_array_size(results); i++) {
+		struct message *reply = reply_from_result(json_array_get(results, i));
+
+		g_ptr_array_add(replies, message_encode(reply, &err));
+		message_free(reply);
+	}
 	json_decref(results);
 	store_complete(lab->store, &attempt, replies, &err);
 	return err.class;
