@@ -18,5 +18,5 @@ for machine in $machines; do
 	console_ms=$(jq --arg machine "$machine" '[.jobs[].results[] | .elapsed.mean * .passes] | add * 1000 /
 		{megadrive: 7670454, amiga: 7093790, nes: 1789773, bbc: 2000000}[$machine]' out)
 	report_ratio "$machine: console time / time of a whole job" "$console_ms" \
-		"$(median_ms --min-runs 3 --warmup 0 "busrig run $machine")" 'at least' 20
+		"$(runs=3 median_ms "busrig run $machine")" 'at least' 20
 done

@@ -46,5 +46,5 @@ report 'worker: memory, in a sweep of 65,536' "$(worker_peak_mb ${sweep}65535)" 
 # shellcheck disable=SC2086
 env time -f %M -o peak ${sweep}65535 >/dev/null
 report 'client: memory, in a sweep of 65,536' "$(jq -n "$(cat peak) / 1024")" MB 'at most' 256
-report_ratio 'time of a sweep of 65,536 / of 8,192' "$(median_ms --min-runs 3 --warmup 0 "${sweep}65535")" \
-	"$(median_ms --min-runs 3 "${sweep}8191")" 'at most' 8.8
+report_ratio 'time of a sweep of 65,536 / of 8,192' "$(runs=3 median_ms "${sweep}65535")" \
+	"$(runs=3 median_ms "${sweep}8191")" 'at most' 8.8

@@ -5,14 +5,16 @@
 . "$BUSRIG_SOURCE/tests/scenario/lib.sh"
 
 # median_ms [HYPERFINE-OPTION...] COMMAND: the median wall time of a command, run without a shell.
+# The variable `runs` says how often.
 median_ms() {
-	hyperfine --shell=none --warmup 2 --min-runs 10 --max-runs 200 --export-json timing.json "$@" \
+	hyperfine --shell=none --warmup 1 --runs "${runs-20}" --export-json timing.json "$@" \
 		>out 2>err || fail "cannot time $*"
 	jq '.results[0].median * 1000' timing.json
 }
 
 # report WHAT VALUE UNIT 'at most'|'at least' TARGET [DETAIL]
 report() {
+	[[ $2 =~ ^[0-9.e+-]+$ ]] || fail "$1 was not measured"
 	awk -v what="$1" -v value="$2" -v unit="$3" -v sense="$4" -v target="$5" -v detail="${6-}" 'BEGIN {
 		met = sense == "at most" ? value <= target : value >= target
 		printf "%-58s %8.3g%-3s %-6s %s %g%s  %s\n", what, value, unit, met ? "met" : "MISSED",
@@ -30,7 +32,7 @@ mame_ms() {
 	local rom total=0 index=0
 
 	for rom in $(find "$2" -type f ! -name '*.json' | sort -V); do
-		total=$(jq -n "$total + $(median_ms --min-runs 5 "$BUSRIG_SOURCE/tests/mame/mame.sh $1 $rom \
+		total=$(jq -n "$total + $(runs=7 median_ms "$BUSRIG_SOURCE/tests/mame/mame.sh $1 $rom \
 			$(jq "[.images[$index].segments[].input_count] | add" "$2"/*.json)")")
 		index=$((index + 1))
 	done
