@@ -11,6 +11,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): glibc's are reserved. */
 int bind(int fd, __CONST_SOCKADDR_ARG address, socklen_t length)
 {
 	int (*next_bind)(int, const void *, socklen_t) = dlsym(RTLD_NEXT, "bind");

@@ -19,8 +19,8 @@ struct part {
 	const char *driver; /* NULL for no device. */
 	const struct machine *machine;
 	bool needs_reset_relay;
-	void (*plug)(struct usb_host *host, const char *port, struct station *station);
 	struct everdrive_kind cart;
+	void (*plug)(struct usb_host *host, const char *port, struct station *station);
 };
 
 /* The first for each machine is its usual one. */

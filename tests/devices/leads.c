@@ -23,53 +23,60 @@ struct leads {
 		bool has_rom, is_dead;
 		uint32_t rate_hz;
 		size_t sample_size;
-		uint64_t phase; /* Between the console's samples and the analyzer's. */
-		unsigned swap[2];
+		uint32_t phase;	      /* Between the console's samples and the analyzer's. */
+		unsigned swapped_bit; /* It and the next one up change places. Zero for none. */
 		int64_t due_us;
 		enum leads_result ending; /* What follows the backlog. */
 	} capture;
 };
 
-static unsigned swap_bits(unsigned sample, const unsigned bits[2])
+/* Exchanges two neighbouring channels, in eight bytes of samples at a time. */
+static void swap_leads(const struct leads *leads, uint8_t *samples, size_t size)
 {
-	unsigned differ = (sample >> bits[0] ^ sample >> bits[1]) & 1;
+	uint64_t lanes = leads->capture.sample_size == 2 ? 0x0001000100010001 : 0x0101010101010101;
+	uint64_t lower = GUINT64_TO_LE(lanes * leads->capture.swapped_bit), word;
 
-	return sample ^ (differ << bits[0] | differ << bits[1]);
+	for (size_t i = 0; lower && i + sizeof(word) <= size; i += sizeof(word)) {
+		uint64_t differ;
+
+		memcpy(&word, samples + i, sizeof(word));
+		differ = (word ^ word >> 1) & lower;
+		word ^= differ | differ << 1;
+		memcpy(samples + i, &word, sizeof(word));
+	}
 }
 
-static bool is_verbatim(const struct leads *leads)
+static bool is_as_wired(const struct leads *leads)
 {
-	const struct capture *capture = &leads->capture;
-
-	return capture->rate_hz == leads->wiring->sample_rate_hz &&
-	       capture->sample_size == wiring_sample_size(leads->wiring) &&
-	       capture->swap[0] == capture->swap[1];
+	return leads->capture.rate_hz == leads->wiring->sample_rate_hz &&
+	       leads->capture.sample_size == wiring_sample_size(leads->wiring);
 }
 
-/* Adds the console's samples to the backlog as the analyzer sees them. Unwired inputs read high. */
+/* Adds the console's samples to the backlog at the analyzer's rate. Unwired inputs read high. */
 static void append(struct leads *leads, const uint8_t *samples, size_t size)
 {
-	struct capture *capture = &leads->capture;
-	size_t step = wiring_sample_size(leads->wiring);
-	uint32_t wired_hz = leads->wiring->sample_rate_hz;
-	unsigned end = leads->backlog->len;
+	size_t step = wiring_sample_size(leads->wiring), width = leads->capture.sample_size;
+	uint32_t wired_hz = leads->wiring->sample_rate_hz, rate_hz = leads->capture.rate_hz;
+	uint32_t phase = leads->capture.phase;
+	unsigned start = leads->backlog->len;
+	uint8_t *next;
 
-	if (is_verbatim(leads)) {
+	if (is_as_wired(leads)) {
 		g_byte_array_append(leads->backlog, samples, (unsigned)size);
 		return;
 	}
 	g_byte_array_set_size(leads->backlog,
-			      end + (unsigned)size * 2 * (capture->rate_hz / wired_hz + 1));
+			      start + (unsigned)size * 2 * (rate_hz / wired_hz + 1));
+	next = leads->backlog->data + start;
 	for (size_t i = 0; i < size; i += step) {
-		unsigned high = step == 2 ? samples[i + 1] : 0xff;
-		unsigned sample = swap_bits(samples[i] | high << 8, capture->swap);
-
-		capture->phase += capture->rate_hz;
-		for (; capture->phase >= wired_hz; capture->phase -= wired_hz)
-			for (size_t byte = 0; byte < capture->sample_size; byte++)
-				leads->backlog->data[end++] = (uint8_t)(sample >> 8 * byte);
+		for (phase += rate_hz; phase >= wired_hz; phase -= wired_hz) {
+			*next++ = samples[i];
+			if (width == 2)
+				*next++ = step == 2 ? samples[i + 1] : 0xff;
+		}
 	}
-	g_byte_array_set_size(leads->backlog, end);
+	leads->capture.phase = phase;
+	g_byte_array_set_size(leads->backlog, (unsigned)(next - leads->backlog->data));
 }
 
 static void sample_until(struct leads *leads, size_t backlog_size)
@@ -198,12 +205,10 @@ static void draw_wiring_faults(struct leads *leads)
 	if (strikes(leads, FAULT_WRONG_RATE))
 		capture->rate_hz = capture->rate_hz / 3 * 2;
 	if (strikes(leads, FAULT_SWAPPED_PROBES))
-		capture->swap[0] = is_68000 ? 5 : 0; /* A1 with A2, or D0 with D1. */
+		capture->swapped_bit = 1U << (is_68000 ? 5 : 0); /* A1 with A2, or D0 with D1. */
 	else if (strikes(leads, FAULT_SWAPPED_CLOCK))
-		capture->swap[0] = is_68000 ? 0 : 14; /* The clock with its neighbour. */
-	else
-		return;
-	capture->swap[1] = capture->swap[0] + 1;
+		capture->swapped_bit = 1U
+				       << (is_68000 ? 0 : 14); /* The clock with its neighbour. */
 }
 
 void leads_begin(struct leads *leads, uint32_t rate_hz, size_t sample_size, size_t lead_in_size)
@@ -244,11 +249,12 @@ enum leads_result leads_read(struct leads *leads, uint8_t *samples, size_t size)
 		if (!capture->has_rom && !keep_real_time(capture, size))
 			return LEADS_EARLY;
 	}
-	if (!is_verbatim(leads))
+	if (!is_as_wired(leads))
 		sample_until(leads, size);
 	taken = usb_take(leads->backlog, samples, size);
 	if (taken < size)
 		console_sample(leads->station->console, samples + taken, size - taken);
+	swap_leads(leads, samples, size);
 	return LEADS_FILLED;
 }
 
