@@ -2,8 +2,8 @@
 #include "daemon/loader/loader.h"
 
 extern const struct loader_driver loader_mega_everdrive_pro, loader_mega_everdrive_x7,
-	loader_everdrive_n8_pro, loader_everdrive_n8, loader_picorom, loader_command,
-	loader_virtual;
+	loader_everdrive_n8_pro, loader_everdrive_n8, loader_picorom, loader_one_rom,
+	loader_command, loader_virtual;
 
 const struct driver *const loader_drivers[] = {
 	&loader_mega_everdrive_pro.driver,
@@ -11,6 +11,7 @@ const struct driver *const loader_drivers[] = {
 	&loader_everdrive_n8_pro.driver,
 	&loader_everdrive_n8.driver,
 	&loader_picorom.driver,
+	&loader_one_rom.driver,
 	&loader_command.driver,
 	&loader_virtual.driver,
 	NULL,

@@ -16,8 +16,10 @@ struct loader_setup {
 /* `loader` is what open() returned. Calls block, and never overlap, but may change thread. */
 struct loader_driver {
 	struct driver driver;
-	const struct machine *machine; /* NULL if it suits any. */
-	bool needs_relay;	       /* It cannot reset the console by itself. */
+	const struct machine *machine;	     /* NULL if it suits any. */
+	const struct machine *other_machine; /* A second that it suits, or NULL. */
+	bool needs_relay;		     /* It cannot reset the console by itself. */
+	bool takes_reset_gpio; /* It holds reset through `reset-gpio`, or needs a reset relay. */
 
 	void *(*open)(const struct loader_setup *setup, struct error *err);
 	/* Refuses a ROM that it cannot take with ERROR_INPUT, before it touches the console. */

@@ -2,6 +2,7 @@
 /* A PicoROM with firmware 2.x, in the BBC Micro's MOS socket. */
 #include <string.h>
 
+#include "daemon/loader/live_image.h"
 #include "daemon/loader/loader.h"
 #include "daemon/relay/relay.h"
 #include "daemon/rig/usb_stream.h"
@@ -30,8 +31,7 @@ struct picorom {
 	const struct bench_config *bench;
 	struct usb_device *usb;
 	struct usb_stream stream;
-	/* What was last verified. It holds while the device stays open, as a restart ends that. */
-	GByteArray *held;
+	struct live_image image;
 	bool holds_reset;
 };
 
@@ -107,40 +107,25 @@ static struct packet packet_at(enum packet_type type, uint32_t offset, const uin
 	return packet;
 }
 
-/* The data that a read returns is laid out as the write that would put it there. */
-static bool read_matches(struct picorom *pico, const struct packet *read,
-			 const struct packet *write, bool *is_same, struct error *err)
+static bool read_chunk(void *pico, uint32_t offset, uint8_t *chunk, struct error *err)
 {
-	struct packet reply;
+	const uint8_t count = CHUNK_SIZE;
+	struct packet request = packet_at(PACKET_READ, offset, &count, 1), reply;
 
-	if (!exchange(pico, read, PACKET_READ_DATA, &reply, err))
+	if (!exchange(pico, &request, PACKET_READ_DATA, &reply, err))
 		return false;
-	*is_same =
-		reply.size == write->size && memcmp(reply.payload, write->payload, reply.size) == 0;
+	if (reply.size != sizeof(reply.payload) ||
+	    memcmp(reply.payload, request.payload, OFFSET_SIZE) != 0)
+		return fail_reply(pico, &reply, err);
+	memcpy(chunk, reply.payload + OFFSET_SIZE, CHUNK_SIZE);
 	return true;
 }
 
-static bool store_chunk(struct picorom *pico, uint32_t offset, const uint8_t *bytes,
-			struct error *err)
+static bool write_chunk(void *pico, uint32_t offset, const uint8_t *chunk, struct error *err)
 {
-	const uint8_t count = CHUNK_SIZE;
-	struct packet read = packet_at(PACKET_READ, offset, &count, 1);
-	struct packet write = packet_at(PACKET_WRITE, offset, bytes, CHUNK_SIZE);
-	bool is_same = false;
+	struct packet request = packet_at(PACKET_WRITE, offset, chunk, CHUNK_SIZE);
 
-	if (offset < pico->held->len)
-		is_same = memcmp(pico->held->data + offset, bytes, CHUNK_SIZE) == 0;
-	else if (!read_matches(pico, &read, &write, &is_same, err))
-		return false;
-	if (is_same)
-		return true;
-	if (!send_packet(pico, &write, err) || !read_matches(pico, &read, &write, &is_same, err))
-		return false;
-	return is_same ||
-	       error_set(err, ERROR_RIG,
-			 "the PicoROM reads back wrongly near offset $%04X; check its USB "
-			 "cable, and replug it",
-			 offset);
+	return send_packet(pico, &request, err);
 }
 
 /* Every Raspberry Pi Pico has this id. */
@@ -165,7 +150,7 @@ static bool identify(struct usb_device *usb, struct error *err)
 static void picorom_free(struct picorom *pico)
 {
 	usb_close(pico->usb);
-	g_byte_array_unref(pico->held);
+	g_free(pico->image.known);
 	g_free(pico);
 }
 
@@ -174,7 +159,8 @@ static struct picorom *picorom_new(const struct bench_config *bench, struct erro
 	struct picorom *pico = g_new0(struct picorom, 1);
 
 	pico->bench = bench;
-	pico->held = g_byte_array_new();
+	pico->image =
+		(struct live_image){ pico, CHUNK_SIZE, .read = read_chunk, .write = write_chunk };
 	pico->usb =
 		usb_open(&(struct usb_target){ bench->loader.port, "a PicoROM", .ids = ids }, err);
 	if (pico->usb && identify(pico->usb, err) &&
@@ -195,16 +181,11 @@ static bool picorom_load(void *loader, const struct rom *rom, struct error *err)
 	struct picorom *pico = loader;
 	/* The socket does not hold the address pins above its own ROM's size low. */
 	g_autofree char *mask = g_strdup_printf("0x%08zx", rom->size - 1);
-	bool is_stored = set_reset(pico, true, err) &&
-			 relay_set(pico->bench, &pico->bench->reset, true, err) &&
-			 set_parameter(pico, "addr_mask", mask, err);
 
-	for (uint32_t offset = 0; offset < rom->size && is_stored; offset += CHUNK_SIZE)
-		is_stored = store_chunk(pico, offset, rom->bytes + offset, err);
-	g_byte_array_set_size(pico->held, 0);
-	if (is_stored)
-		g_byte_array_append(pico->held, rom->bytes, (guint)rom->size);
-	return is_stored;
+	return set_reset(pico, true, err) &&
+	       relay_set(pico->bench, &pico->bench->reset, true, err) &&
+	       set_parameter(pico, "addr_mask", mask, err) &&
+	       live_image_store(&pico->image, rom->bytes, rom->size, err);
 }
 
 static bool picorom_start(void *loader, struct error *err)

@@ -13,6 +13,7 @@
 #define DEFAULT_TIMEOUT_S 60
 #define DEFAULT_FIRMWARE_DIR "/usr/share/sigrok-firmware"
 #define MAX_WAIT_SCALE 100
+#define LAST_GPIO 47
 
 /* A USB device that the file has named so far. `ports` is an array of these. */
 struct port_use {
@@ -25,7 +26,8 @@ static cfg_t *parse(const char *path, struct error *err)
 #define DEVICE_OPTIONS CFG_STR("driver", "", CFGF_NONE), CFG_STR("port", NULL, CFGF_NONE)
 #define COMMAND_OPTIONS \
 	CFG_STR_LIST("command", NULL, CFGF_NONE), CFG_INT("timeout", DEFAULT_TIMEOUT_S, CFGF_NONE)
-	cfg_opt_t loader[] = { DEVICE_OPTIONS, COMMAND_OPTIONS, CFG_END() };
+	cfg_opt_t loader[] = { DEVICE_OPTIONS, COMMAND_OPTIONS, CFG_INT("reset-gpio", 0, CFGF_NONE),
+			       CFG_END() };
 	cfg_opt_t relay[] = { DEVICE_OPTIONS, COMMAND_OPTIONS, CFG_INT("channel", 0, CFGF_NONE),
 			      CFG_END() };
 	cfg_opt_t analyzer[] = { DEVICE_OPTIONS, CFG_STR("pins", "", CFGF_NONE),
@@ -114,17 +116,43 @@ static bool read_machine(struct bench_config *bench, cfg_t *section, struct erro
 	return bench->region || error_prefix(err, "%s", conf_where(section, "region"));
 }
 
+static bool loader_suits(const struct loader_driver *loader, const struct machine *machine)
+{
+	return !loader->machine || loader->machine == machine || loader->other_machine == machine;
+}
+
+static bool read_reset_gpio(struct bench_config *bench, cfg_t *section, struct error *err)
+{
+	bool is_taken = loader_driver_find(bench->loader.driver)->takes_reset_gpio;
+	long gpio = cfg_getint(section, "reset-gpio");
+
+	bench->loader.has_reset_gpio = conf_has(section, "reset-gpio");
+	bench->loader.reset_gpio = (uint8_t)gpio;
+	if (!is_taken && bench->loader.has_reset_gpio)
+		return conf_fail(section, "reset-gpio", err,
+				 "the %s driver has no use for 'reset-gpio'; remove it",
+				 bench->loader.driver);
+	if (is_taken && !bench->loader.has_reset_gpio && !bench->reset.driver)
+		return conf_fail(section, "driver", err,
+				 "%s must hold its console in reset; give 'reset-gpio', the pin "
+				 "that is wired to the reset line, or add a reset relay",
+				 bench->loader.driver);
+	return (gpio >= 0 && gpio <= LAST_GPIO) ||
+	       conf_fail(section, "reset-gpio", err, "'reset-gpio' must be from 0 to %d",
+			 LAST_GPIO);
+}
+
 static bool check_loader(const struct bench_config *bench, cfg_t *section, struct error *err)
 {
 	const struct loader_driver *loader = loader_driver_find(bench->loader.driver);
 	g_autoptr(GString) choices = g_string_new(NULL);
 
-	if (loader->machine && loader->machine != bench->machine) {
+	if (!loader_suits(loader, bench->machine)) {
 		for (size_t i = 0; loader_drivers[i]; i++) {
 			const struct loader_driver *other =
 				loader_driver_find(loader_drivers[i]->name);
 
-			if (!other->machine || other->machine == bench->machine)
+			if (loader_suits(other, bench->machine))
 				g_string_append_printf(choices, "%s%s", choices->len ? ", " : "",
 						       other->driver.name);
 		}
@@ -193,6 +221,7 @@ static bool read_bench(GArray *ports, struct bench_config *bench, cfg_t *section
 	    !read_device(ports, &bench->reset, section, "reset", relay_drivers, err) ||
 	    !read_device(ports, &bench->power, section, "power", relay_drivers, err) ||
 	    !check_loader(bench, cfg_getsec(section, "loader"), err) ||
+	    !read_reset_gpio(bench, cfg_getsec(section, "loader"), err) ||
 	    !read_source(bench, section, err))
 		return false;
 	if (g_str_has_prefix(bench->name, "virtual-") && !bench->is_virtual)

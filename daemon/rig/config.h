@@ -6,11 +6,13 @@
 #include "lib/machine/machine.h"
 
 struct device_config {
-	char *driver;	    /* NULL when the bench has no such device. */
-	char *port;	    /* A USB port path, as in sysfs: "1-2.4". */
-	char **command;	    /* For `command` drivers. */
-	unsigned timeout_s; /* For `command` drivers. */
-	unsigned channel;   /* Of a relay board, from 1. */
+	char *driver;	     /* NULL when the bench has no such device. */
+	char *port;	     /* A USB port path, as in sysfs: "1-2.4". */
+	char **command;	     /* For `command` drivers. */
+	unsigned timeout_s;  /* For `command` drivers. */
+	unsigned channel;    /* Of a relay board, from 1. */
+	bool has_reset_gpio; /* For a loader with pins to spare. */
+	uint8_t reset_gpio;
 	char *firmware_dir; /* For analyzers. */
 };
 

@@ -10,9 +10,12 @@ libdaemon_a_SOURCES += \
 	daemon/loader/everdrive_n8.c \
 	daemon/loader/everdrive_n8_pro.c \
 	daemon/loader/ftdi_cart.c daemon/loader/ftdi_cart.h \
+	daemon/loader/live_image.c daemon/loader/live_image.h \
 	daemon/loader/loader.c daemon/loader/loader.h \
 	daemon/loader/mega_everdrive_pro.c \
 	daemon/loader/mega_everdrive_x7.c \
+	daemon/loader/one_rom.c \
+	daemon/loader/picoboot.c daemon/loader/picoboot.h \
 	daemon/loader/picorom.c \
 	daemon/relay/command.c \
 	daemon/relay/ftdi_relay.c \

@@ -41,7 +41,7 @@ static int describe_interface(struct usb_stream *stream, uint8_t class)
 		const struct libusb_interface_descriptor *interface =
 			config->interface[i].altsetting;
 
-		if (interface && interface->bInterfaceClass == class) {
+		if (interface && interface->bInterfaceClass == class && interface->bNumEndpoints) {
 			number = interface->bInterfaceNumber;
 			note_endpoints(stream, interface);
 		}

@@ -13,10 +13,10 @@ struct usb_stream {
 	size_t start, end; /* What is still unread in `received`. */
 };
 
-/* Returns the number of the first interface of that class, or -1. */
+/* Returns the number of the first interface of that class that has endpoints, or -1. */
 int usb_find_interface(struct usb_device *usb, uint8_t class);
 
-/* Claims the first interface of that class, and finds its endpoints in the descriptors. */
+/* Claims that interface, and finds its endpoints in the descriptors. */
 bool usb_stream_open(struct usb_stream *stream, struct usb_device *usb, uint8_t class,
 		     struct error *err);
 /* The same for a CDC serial port, set up as the kernel's driver would. */

@@ -11,4 +11,7 @@ bool megadrive_rom_read(struct rom *rom, const uint8_t *file, size_t size, struc
 bool nes_rom_has_header(const uint8_t *file, size_t size);
 bool nes_rom_read(struct rom *rom, const uint8_t *file, size_t size, struct error *err);
 
+bool amiga_rom_has_header(const uint8_t *file, size_t size);
+bool amiga_rom_read(struct rom *rom, const uint8_t *file, size_t size, struct error *err);
+
 bool bbc_rom_read(struct rom *rom, const uint8_t *file, size_t size, struct error *err);

@@ -1,4 +1,5 @@
 libshared_a_SOURCES += \
+	lib/rom/amiga.c \
 	lib/rom/bbc.c \
 	lib/rom/forms.h \
 	lib/rom/megadrive.c \

@@ -12,6 +12,7 @@ static const struct reader {
 } readers[] = {
 	{ &machine_megadrive, megadrive_rom_read, megadrive_rom_has_header },
 	{ &machine_nes, nes_rom_read, nes_rom_has_header },
+	{ &machine_amiga, amiga_rom_read, amiga_rom_has_header },
 	{ &machine_bbc, bbc_rom_read, NULL },
 };
 

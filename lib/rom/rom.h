@@ -14,7 +14,7 @@ struct nes_layout {
 };
 
 struct rom {
-	uint8_t *bytes; /* Plain for the Mega Drive, with its header for the NES. */
+	uint8_t *bytes; /* Plain, and for the NES with its header. */
 	size_t size;
 	const char *form;      /* What the file was: "plain", "byte-swapped", "NES 2.0", ... */
 	const char *extension; /* What other tools expect a file of `bytes` to end in. */

@@ -12,6 +12,7 @@
 #include <cmocka.h>
 
 #define MEGA "bench a {\nmachine = megadrive\n"
+#define BBC "bench a {\nmachine = bbc\n"
 #define CART "loader { driver = mega-everdrive-pro port = \"1-1\" }\n"
 #define FX2 "analyzer { driver = fx2lafw port = \"1-2\" }\n"
 #define VIRTUAL "loader { driver = virtual }\nanalyzer { driver = virtual }\n"
@@ -163,6 +164,12 @@ static void mistakes_name_their_line_and_cause(void **state)
 		  ":4: the loader and the analyzer must both be virtual" },
 		{ "bench virtual-megadrive { machine = megadrive\n" CART FX2 "}",
 		  ":1: names that start with 'virtual-'" },
+		{ BBC "loader { driver = one-rom port = 1-1 }\n" FX2 "}",
+		  ":3: one-rom must hold its console in reset" },
+		{ BBC "loader { driver = one-rom port = 1-1 reset-gpio = 48 }\n" FX2 "}",
+		  ":3: 'reset-gpio' must be from 0 to 47" },
+		{ BBC "loader { driver = picorom port = 1-1 reset-gpio = 8 }\n" FX2 "}",
+		  ":3: the picorom driver has no use for 'reset-gpio'" },
 		{ PINS("vclk"), ":5: pins: write 'vclk' as SIGNAL=CHANNEL" },
 		{ PINS("m2=1"), ":5: pins: this machine's wiring has no signal 'm2'" },
 		{ PINS("vclk=8"), ":5: pins: 'vclk' needs a channel from 0 to 7" },

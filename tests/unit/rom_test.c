@@ -167,6 +167,31 @@ static void nes_headers_give_their_layouts(void **state)
 	}
 }
 
+static void amiga_roms_are_put_high_byte_first(void **state)
+{
+	(void)state;
+	for (size_t size = 0x40000; size <= 0x80000; size *= 2) {
+		g_autofree uint8_t *file = memcpy(g_malloc0(size), "\x14\x11\xf9\x4e", 4);
+		struct error err;
+
+		file[size - 2] = 0x1f;
+
+		struct rom *swapped = rom_new(&machine_amiga, file, size, &err);
+		struct rom *plain = rom_new(&machine_amiga, swapped->bytes, size, &err);
+
+		assert_string_equal(swapped->form, "byte-swapped");
+		assert_string_equal(plain->form, "plain");
+		assert_memory_equal(plain->bytes, "\x11\x14\x4e\xf9", 4);
+		assert_int_equal(plain->bytes[size - 1], 0x1f);
+		assert_refused(&machine_amiga, file, size - 2, "exactly");
+		assert_refused(&machine_amiga, file + 2, size - 2, "$4EF9");
+		assert_refused(&machine_megadrive, file, size, "for the Amiga");
+		rom_free(swapped);
+		rom_free(plain);
+	}
+	assert_refused(&machine_amiga, "AMIROMTYPE1.", 12, "encrypted");
+}
+
 static void other_files_are_refused_with_the_reason(void **state)
 {
 	static const uint8_t zeros[0x8000], nes[16] = "NES\x1a";
@@ -215,6 +240,7 @@ int main(void)
 		cmocka_unit_test_prestate(every_megadrive_form_gives_the_plain_rom, random),
 		cmocka_unit_test(a_wrong_checksum_is_only_a_warning),
 		cmocka_unit_test(nes_headers_give_their_layouts),
+		cmocka_unit_test(amiga_roms_are_put_high_byte_first),
 		cmocka_unit_test(other_files_are_refused_with_the_reason),
 		cmocka_unit_test_prestate(any_nes_header_is_refused_or_lies_within_the_file,
 					  random),
