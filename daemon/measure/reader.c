@@ -41,8 +41,8 @@ struct reader {
 	struct record record; /* A calibration has no segment. */
 	unsigned strayed_count;
 	GByteArray *outputs;
-	char *early_fault; /* The decoder's last complaint before the ROM started. */
-	uint64_t early_marks;
+	char *early_fault;    /* The decoder's last complaint before the ROM started. */
+	uint64_t early_marks; /* Since that complaint. */
 };
 
 static uint16_t crc_add(uint16_t crc, uint8_t byte)
@@ -244,6 +244,7 @@ static void seek_magic(struct reader *reader, const struct mark *mark)
 	if (mark->kind == MARK_FAULT) {
 		g_free(reader->early_fault);
 		reader->early_fault = g_strdup(mark->fault);
+		reader->early_marks = 0;
 		return;
 	}
 	reader->early_marks++;
