@@ -39,8 +39,9 @@ static void init(void *state, struct probe *probe)
 
 	m6502_bus_init(&decoder->bus, probe, &wiring);
 	for (uint8_t periods = 1; periods <= MAX_STRETCH_PERIODS; periods++) {
-		for (int error = -1; error <= 1; error++)
-			decoder->bus.periods_of[periods * PERIOD_SAMPLES + error] = periods;
+		for (unsigned samples = periods * PERIOD_SAMPLES - 1U;
+		     samples <= periods * PERIOD_SAMPLES + 1U; samples++)
+			m6502_bus_allow(&decoder->bus, samples, periods);
 	}
 	/* A write with /TUBE low, A2 low and A3 high: &FEE8 or &FEE9. */
 	decoder->mark = probe_pattern(probe, "-------- 00-0-1");
@@ -50,18 +51,15 @@ static void init(void *state, struct probe *probe)
 static void check_reset(struct m6502_bus *bus)
 {
 	struct plane resets;
+	int last;
 
-	for (unsigned word = m6502_bus_find(bus, probe_low(bus->probe, RST), &resets);
-	     word-- > 0;) {
-		if (resets.words[word]) {
-			unsigned later = (unsigned)__builtin_clzll(resets.words[word]);
-
-			m6502_bus_fault(bus, (word + 1) * WORD_SAMPLES - 1 - later,
-					"the console is in reset; check the reset relay and the "
-					"/RST probe");
-			return;
-		}
-	}
+	m6502_bus_find(bus, probe_low(bus->probe, RST), &resets);
+	last = plane_find_last(&resets, bus->count);
+	if (last < 0)
+		return;
+	m6502_bus_fault(bus, (unsigned)last,
+			"the console is in reset; check the reset relay and the /RST probe");
+	bus->span.state = SPAN_NONE;
 }
 
 static void step(void *state, const uint8_t *block, uint64_t sample)
@@ -69,16 +67,13 @@ static void step(void *state, const uint8_t *block, uint64_t sample)
 	struct bbc *decoder = state;
 	struct m6502_bus *bus = &decoder->bus;
 	struct plane marks;
-	unsigned words;
 
 	if (!m6502_bus_enter(bus, block, sample))
 		return;
 	check_reset(bus);
-	words = m6502_bus_find(bus, decoder->mark, &marks);
-	for (unsigned word = 0; word < words; word++) {
-		for (uint64_t bits = marks.words[word]; bits; bits &= bits - 1)
-			m6502_bus_mark(bus, plane_position(word, bits));
-	}
+	m6502_bus_find(bus, decoder->mark, &marks);
+	FOR_EACH_BIT (index, &marks)
+		m6502_bus_mark(bus, index);
 	m6502_bus_leave(bus);
 }
 

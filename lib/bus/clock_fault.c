@@ -3,9 +3,10 @@
 
 #include <math.h>
 
-#define MIN_EDGES 8
-/* The closest regions are 0.9 % apart, and one block gives a rate to about 0.01 %. */
-#define SAME_RATE 0.001
+/* Fewer edges fit some rate by chance. */
+#define MIN_EDGES 16
+/* The closest regions are 0.9 % apart, and one block gives a rate to about 0.1 %. */
+#define SAME_RATE 0.002
 
 static const char *signal_name(const struct probe *probe, unsigned signal)
 {
@@ -80,6 +81,7 @@ static double measure_clocks_per_sample(const struct edge_list *edges)
 	unsigned counted = edges->count * (CLOCK_ONE / BLOCK_SAMPLES);
 	struct circle circle;
 	struct tone tone;
+	double coherence;
 
 	if (edges->count < MIN_EDGES)
 		return 0;
@@ -87,13 +89,14 @@ static double measure_clocks_per_sample(const struct edge_list *edges)
 	tone = find_loudest(edges, &circle, counted * 7 / 8, MIN(counted * 15 / 8, CLOCK_ONE / 2),
 			    coarse_step);
 	tone = find_loudest(edges, &circle, tone.rate - coarse_step, tone.rate + coarse_step, 1);
-	return phasor_is_coherent(tone.sum, 0.5) ? (double)tone.rate / CLOCK_ONE : 0;
+	coherence = MAX(0.5, sqrt((double)(MIN_EDGES - 1) / edges->count));
+	return phasor_is_coherent(tone.sum, coherence) ? (double)tone.rate / CLOCK_ONE : 0;
 }
 
 /* A clock that starts or stops inside the block leaves one of its ends empty. */
 static bool fills_block(const struct edge_list *edges)
 {
-	const unsigned end = BLOCK_SAMPLES / MIN_EDGES;
+	const unsigned end = WORD_SAMPLES;
 
 	return edges->count > 0 && edges->positions[0] < end &&
 	       edges->positions[edges->count - 1] >= BLOCK_SAMPLES - end;
@@ -118,7 +121,7 @@ void clock_fault_unfit(struct probe *probe, unsigned signal, uint64_t sample,
 			    "clock's probe and ground",
 			    list.count ? "steady " : "", signal_name(probe, signal),
 			    probe->config.pins[signal]);
-	else if (is_near(measured_hz, probe->config.region, 2 * SAME_RATE))
+	else if (is_near(measured_hz, probe->config.region, SAME_RATE))
 		clock_fault_step(probe, signal, sample);
 	else
 		clock_fault_rate(probe, signal, sample, measured_hz);

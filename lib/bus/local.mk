@@ -6,6 +6,7 @@ libshared_a_SOURCES += \
 	lib/bus/m6502_bus.c lib/bus/m6502_bus.h \
 	lib/bus/m68k_bus.c lib/bus/m68k_bus.h \
 	lib/bus/m68k_calibration.c lib/bus/m68k_calibration.h \
+	lib/bus/m68k_gap.c lib/bus/m68k_gap.h \
 	lib/bus/m68k_span.c lib/bus/m68k_span.h \
 	lib/bus/megadrive_decoder.c \
 	lib/bus/nes_decoder.c \
@@ -14,3 +15,17 @@ libshared_a_SOURCES += \
 	lib/bus/probe.c lib/bus/probe.h \
 	lib/bus/scan.h lib/bus/scan_avx2.c lib/bus/scan_portable.c \
 	lib/bus/span_state.h
+
+DECODER_TESTS = \
+	tests/unit/decoder_console_test \
+	tests/unit/decoder_scan_test \
+	tests/unit/decoder_signal_test
+check_PROGRAMS += $(DECODER_TESTS)
+TESTS += $(DECODER_TESTS)
+
+DECODER_LOG = tests/unit/decoder_log.c tests/unit/decoder_log.h
+tests_unit_decoder_console_test_SOURCES = tests/unit/decoder_console_test.c $(DECODER_LOG) \
+	tests/unit/decoder_roms.c tests/unit/decoder_roms.h
+tests_unit_decoder_signal_test_SOURCES = tests/unit/decoder_signal_test.c $(DECODER_LOG) \
+	tests/unit/megadrive_signal.c tests/unit/megadrive_signal.h
+tests_unit_decoder_scan_test_SOURCES = tests/unit/decoder_scan_test.c $(DECODER_LOG)

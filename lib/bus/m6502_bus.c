@@ -3,17 +3,20 @@
 
 #include <string.h>
 
-/* Counted from the first sample with the clock low. Write data is the last to settle. */
-#define ADDRESS_SAMPLE (-2)
-#define DATA_SAMPLE (-1)
-
 #define SAMPLE_SIZE ((int)sizeof(uint16_t))
 
 void m6502_bus_init(struct m6502_bus *bus, struct probe *probe, const struct m6502_wiring *wiring)
 {
 	*bus = (struct m6502_bus){ .probe = probe, .wiring = wiring };
-	bus->data_mask = probe_pattern(probe, "11111111").mask;
+	/* Write data is the last to settle, and the address the first to go. */
+	bus->rule.late_channels = probe_pattern(probe, "11111111").mask;
 	grid_init(&bus->grid, probe, &wiring->clock);
+}
+
+void m6502_bus_allow(struct m6502_bus *bus, unsigned samples, uint8_t periods)
+{
+	g_assert(samples - SHORTEST_CYCLE_SAMPLES < CYCLE_LENGTHS - 1);
+	bus->rule.periods[samples - SHORTEST_CYCLE_SAMPLES] = periods;
 }
 
 static uint64_t sample_at(const struct m6502_bus *bus, unsigned index)
@@ -28,35 +31,19 @@ void m6502_bus_fault(struct m6502_bus *bus, unsigned index, const char *text)
 	bus->first = MAX(bus->first, index + 1);
 }
 
-static uint16_t load_sample(const uint8_t *block, int position)
-{
-	uint16_t sample;
-
-	memcpy(&sample, block + position * SAMPLE_SIZE, sizeof(sample));
-	return sample;
-}
-
 /* Returns the index of the last cycle of an illegal length, or -1. */
 static int read_cycles(struct m6502_bus *bus, const uint8_t *block)
 {
-	const unsigned count = bus->count, data_mask = bus->data_mask;
-	uint64_t periods = bus->periods[END_MARK_CYCLES - 1];
-	int previous = bus->last_fall, illegal = -1;
+	int16_t *periods = bus->periods + END_MARK_CYCLES;
+	int illegal = -1;
 
-	for (unsigned i = 0; i < count; i++) {
-		int fall = bus->falls.positions[i];
-		unsigned length = bus->periods_of[MIN(fall - previous, MAX_CYCLE_SAMPLES)];
-
-		if (G_UNLIKELY(length == 0) && (i > 0 || bus->has_last_fall))
-			illegal = (int)i;
-		periods += length;
-		bus->periods[END_MARK_CYCLES + i] = periods;
-		bus->lines[END_MARK_CYCLES + i] =
-			(uint16_t)((load_sample(block, fall + ADDRESS_SAMPLE) & ~data_mask) |
-				   (load_sample(block, fall + DATA_SAMPLE) & data_mask));
-		previous = fall;
+	if (!bus->probe->scanner->read_cycles(block, &bus->falls, &bus->rule,
+					      bus->lines + END_MARK_CYCLES, periods)) {
+		for (unsigned i = bus->has_last_fall ? 0 : 1; i < bus->count; i++)
+			illegal = periods[i] ? illegal : (int)i;
 	}
-	bus->last_fall = previous - BLOCK_SAMPLES;
+	/* The grid trusts no block without falls. */
+	bus->rule.previous = (int16_t)(bus->falls.positions[bus->count - 1] - BLOCK_SAMPLES);
 	bus->has_last_fall = true;
 	return illegal;
 }
@@ -64,15 +51,15 @@ static int read_cycles(struct m6502_bus *bus, const uint8_t *block)
 /* Returns the position of the sample after the last phase that lasts only one, or -1. */
 static int find_spike(const struct trace *clock)
 {
-	for (unsigned word = BLOCK_WORDS; word-- > 0;) {
-		uint64_t middle = trace_earlier(clock, word, 1);
-		uint64_t spikes = (middle ^ trace_word(clock, word)) &
-				  (middle ^ trace_earlier(clock, word, 2));
+	struct plane spikes;
 
-		if (spikes)
-			return (int)((word + 1) * WORD_SAMPLES) - 1 - __builtin_clzll(spikes);
+	FOR_EACH_WORD (word) {
+		uint64_t middle = trace_earlier(clock, word, 1);
+
+		spikes.words[word] = (middle ^ trace_word(clock, word)) &
+				     (middle ^ trace_earlier(clock, word, 2));
 	}
-	return -1;
+	return plane_is_empty(&spikes) ? -1 : plane_find_last(&spikes, BLOCK_SAMPLES);
 }
 
 /* The index of the first cycle to end at or after a position, or else of the last. */
@@ -100,7 +87,6 @@ bool m6502_bus_enter(struct m6502_bus *bus, const uint8_t *block, uint64_t sampl
 	if (!grid_advance(&bus->grid, &bus->next_falls, sample)) {
 		span_spoil(&bus->span.state);
 		bus->has_last_fall = false;
-		bus->last_fall = -1;
 		return false;
 	}
 
@@ -118,34 +104,41 @@ bool m6502_bus_enter(struct m6502_bus *bus, const uint8_t *block, uint64_t sampl
 	return true;
 }
 
-unsigned m6502_bus_find(const struct m6502_bus *bus, struct pattern pattern, struct plane *found)
+void m6502_bus_find(const struct m6502_bus *bus, struct pattern pattern, struct plane *found)
 {
 	unsigned words = bus->count / WORD_SAMPLES + 1;
 
+	*found = (struct plane){ 0 };
 	bus->probe->scanner->match16((const uint8_t *)m6502_bus_cycles(bus), words, pattern,
 				     found->words);
 	found->words[words - 1] &= (UINT64_C(1) << bus->count % WORD_SAMPLES) - 1;
 	for (unsigned word = 0; word < bus->first / WORD_SAMPLES; word++)
 		found->words[word] = 0;
 	found->words[bus->first / WORD_SAMPLES] &= UINT64_MAX << bus->first % WORD_SAMPLES;
-	return words;
 }
 
-/* Opens the span if its launch ends before the cycle at `index`. */
-static void finish_launch(struct m6502_bus *bus, unsigned index)
+/* Takes the block's cycles into the span, up to but not including the one at `index`. */
+static void extend_span(struct m6502_bus *bus, unsigned index)
 {
+	static const int16_t ones[2] = { 1, 1 };
 	struct m6502_span *span = &bus->span;
+	unsigned first;
 
 	if (span->state == SPAN_LAUNCHING && span->launch_end < bus->cycle_number + index) {
 		span->state = SPAN_OPEN;
-		span->start_periods =
-			bus->periods[END_MARK_CYCLES + (span->launch_end - bus->cycle_number)];
+		span->summed_cycle = span->launch_end + 1;
 	}
+	if (span->state != SPAN_OPEN)
+		return;
+	first = (unsigned)(span->summed_cycle - bus->cycle_number);
+	span->periods += (uint32_t)bus->probe->scanner->sum(bus->periods + END_MARK_CYCLES + first,
+							    index - first, ones);
+	span->summed_cycle = bus->cycle_number + index;
 }
 
 void m6502_bus_leave(struct m6502_bus *bus)
 {
-	finish_launch(bus, bus->count);
+	extend_span(bus, bus->count);
 	memmove(bus->lines, bus->lines + bus->count, END_MARK_CYCLES * sizeof(*bus->lines));
 	memmove(bus->periods, bus->periods + bus->count, END_MARK_CYCLES * sizeof(*bus->periods));
 	bus->cycle_number += bus->count;
@@ -156,12 +149,14 @@ static bool measure_span(const struct m6502_bus *bus, unsigned mark_index, struc
 	const struct m6502_span *span = &bus->span;
 	uint64_t cycles = bus->cycle_number + mark_index - span->launch_end;
 	uint64_t others = END_MARK_CYCLES + span->stolen_cycles;
+	unsigned mark_periods = 0;
 
 	if (span->state != SPAN_OPEN || cycles < others)
 		return false;
+	for (unsigned i = 0; i < END_MARK_CYCLES; i++)
+		mark_periods += (unsigned)bus->periods[END_MARK_CYCLES + mark_index - i];
 	*figures = (struct span){
-		/* The layout puts the last cycle before the mark's store at the mark's index. */
-		.elapsed = bus->periods[mark_index] - span->start_periods,
+		.elapsed = span->periods - mark_periods,
 		.cycles = span->hidden ? 0 : cycles - others,
 		.accesses = cycles - others,
 		.cycles_known = !span->hidden,
@@ -187,7 +182,7 @@ void m6502_bus_mark(struct m6502_bus *bus, unsigned index)
 		};
 	} else {
 		mark.kind = MARK_END;
-		finish_launch(bus, index);
+		extend_span(bus, index + 1);
 		if (!measure_span(bus, index, &mark.span))
 			span_refuse(bus->probe, bus->span.state, mark.sample);
 		bus->span.state = SPAN_NONE;

@@ -14,7 +14,6 @@
 
 /* The absolute store that makes an end mark. */
 #define END_MARK_CYCLES 4
-#define MAX_CYCLE_SAMPLES 31
 
 struct m6502_wiring {
 	struct grid_rule clock;
@@ -25,8 +24,9 @@ struct m6502_wiring {
 
 struct m6502_span {
 	enum span_state state;
-	uint64_t launch_end;	/* The number of the harness's last cycle. */
-	uint64_t start_periods; /* When that cycle ended. */
+	uint64_t launch_end;   /* The number of the harness's last cycle. */
+	uint64_t summed_cycle; /* The number of the first that `periods` leaves out. */
+	uint64_t periods;
 	/* The machine keeps these, and a begin mark clears them. */
 	uint64_t stolen_cycles;
 	bool hidden;
@@ -34,31 +34,31 @@ struct m6502_span {
 };
 
 struct m6502_bus {
-	/* For the machine to fill in: the clock periods in a cycle of so many samples, or 0. */
-	uint8_t periods_of[MAX_CYCLE_SAMPLES + 1];
 	struct m6502_span span;
 
 	/* Set by m6502_bus_enter(). */
 	unsigned first, count; /* The cycles before `first` cannot be trusted. */
 	uint64_t cycle_number; /* Of index 0. */
 	/* Each cycle's address and data, as one sample. Use m6502_bus_cycles(). */
-	uint16_t lines[END_MARK_CYCLES + BLOCK_SAMPLES];
+	uint16_t lines[END_MARK_CYCLES + EDGE_LIST_ROOM];
 
 	struct probe *probe;
 	const struct m6502_wiring *wiring;
-	uint16_t data_mask;
+	struct cycle_rule rule;
 	struct grid grid;
 	struct trace clock_low; /* In the newest block, as are `next_falls`. */
 	struct plane next_falls;
 	uint64_t sample; /* The block's first. */
 	struct edge_list falls;
 	bool has_last_fall;
-	int last_fall; /* Before the block, so negative. */
-	/* The clock periods up to the end of each cycle, laid out as `lines` is. */
-	uint64_t periods[END_MARK_CYCLES + BLOCK_SAMPLES];
+	int16_t periods[END_MARK_CYCLES +
+			EDGE_LIST_ROOM]; /* Of the clock, laid out as `lines` is. */
 };
 
 void m6502_bus_init(struct m6502_bus *bus, struct probe *probe, const struct m6502_wiring *wiring);
+
+/* Makes a length legal. */
+void m6502_bus_allow(struct m6502_bus *bus, unsigned samples, uint8_t periods);
 
 /* Takes a bus_decoder's step. Returns false if the block before that one cannot be trusted. */
 bool m6502_bus_enter(struct m6502_bus *bus, const uint8_t *block, uint64_t sample);
@@ -80,8 +80,8 @@ static inline unsigned m6502_bus_a0(const struct m6502_bus *bus, unsigned index)
 	return probe_read(bus->probe, m6502_bus_cycles(bus)[index], bus->wiring->a0, 1);
 }
 
-/* Finds the trusted cycles that match, by index. Returns how many of the words it filled. */
-unsigned m6502_bus_find(const struct m6502_bus *bus, struct pattern pattern, struct plane *found);
+/* Finds the trusted cycles that match, by index. */
+void m6502_bus_find(const struct m6502_bus *bus, struct pattern pattern, struct plane *found);
 
 /* Reports a fault that touches every cycle up to `index`, and moves `first` past it. */
 void m6502_bus_fault(struct m6502_bus *bus, unsigned index, const char *text);

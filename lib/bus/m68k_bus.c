@@ -3,11 +3,13 @@
 
 #include <stdlib.h>
 
+#include "lib/bus/m68k_gap.h"
+
 enum {
 	TAS_CLOCKS = 10,
 	/* DIVS, the slowest instruction, leaves the bus for under 160 clocks. STOP has no limit. */
 	LONGEST_IDLE_CLOCKS = 200,
-	LONG_AGO_CLOCKS = 1 << 20,
+	LONG_AGO_CLOCKS = 1 << 14,
 	/* Until then the grid cannot tell lost samples from drift. */
 	SETTLED_BLOCKS = 4,
 	MAX_RESIDUAL = CLOCK_ONE * 35 / 100,
@@ -28,14 +30,25 @@ void m68k_bus_skip(struct m68k_bus *bus)
 	bus->past[END_MARK_EDGES - 1].clock = INT64_MIN / 2;
 }
 
+static uint64_t last_hidden_before(const struct m68k_bus *bus, unsigned position)
+{
+	int last = plane_find_last(&bus->hidden, position);
+
+	return last < 0 ? bus->hidden_sample : bus->sample + (unsigned)last;
+}
+
 static void leave_block(struct m68k_bus *bus)
 {
 	int count = (int)bus->edges.count;
 
-	for (int i = 0; bus->timed && i < END_MARK_EDGES; i++)
-		bus->past[i] = m68k_bus_edge(bus, count - END_MARK_EDGES + i);
+	if (bus->timed) {
+#pragma GCC unroll 8
+		for (int i = 0; i < END_MARK_EDGES; i++)
+			bus->past[i] = m68k_bus_edge(bus, count - END_MARK_EDGES + i);
+	}
 	bus->edge_number += bus->edges.count;
-	bus->was_hidden = !plane_is_empty(&bus->hidden);
+	if (!plane_is_empty(&bus->hidden))
+		bus->hidden_sample = last_hidden_before(bus, BLOCK_SAMPLES);
 }
 
 void m68k_bus_read(struct m68k_bus *bus, const uint8_t *block, uint64_t sample)
@@ -47,7 +60,7 @@ void m68k_bus_read(struct m68k_bus *bus, const uint8_t *block, uint64_t sample)
 	bus->raw = block;
 	probe->scanner->despike(block - WORD_SAMPLES, BLOCK_WORDS + 2, bus->clean_buffer);
 	probe_trace(probe, bus->clean, probe_low(probe, bus->wiring.as), &bus->strobe);
-	for (unsigned word = 0; word < BLOCK_WORDS; word++) {
+	FOR_EACH_WORD (word) {
 		uint64_t low = trace_word(&bus->strobe, word);
 		uint64_t was_low = trace_earlier(&bus->strobe, word, 1);
 
@@ -81,9 +94,9 @@ static struct rounding plan_rounding(const struct m68k_bus *bus)
 	int64_t origin = bus->grid->origin - bus->calibration.fall - bus->first_clock * CLOCK_ONE;
 	int64_t previous = m68k_bus_edge(bus, -1).clock - bus->first_clock;
 	struct rounding rounding = {
-		.rate = bus->grid->rate,
+		.rate = (uint16_t)bus->grid->rate,
 		.max_residual = MAX_RESIDUAL,
-		.previous = (int32_t)MAX(previous, -LONG_AGO_CLOCKS),
+		.previous = (int16_t)MAX(previous, -LONG_AGO_CLOCKS),
 	};
 
 	rounding.origin[fall] = (int32_t)origin;
@@ -115,31 +128,57 @@ static bool has_spike_near(const struct m68k_bus *bus, int position)
 	return changed & probe_bit(bus->probe, bus->wiring.as);
 }
 
+/* Whether the 68000 may have lost the bus, or slept, in the gap before a fall. */
+static bool ends_hidden_gap(const struct m68k_bus *bus, unsigned index)
+{
+	struct m68k_edge rise = m68k_bus_edge(bus, (int)index - 1);
+
+	return m68k_bus_edge(bus, (int)index).clock - rise.clock > LONGEST_IDLE_CLOCKS ||
+	       last_hidden_before(bus, bus->edges.positions[index]) > rise.sample;
+}
+
+/* Returns false for a second guess in a block, as only one is remembered. */
+static bool note_guess(struct m68k_bus *bus, int index)
+{
+	bool is_first = bus->guessed_sample <= bus->sample;
+
+	bus->guessed_sample = m68k_bus_edge(bus, index).sample;
+	return is_first;
+}
+
 /*
  * Filtering a spike beside an edge moves that edge by a sample, which can leave it halfway between
  * two clocks. While the 68000 keeps the bus it idles in steps of two, and that picks the right one.
+ * Otherwise the spike is taken for ringing, which makes an edge late.
  */
-static bool mend_edge(struct m68k_bus *bus, const struct rounding *rounding, unsigned index,
-		      int32_t previous)
+static bool mend_edge(struct m68k_bus *bus, const struct rounding *rounding, unsigned index)
 {
-	int32_t earlier = bus->clocks[index] - (residual_of(bus, rounding, index) < 0);
-	int32_t partner = previous;
+	unsigned fall = index + is_rise(bus, index);
+	int64_t gap;
 
-	if (!has_spike_near(bus, bus->edges.positions[index]) || bus->was_hidden ||
-	    !plane_is_empty(&bus->hidden))
+	if (!has_spike_near(bus, bus->edges.positions[index]))
 		return false;
-	if (is_rise(bus, index)) {
-		bool is_last = index + 1 == bus->edges.count;
-
-		/* With no sure fall to go by, take it for ringing, which makes an edge late. */
-		if (is_last || abs(residual_of(bus, rounding, index + 1)) > MAX_RESIDUAL)
-			partner = earlier;
-		else
-			partner = bus->clocks[index + 1];
-		bus->rise_unchecked = is_last;
+	if (residual_of(bus, rounding, index) < 0)
+		bus->clocks[index]--;
+	if (fall == bus->edges.count) {
+		bus->rise_unchecked = true;
+		return true;
 	}
-	bus->clocks[index] = earlier + ((earlier ^ partner) & 1);
-	return abs(partner - earlier) <= LONGEST_IDLE_CLOCKS;
+	if (ends_hidden_gap(bus, fall))
+		return note_guess(bus, (int)index);
+	/* Ringing in a gap of three samples moves both its edges, and the fall then follows. */
+	if (fall != index && abs(residual_of(bus, rounding, fall)) > MAX_RESIDUAL)
+		return true;
+	gap = m68k_bus_edge(bus, (int)fall).clock - m68k_bus_edge(bus, (int)fall - 1).clock;
+	if (gap % 2)
+		bus->clocks[index]++;
+	return true;
+}
+
+static bool confirm_rise(struct m68k_bus *bus, int32_t gap)
+{
+	bus->rise_unchecked = false;
+	return ends_hidden_gap(bus, 0) ? note_guess(bus, -1) : gap % 2 == 0;
 }
 
 /* Looks at each edge of a block that has an unusual one. Returns a fault, or NULL. */
@@ -148,15 +187,14 @@ static const char *check_edges(struct m68k_bus *bus, const struct rounding *roun
 	int32_t previous = rounding->previous;
 
 	for (unsigned i = 0; i < bus->edges.count; previous = bus->clocks[i++]) {
-		bool must_be_even = bus->rise_unchecked;
+		bool is_off_grid = abs(residual_of(bus, rounding, i)) > MAX_RESIDUAL;
 		int32_t length;
 
-		bus->rise_unchecked = false;
-		if (abs(residual_of(bus, rounding, i)) > MAX_RESIDUAL &&
-		    !mend_edge(bus, rounding, i, previous))
+		if ((bus->rise_unchecked && !confirm_rise(bus, bus->clocks[i] - previous)) ||
+		    (is_off_grid && !mend_edge(bus, rounding, i)))
 			return "an edge of /AS is out of step with the clock";
 		length = bus->clocks[i] - previous;
-		if (length < rounding->shortest[i % 2] || (must_be_even && length % 2))
+		if (length < rounding->shortest[i % 2])
 			return "a bus cycle is too short, or overlaps the next";
 		if (length > rounding->usual_most[i % 2])
 			plane_set(is_rise(bus, i) ? &bus->long_cycles : &bus->hidden,
@@ -165,56 +203,12 @@ static const char *check_edges(struct m68k_bus *bus, const struct rounding *roun
 	return NULL;
 }
 
-/* How many samples in a row have /AS low, going one way from a position. Stops at half a word. */
-static int measure_low(const struct m68k_bus *bus, int position, int direction)
-{
-	unsigned bit = probe_bit(bus->probe, bus->wiring.as);
-	int samples = 0;
-
-	while (samples < WORD_SAMPLES / 2 && !(bus->clean[position + samples * direction] & bit))
-		samples++;
-	return samples;
-}
-
-static bool may_be_gap(const struct m68k_bus *bus, int spike)
-{
-	int32_t before = measure_low(bus, spike - 1, -1) * bus->grid->rate;
-	int32_t after = measure_low(bus, spike, 1) * bus->grid->rate;
-	unsigned risen = 0;
-
-	for (int i = spike - 2; i <= spike + 4; i++)
-		risen |= bus->raw[i];
-	return MIN(before, after) > bus->calibration.width - CLOCK_ONE / 2 &&
-	       before + after > bus->calibration.width + CYCLE_CLOCKS * CLOCK_ONE - CLOCK_ONE / 2 &&
-	       !(bus->wiring.other_strobes & ~risen);
-}
-
-/* Where /AS can be high for only two samples, a spike leaves one, and that looks like a spike. */
-static bool may_have_lost_gap(const struct m68k_bus *bus)
-{
-	int32_t safe_gap = bus->grid->rate * 13 / 4; /* Three samples, and jitter. */
-	struct trace raw_high;
-
-	if (CYCLE_CLOCKS * CLOCK_ONE - bus->calibration.width >= safe_gap)
-		return false;
-	probe_trace(bus->probe, bus->raw, probe_high(bus->probe, bus->wiring.as), &raw_high);
-	for (unsigned word = 0; word < BLOCK_WORDS; word++) {
-		uint64_t spikes = trace_word(&raw_high, word) & trace_word(&bus->strobe, word);
-
-		for (; spikes; spikes &= spikes - 1) {
-			if (may_be_gap(bus, (int)plane_position(word, spikes)))
-				return true;
-		}
-	}
-	return false;
-}
-
 static const char *round_edges(struct m68k_bus *bus)
 {
 	struct rounding rounding;
 	bool is_usual;
 
-	if (may_have_lost_gap(bus))
+	if (m68k_gap_may_be_lost(bus))
 		return "a spike on /AS may have joined two bus cycles";
 	bus->first_clock = (bus->grid->origin - bus->calibration.fall) >> CLOCK_SHIFT;
 	rounding = plan_rounding(bus);

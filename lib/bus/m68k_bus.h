@@ -42,8 +42,10 @@ struct m68k_bus {
 	bool timed;		  /* Whether the edges have clocks. */
 	struct plane long_cycles; /* With enough waits to be a TAS instead. */
 	int64_t first_clock;
-	int32_t clocks[EDGE_LIST_ROOM]; /* From `first_clock`. */
+	int16_t clocks[EDGE_LIST_ROOM]; /* From `first_clock`. */
 	struct m68k_edge past[END_MARK_EDGES];
+	/* The latest edge that may be a clock out. It borders a gap that hides `cycles` anyway. */
+	uint64_t guessed_sample;
 
 	struct probe *probe;
 	const struct grid *grid;
@@ -51,8 +53,8 @@ struct m68k_bus {
 	struct m68k_calibration calibration;
 	struct plane edge_plane;
 	bool rise_first;
-	bool was_hidden;     /* Anywhere in the block before. */
-	bool rise_unchecked; /* The last edge was mended, and the next must confirm it. */
+	bool rise_unchecked;	/* The last edge was mended, and the next must confirm it. */
+	uint64_t hidden_sample; /* The last of `hidden` in earlier blocks. */
 	_Alignas(CACHE_LINE) uint8_t clean_buffer[(BLOCK_WORDS + 2) * WORD_SAMPLES];
 };
 

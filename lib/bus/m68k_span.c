@@ -3,15 +3,9 @@
 
 static uint64_t find_hidden(const struct m68k_bus *bus, uint64_t after_sample)
 {
-	if (plane_is_empty(&bus->hidden))
-		return UINT64_MAX;
-	for (unsigned word = 0; word < BLOCK_WORDS; word++) {
-		for (uint64_t bits = bus->hidden.words[word]; bits; bits &= bits - 1) {
-			uint64_t sample = bus->sample + plane_position(word, bits);
-
-			if (sample > after_sample)
-				return sample;
-		}
+	FOR_EACH_BIT (position, &bus->hidden) {
+		if (bus->sample + position > after_sample)
+			return bus->sample + position;
 	}
 	return UINT64_MAX;
 }
@@ -19,14 +13,24 @@ static uint64_t find_hidden(const struct m68k_bus *bus, uint64_t after_sample)
 /* Sums the lengths of the cycles that end at every other edge from `first` to `last`. */
 static uint64_t sum_cycles(const struct m68k_bus *bus, int first, int last)
 {
+	static const int16_t rise_less_fall[2] = { -1, 1 };
 	int64_t clocks = 0;
 	int rise = first;
 
 	for (; rise <= MIN(last, 0); rise += 2)
 		clocks += m68k_bus_edge(bus, rise).clock - m68k_bus_edge(bus, rise - 1).clock;
-	for (; rise <= last; rise += 2)
-		clocks += bus->clocks[rise] - bus->clocks[rise - 1];
+	if (rise <= last)
+		clocks += bus->probe->scanner->sum(
+			bus->clocks + rise - 1, (unsigned)(last - rise + 2) & ~1U, rise_less_fall);
 	return (uint64_t)clocks;
+}
+
+static void refuse_guess(struct m68k_span *span, const struct m68k_bus *bus, int index)
+{
+	probe_fault(bus->probe, MAX(bus->sample, m68k_bus_edge(bus, index).sample),
+		    "a spike on /AS hides when a timed pass began or ended; check the /AS probe "
+		    "and its ground");
+	span->state = SPAN_SPOILED;
 }
 
 /* Takes the block's edges into the span, up to the one at `index`. */
@@ -42,6 +46,8 @@ static void extend(struct m68k_span *span, const struct m68k_bus *bus, int index
 		span->start = m68k_bus_edge(bus, (int)first_index);
 		span->summed_edge = span->first_edge;
 	}
+	if (span->state == SPAN_OPEN && span->start.sample == bus->guessed_sample)
+		refuse_guess(span, bus, index);
 	if (span->state != SPAN_OPEN)
 		return;
 	summed_index = (int)(span->summed_edge - bus->edge_number);
@@ -70,7 +76,7 @@ void m68k_span_begin(struct m68k_span *span, const struct m68k_bus *bus, unsigne
 }
 
 /* Cuts the span where the first cycle of the end mark's instruction starts. */
-static bool measure(const struct m68k_span *span, const struct m68k_bus *bus, int mark_index,
+static bool measure(struct m68k_span *span, const struct m68k_bus *bus, int mark_index,
 		    struct span *figures)
 {
 	int stop_index = mark_index - (END_MARK_EDGES - 1);
@@ -80,6 +86,10 @@ static bool measure(const struct m68k_span *span, const struct m68k_bus *bus, in
 	if (span->state != SPAN_OPEN || edges < END_MARK_EDGES)
 		return false;
 	stop = m68k_bus_edge(bus, stop_index);
+	if (stop.sample == bus->guessed_sample) {
+		refuse_guess(span, bus, mark_index);
+		return false;
+	}
 	bus_clocks = span->bus_clocks - sum_cycles(bus, stop_index + 1, mark_index);
 	figures->elapsed = (uint64_t)(stop.clock - span->start.clock);
 	figures->accesses = (edges - END_MARK_EDGES) / 2;

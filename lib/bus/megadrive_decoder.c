@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* What the Mega Drive's cartridge slot adds to a 68000's bus: marks on /TIME, and the VDP's DMA. */
 
+#include <string.h>
+
 #include "lib/bus/m68k_span.h"
 
 enum signal {
@@ -25,6 +27,8 @@ struct megadrive {
 	struct m68k_bus bus;
 	struct m68k_span span;
 	unsigned byte, byte_bits;
+	bool marks_have_cas0;
+	uint8_t address_of[256]; /* By sample. */
 };
 
 static const struct grid_rule grid_rule = {
@@ -38,29 +42,30 @@ static void init(void *state, struct probe *probe)
 	struct megadrive *decoder = state;
 
 	decoder->probe = probe;
+	for (unsigned sample = 0; sample < G_N_ELEMENTS(decoder->address_of); sample++)
+		decoder->address_of[sample] = (uint8_t)probe_read(probe, sample, A1, 3);
 	grid_init(&decoder->grid, probe, &grid_rule);
 	m68k_bus_init(&decoder->bus, probe, &decoder->grid,
 		      (struct m68k_wiring){ AS, probe_bit(probe, CAS0) | probe_bit(probe, LWR) });
 }
 
-/* How many samples from `first` to `last` have a signal low. */
-static unsigned count_low(const struct probe *probe, const uint8_t *first, const uint8_t *last,
-			  enum signal signal)
+/* How many of eight samples have a signal low. */
+static unsigned count_low(const struct probe *probe, const uint8_t *first, enum signal signal)
 {
-	unsigned bit = probe_bit(probe, signal), count = 0;
+	const uint64_t each_byte = 0x0101010101010101;
+	uint64_t samples;
 
-	for (; first <= last; first++)
-		count += !(*first & bit);
-	return count;
+	memcpy(&samples, first, sizeof(samples));
+	return (unsigned)((~samples >> probe->config.pins[signal] & each_byte) * each_byte >> 56);
 }
 
 /*
- * /LWR falls a clock late and trails its cause, so on a slow bench most of its pulse comes after
- * /AS has risen. No other cycle's pulse can come this near.
+ * Reads a strobe round the end of a cycle, where one low sample is a spike. /LWR falls a clock late
+ * and trails its cause, so on a slow bench most of its pulse comes after /AS has risen.
  */
-static bool is_write(const struct probe *probe, const uint8_t *rise)
+static unsigned count_strobe(const struct m68k_bus *bus, unsigned position, enum signal signal)
 {
-	return count_low(probe, rise - 4, rise + 2, LWR) >= 2;
+	return count_low(bus->probe, bus->raw + position - 5, signal);
 }
 
 /* DMA shows as /CAS0 falling while /AS stays high for longer than their delays can differ. */
@@ -69,27 +74,21 @@ static void find_dma(struct m68k_bus *bus)
 	struct trace cas0;
 
 	probe_trace(bus->probe, bus->clean, probe_low(bus->probe, CAS0), &cas0);
-	for (unsigned word = 0; word < BLOCK_WORDS; word++) {
+	FOR_EACH_WORD (word) {
 		uint64_t fell = trace_earlier(&cas0, word, 3) & ~trace_earlier(&cas0, word, 4);
 		uint64_t busy =
 			trace_word(&bus->strobe, word) | trace_earlier(&bus->strobe, word, 3);
 
-		bus->hidden.words[word] |= fell & ~busy;
+		bus->hidden.words[word] = fell & ~busy;
 	}
 }
 
 /* TAS holds /AS through a read and a write that has no strobe. Its extra clocks are not waits. */
 static void find_tas(struct m68k_bus *bus)
 {
-	for (unsigned word = 0; word < BLOCK_WORDS; word++) {
-		for (uint64_t bits = bus->long_cycles.words[word]; bits; bits &= bits - 1) {
-			unsigned position = plane_position(word, bits);
-			const uint8_t *rise = bus->raw + position;
-
-			if (count_low(bus->probe, rise - 5, rise - 2, CAS0) < 2 &&
-			    !is_write(bus->probe, rise))
-				plane_set(&bus->hidden, position);
-		}
+	FOR_EACH_BIT (position, &bus->long_cycles) {
+		if (count_strobe(bus, position, CAS0) < 2 && count_strobe(bus, position, LWR) < 2)
+			plane_set(&bus->hidden, position);
 	}
 }
 
@@ -117,26 +116,35 @@ static void take_mark(struct megadrive *decoder, unsigned position, unsigned add
 		m68k_span_end(&decoder->span, &decoder->bus, position);
 }
 
+/*
+ * Only a read is a mark. One low sample of /LWR is a spike, or what a spike left of a short write,
+ * and /CAS0 tells which on a console whose marks have it.
+ */
+static void take_time_cycle(struct megadrive *decoder, unsigned position)
+{
+	const struct m68k_bus *bus = &decoder->bus;
+	unsigned writing = count_strobe(bus, position, LWR);
+	bool reading = count_strobe(bus, position, CAS0) >= 2;
+
+	if (writing == 0)
+		decoder->marks_have_cas0 = reading;
+	if (writing < 2 && (reading || !decoder->marks_have_cas0))
+		take_mark(decoder, position, decoder->address_of[(bus->clean + position)[-2]]);
+}
+
 static void find_marks(struct megadrive *decoder)
 {
-	const uint8_t *block = decoder->bus.raw, *clean = decoder->bus.clean;
-	const struct probe *probe = decoder->probe;
+	const struct m68k_bus *bus = &decoder->bus;
 	struct trace time;
+	struct plane cycles;
 
-	probe_trace(probe, clean, probe_low(probe, TIME), &time);
-	for (unsigned word = 0; word < BLOCK_WORDS; word++) {
-		/* A spike can move an edge of /TIME past one of these samples, but not both. */
-		uint64_t selected = trace_earlier(&time, word, 2) | trace_earlier(&time, word, 3);
-
-		for (uint64_t bits = decoder->bus.rises.words[word] & selected; bits;
-		     bits &= bits - 1) {
-			unsigned position = plane_position(word, bits);
-
-			if (!is_write(probe, block + position))
-				take_mark(decoder, position,
-					  probe_read(probe, (clean + position)[-2], A1, 3));
-		}
-	}
+	probe_trace(bus->probe, bus->clean, probe_low(bus->probe, TIME), &time);
+	/* A spike can move an edge of /TIME past one of these samples, but not both. */
+	FOR_EACH_WORD (word)
+		cycles.words[word] = bus->rises.words[word] & (trace_earlier(&time, word, 2) |
+							       trace_earlier(&time, word, 3));
+	FOR_EACH_BIT (position, &cycles)
+		take_time_cycle(decoder, position);
 }
 
 static void decode_block(struct megadrive *decoder, const uint8_t *block, uint64_t sample)

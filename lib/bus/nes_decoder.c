@@ -20,8 +20,11 @@ enum {
 	SPRITE_LEAD_CYCLES = 4,
 	SPRITE_BYTE_CYCLES = 2,
 	DMC_STALL_CYCLES = 4,
+	DMC_BATCH = 16,
 	/* A byte at the slowest rate, and a sprite DMA, in which a fetch can go unseen. */
 	DMC_SILENCE_CYCLES = 2 * 8 * 428 + 520,
+	/* A reset stops the DMC, and M2 too, for longer than lost samples upset the grid. */
+	RESET_BLOCKS = 4,
 };
 
 /* A run of writes to $2004, or to its look-alikes, that may be a sprite DMA. */
@@ -37,9 +40,10 @@ struct sprite_run {
 struct nes {
 	struct m6502_bus bus;
 	struct pattern device_write, mark, sound_write, sprite_write, dmc_start;
-	struct pattern rom_read, work_ram, cart_ram;
+	struct pattern read, rom_read, work_ram, cart_ram;
 	uint16_t address_mask;
 	struct sprite_run sprites;
+	unsigned skipped_blocks;  /* In a row. */
 	unsigned dmc_index;	  /* The block's first cycle not yet searched for a fetch. */
 	uint64_t dmc_armed_until; /* A cycle's number: till then, the DMC may have been started. */
 	uint64_t dmc_playing_until; /* The same, for one that has also been seen to fetch. */
@@ -58,8 +62,8 @@ static void init(void *state, struct probe *probe)
 				      probe->config.region->clock_hz);
 
 	m6502_bus_init(&decoder->bus, probe, &wiring);
-	decoder->bus.periods_of[samples] = 1;
-	decoder->bus.periods_of[samples + 1] = 1;
+	m6502_bus_allow(&decoder->bus, samples, 1);
+	m6502_bus_allow(&decoder->bus, samples + 1, 1);
 
 	/* D0-D7, R/W, /ROMSEL, A0, A11-A14 */
 	decoder->device_write = probe_pattern(probe, "-------- 0 1 - -001");
@@ -67,6 +71,7 @@ static void init(void *state, struct probe *probe)
 	decoder->sound_write = probe_pattern(probe, "-------- 0 1 - 0001");
 	decoder->dmc_start = probe_pattern(probe, "----1--- 0 1 1 0001");
 	decoder->sprite_write = probe_pattern(probe, "-------- 0 1 0 0010");
+	decoder->read = probe_high(probe, RW);
 	decoder->rom_read = probe_pattern(probe, "-------- 1 0 - ----");
 	decoder->work_ram = probe_pattern(probe, "-------- 1 1 - --00");
 	decoder->cart_ram = probe_pattern(probe, "-------- 1 1 - --11");
@@ -84,29 +89,45 @@ static void take_dmc_fetch(struct nes *decoder, uint64_t cycle)
  * A DMC fetch halts a read, repeats it once or twice, reads the cartridge, and lets the read go
  * on. A few instruction sequences look the same, which is why the count cannot be mended.
  */
-static bool ends_dmc_fetch(const struct nes *decoder, const uint16_t *cycle)
+static inline bool ends_dmc_fetch(const struct nes *decoder, const uint16_t *cycle)
 {
-	unsigned changes = (unsigned)(cycle[0] ^ cycle[-2]) | (unsigned)(cycle[0] ^ cycle[-3]);
+	uint16_t changes = (cycle[0] ^ cycle[-2]) | (cycle[0] ^ cycle[-3]);
 	/* A device may answer each read differently. */
-	bool is_memory = pattern_matches(decoder->rom_read, *cycle) |
-			 pattern_matches(decoder->work_ram, *cycle) |
-			 pattern_matches(decoder->cart_ram, *cycle);
-	unsigned steady = decoder->address_mask | (is_memory ? decoder->bus.data_mask : 0U);
+	bool is_device = !(pattern_matches(decoder->rom_read, *cycle) |
+			   pattern_matches(decoder->work_ram, *cycle) |
+			   pattern_matches(decoder->cart_ram, *cycle));
 
-	return !(changes & steady) && pattern_matches(decoder->rom_read, cycle[-1]) &&
-	       (*cycle & probe_bit(decoder->bus.probe, RW));
+	return ((changes == 0) | (is_device & !(changes & decoder->address_mask))) &
+	       pattern_matches(decoder->rom_read, cycle[-1]) &
+	       pattern_matches(decoder->read, *cycle);
+}
+
+/* Has no branches, so that the compiler makes a few vector instructions of it. */
+static bool has_dmc_fetch(const struct nes *decoder, const uint16_t *cycles)
+{
+	uint16_t found = 0;
+
+	for (int i = 0; i < DMC_BATCH; i++)
+		found |= ends_dmc_fetch(decoder, cycles + i);
+	return found;
 }
 
 static void watch_dmc(struct nes *decoder, unsigned end_index)
 {
-	const struct m6502_bus *bus = &decoder->bus;
+	const uint16_t *cycles = m6502_bus_cycles(&decoder->bus);
+	const uint64_t first_cycle = decoder->bus.cycle_number;
 
 	for (unsigned i = decoder->dmc_index;
-	     i < end_index && bus->cycle_number + i < decoder->dmc_armed_until; i++) {
-		if (ends_dmc_fetch(decoder, m6502_bus_cycles(bus) + i))
-			take_dmc_fetch(decoder, bus->cycle_number + i);
+	     i < end_index && first_cycle + i < decoder->dmc_armed_until;) {
+		if (!has_dmc_fetch(decoder, cycles + i)) {
+			i += DMC_BATCH;
+			continue;
+		}
+		if (ends_dmc_fetch(decoder, cycles + i))
+			take_dmc_fetch(decoder, first_cycle + i);
+		i++;
 	}
-	decoder->dmc_index = end_index;
+	decoder->dmc_index = MAX(decoder->dmc_index, end_index);
 }
 
 static void abandon_sprites(struct nes *decoder, unsigned index)
@@ -179,24 +200,34 @@ static void take_write(struct nes *decoder, unsigned index)
 		take_sound_write(decoder, index);
 }
 
+static void skip_block(struct nes *decoder)
+{
+	decoder->sprites = (struct sprite_run){ 0 };
+	if (++decoder->skipped_blocks == RESET_BLOCKS) {
+		decoder->bus.span.state = SPAN_NONE;
+		decoder->dmc_armed_until = 0;
+		decoder->dmc_playing_until = 0;
+	}
+}
+
 static void step(void *state, const uint8_t *block, uint64_t sample)
 {
 	struct nes *decoder = state;
 	struct m6502_bus *bus = &decoder->bus;
 	struct plane writes, sprite_writes;
-	unsigned words;
 
-	if (!m6502_bus_enter(bus, block, sample))
+	if (!m6502_bus_enter(bus, block, sample)) {
+		skip_block(decoder);
 		return;
-	decoder->dmc_index = 0;
-	words = m6502_bus_find(bus, decoder->device_write, &writes);
-	m6502_bus_find(bus, decoder->sprite_write, &sprite_writes);
-	for (unsigned word = 0; word < words; word++) {
-		uint64_t bits = writes.words[word] | sprite_writes.words[word];
-
-		for (; bits; bits &= bits - 1)
-			take_write(decoder, plane_position(word, bits));
 	}
+	decoder->skipped_blocks = 0;
+	decoder->dmc_index = bus->first;
+	m6502_bus_find(bus, decoder->device_write, &writes);
+	m6502_bus_find(bus, decoder->sprite_write, &sprite_writes);
+	FOR_EACH_WORD (word)
+		writes.words[word] |= sprite_writes.words[word];
+	FOR_EACH_BIT (index, &writes)
+		take_write(decoder, index);
 	watch_dmc(decoder, bus->count);
 	m6502_bus_leave(bus);
 }

@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <stdlib.h>
 
 void circle_init(struct circle *circle)
 {
@@ -16,8 +17,15 @@ void circle_init(struct circle *circle)
 	}
 }
 
+/* atan2f() took a sixth of a decoder's time. This is within 0.0003 of a turn. */
 uint16_t phasor_phase(struct phasor sum)
 {
-	return (uint16_t)(int32_t)(atan2f((float)sum.sine, (float)sum.cosine) *
-				   (CLOCK_ONE / (2 * G_PI)));
+	int32_t across = abs(sum.cosine), up = abs(sum.sine), phase;
+	float slope = (float)MIN(across, up) / (float)MAX(across, up);
+	float radians = slope * ((float)G_PI_4 + (1 - slope) * (0.2447F + 0.0663F * slope));
+
+	phase = (int32_t)(radians * (float)(CLOCK_ONE / (2 * G_PI)));
+	phase = up > across ? CLOCK_ONE / 4 - phase : phase;
+	phase = sum.cosine < 0 ? CLOCK_ONE / 2 - phase : phase;
+	return (uint16_t)(sum.sine < 0 ? -phase : phase);
 }

@@ -45,4 +45,5 @@ static inline bool phasor_is_coherent(struct phasor sum, double coherence)
 	return phasor_power(sum) > length * length;
 }
 
+/* The sum must not be zero. */
 uint16_t phasor_phase(struct phasor sum);

@@ -15,6 +15,10 @@ enum {
 	BLOCK_SAMPLES = BLOCK_WORDS * WORD_SAMPLES,
 };
 
+/* Unrolled, these loops keep their words in registers. */
+#define FOR_EACH_WORD(word) \
+	_Pragma("GCC unroll 8") for (unsigned word = 0; (word) < BLOCK_WORDS; (word)++)
+
 struct plane {
 	uint64_t words[BLOCK_WORDS];
 };
@@ -48,21 +52,71 @@ static inline unsigned plane_position(unsigned word, uint64_t bits)
 
 static inline int count_bits(uint64_t bits)
 {
-	return __builtin_popcountll(bits);
+	/* The builtin is a slow call unless the whole program is built for a newer processor. */
+	bits -= bits >> 1 & 0x5555555555555555;
+	bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+	return (int)(((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
 }
 
 static inline bool plane_is_empty(const struct plane *plane)
 {
 	uint64_t any = 0;
 
-	for (unsigned word = 0; word < BLOCK_WORDS; word++)
+	FOR_EACH_WORD (word)
 		any |= plane->words[word];
 	return any == 0;
+}
+
+struct plane_cursor {
+	const struct plane *plane;
+	unsigned word;
+	uint64_t bits;
+};
+
+static inline struct plane_cursor plane_start(const struct plane *plane)
+{
+	/* Most planes are empty, and that is quicker to see in one go. */
+	return (struct plane_cursor){ plane, plane_is_empty(plane) ? BLOCK_WORDS : 0,
+				      plane->words[0] };
+}
+
+/* Returns BLOCK_SAMPLES after the last bit. */
+static inline unsigned plane_next(struct plane_cursor *cursor)
+{
+	unsigned position;
+
+	while (!cursor->bits) {
+		if (++cursor->word >= BLOCK_WORDS)
+			return BLOCK_SAMPLES;
+		cursor->bits = cursor->plane->words[cursor->word];
+	}
+	position = plane_position(cursor->word, cursor->bits);
+	cursor->bits &= cursor->bits - 1;
+	return position;
+}
+
+/* Visits a plane's bits in order. `break` does not work in it. */
+#define FOR_EACH_BIT(position, plane)                                                     \
+	for (struct plane_cursor cursor = plane_start(plane); cursor.word < BLOCK_WORDS;) \
+		for (unsigned position; ((position) = plane_next(&cursor)) < BLOCK_SAMPLES;)
+
+/* The position of the last bit before `end`, or -1. */
+static inline int plane_find_last(const struct plane *plane, unsigned end)
+{
+	for (unsigned word = (end + WORD_SAMPLES - 1) / WORD_SAMPLES; word-- > 0;) {
+		uint64_t bits = plane->words[word];
+
+		if (word == end / WORD_SAMPLES)
+			bits &= (UINT64_C(1) << end % WORD_SAMPLES) - 1;
+		if (bits)
+			return (int)((word + 1) * WORD_SAMPLES) - 1 - __builtin_clzll(bits);
+	}
+	return -1;
 }
 
 /* Finds the samples at which a trace turns to 1. */
 static inline void trace_find_starts(const struct trace *trace, struct plane *restrict starts)
 {
-	for (unsigned word = 0; word < BLOCK_WORDS; word++)
+	FOR_EACH_WORD (word)
 		starts->words[word] = trace_word(trace, word) & ~trace_earlier(trace, word, 1);
 }

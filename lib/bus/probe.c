@@ -28,15 +28,22 @@ bool probe_wants_fault(const struct probe *probe, uint64_t sample)
 	return sample >= probe->quiet_until;
 }
 
+void probe_repeat_fault(struct probe *probe, uint64_t sample)
+{
+	if (probe_wants_fault(probe, sample))
+		probe_emit(probe, &(struct mark){ .kind = MARK_FAULT,
+						  .sample = sample,
+						  .fault = probe->fault });
+}
+
 void probe_fault(struct probe *probe, uint64_t sample, const char *format, ...)
 {
-	g_autofree char *text = NULL;
 	va_list arguments;
 
 	if (!probe_wants_fault(probe, sample))
 		return;
 	va_start(arguments, format);
-	text = g_strdup_vprintf(format, arguments);
+	g_vsnprintf(probe->fault, sizeof(probe->fault), format, arguments);
 	va_end(arguments);
-	probe_emit(probe, &(struct mark){ .kind = MARK_FAULT, .sample = sample, .fault = text });
+	probe_repeat_fault(probe, sample);
 }

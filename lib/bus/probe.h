@@ -13,6 +13,7 @@ struct probe {
 	struct decoder_config config;
 	const struct scanner *scanner;
 	uint64_t quiet_until; /* The sample before which another fault would only be a repeat. */
+	char fault[256];      /* The latest. */
 };
 
 /* One machine's decoder. Its state starts as zeros, and owns nothing. */
@@ -58,9 +59,9 @@ static inline unsigned probe_read(const struct probe *probe, unsigned sample, un
 /* A pattern from a 0, 1 or - for each signal, in the wiring's order. Spaces are ignored. */
 struct pattern probe_pattern(const struct probe *probe, const char *levels);
 
-static inline bool pattern_matches(struct pattern pattern, unsigned sample)
+static inline bool pattern_matches(struct pattern pattern, uint16_t sample)
 {
-	return (sample & pattern.mask) == pattern.levels;
+	return (uint16_t)(sample & pattern.mask) == pattern.levels;
 }
 
 /* Where a block of one-byte samples matches. */
@@ -76,3 +77,4 @@ void probe_emit(struct probe *probe, const struct mark *mark);
 /* A fault that lasts is reported again after any mark, and otherwise every few milliseconds. */
 bool probe_wants_fault(const struct probe *probe, uint64_t sample);
 void probe_fault(struct probe *probe, uint64_t sample, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void probe_repeat_fault(struct probe *probe, uint64_t sample);

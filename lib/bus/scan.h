@@ -37,12 +37,25 @@ struct edge_list {
 
 /* How to round edges to clocks. The pairs are for the even and the odd edges of a list. */
 struct rounding {
-	int32_t rate;	       /* Time for each sample. */
+	uint16_t rate;	       /* Time for each sample. */
 	int32_t origin[2];     /* The time of an edge at position 0. */
-	int32_t max_residual;  /* A time. */
-	int32_t previous;      /* The clock of the edge before the list. */
-	int32_t shortest[2];   /* Clocks since the edge before. */
-	int32_t usual_most[2]; /* The same. */
+	int16_t max_residual;  /* A time. */
+	int16_t previous;      /* The clock of the edge before the list. */
+	int16_t shortest[2];   /* Clocks since the edge before. */
+	int16_t usual_most[2]; /* The same. */
+};
+
+/* How to read the bus cycles that end at each fall of a clock, in samples of two bytes. */
+#define SHORTEST_CYCLE_SAMPLES 5
+#define CYCLE_LENGTHS 16
+struct cycle_rule {
+	/* These come from the last sample before the fall, and the rest from the one before that.
+	 */
+	uint16_t late_channels;
+	int16_t previous; /* The position of the fall before the list. */
+	/* By length, from the shortest: the clock periods, or 0 if it is illegal, as the last is.
+	 */
+	uint8_t periods[CYCLE_LENGTHS];
 };
 
 struct scanner {
@@ -58,7 +71,12 @@ struct scanner {
 	void (*list)(const struct plane *edges, struct edge_list *list);
 	/* Gives each edge its clock. Returns whether they are all within every limit. */
 	bool (*round)(const struct edge_list *list, const struct rounding *rounding,
-		      int32_t *clocks);
+		      int16_t *clocks);
+	/* Gives each cycle its channels and its periods. Returns whether all are legal. */
+	bool (*read_cycles)(const uint8_t *block, const struct edge_list *falls,
+			    const struct cycle_rule *rule, uint16_t *lines, int16_t *periods);
+	/* Weighs even and odd values apart. Reads as far past the end as a list has room. */
+	int32_t (*sum)(const int16_t *values, unsigned count, const int16_t weights[2]);
 };
 
 extern const struct scanner scanner_portable;

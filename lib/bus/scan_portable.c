@@ -43,6 +43,7 @@ static void match8(const uint8_t *samples, size_t words, struct pattern pattern,
 	for (size_t word = 0; word < words; word++) {
 		uint64_t matches = 0;
 
+#pragma GCC unroll 8
 		for (unsigned i = 0; i < WORD_SAMPLES; i += 8, samples += 8) {
 			uint64_t equal =
 				zero_lanes((load(samples) & mask) ^ levels, EACH_BYTE << 7);
@@ -61,6 +62,7 @@ static void match16(const uint8_t *samples, size_t words, struct pattern pattern
 	for (size_t word = 0; word < words; word++) {
 		uint64_t matches = 0;
 
+#pragma GCC unroll 16
 		for (unsigned i = 0; i < WORD_SAMPLES; i += 4, samples += 8) {
 			uint64_t equal =
 				zero_lanes((load(samples) & mask) ^ levels, EACH_PAIR << 15);
@@ -100,11 +102,12 @@ static void list_edges(const struct plane *edges, struct edge_list *list)
 }
 
 static bool round_edges(const struct edge_list *list, const struct rounding *rounding,
-			int32_t *restrict clocks)
+			int16_t *restrict clocks)
 {
 	int32_t previous = rounding->previous;
 	bool unusual = false;
 
+#pragma GCC unroll 2
 	for (unsigned i = 0; i < list->count; i++) {
 		int32_t time = rounding->origin[i % 2] + list->positions[i] * rounding->rate;
 		int32_t clock = (time + CLOCK_ONE / 2) >> CLOCK_SHIFT;
@@ -112,10 +115,43 @@ static bool round_edges(const struct edge_list *list, const struct rounding *rou
 		unusual |= abs(time - clock * CLOCK_ONE) > rounding->max_residual;
 		unusual |= clock - previous < rounding->shortest[i % 2];
 		unusual |= clock - previous > rounding->usual_most[i % 2];
-		clocks[i] = clock;
+		clocks[i] = (int16_t)clock;
 		previous = clock;
 	}
 	return !unusual;
+}
+
+static bool read_cycles(const uint8_t *block, const struct edge_list *falls,
+			const struct cycle_rule *rule, uint16_t *restrict lines,
+			int16_t *restrict periods)
+{
+	int previous = rule->previous;
+	bool illegal = false;
+
+	for (unsigned i = 0; i < falls->count; previous = falls->positions[i++]) {
+		unsigned length =
+			(unsigned)(falls->positions[i] - previous - SHORTEST_CYCLE_SAMPLES);
+		uint16_t last[2];
+
+		memcpy(last, block + falls->positions[i] * sizeof(*last) - sizeof(last),
+		       sizeof(last));
+		lines[i] = (uint16_t)((last[0] & ~rule->late_channels) |
+				      (last[1] & rule->late_channels));
+		periods[i] = rule->periods[MIN(length, CYCLE_LENGTHS - 1)];
+		illegal |= periods[i] == 0;
+	}
+	return !illegal;
+}
+
+static int32_t sum_values(const int16_t *values, unsigned count, const int16_t weights[2])
+{
+	int32_t even = 0, odd = 0;
+
+	for (; count >= 2; count -= 2, values += 2) {
+		even += values[0];
+		odd += values[1];
+	}
+	return (even + (count ? values[0] : 0)) * weights[0] + odd * weights[1];
 }
 
 const struct scanner scanner_portable = {
@@ -125,4 +161,6 @@ const struct scanner scanner_portable = {
 	.correlate = correlate,
 	.list = list_edges,
 	.round = round_edges,
+	.read_cycles = read_cycles,
+	.sum = sum_values,
 };

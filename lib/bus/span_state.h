@@ -8,7 +8,7 @@ enum span_state {
 	SPAN_NONE,
 	SPAN_LAUNCHING, /* In the harness's own cycles after the begin mark. */
 	SPAN_OPEN,
-	SPAN_SPOILED, /* By a fault. Its end mark gets another, and no figures. */
+	SPAN_SPOILED, /* By a fault. Its end mark repeats that, and has no figures. */
 };
 
 static inline void span_spoil(enum span_state *state)
@@ -21,9 +21,7 @@ static inline void span_spoil(enum span_state *state)
 static inline void span_refuse(struct probe *probe, enum span_state state, uint64_t sample)
 {
 	if (state == SPAN_SPOILED)
-		probe_fault(probe, sample,
-			    "a timed pass met a fault in the capture; check the probes and the "
-			    "analyzer's USB connection");
+		probe_repeat_fault(probe, sample);
 	else if (state != SPAN_NONE)
 		probe_fault(probe, sample,
 			    "an end mark came too soon after its begin mark; check the address "

@@ -1,0 +1,432 @@
+/* SPDX-License-Identifier: MIT */
+/* Every decoder against the virtual consoles, and against the CPUs' timing tables. */
+
+#include <string.h>
+
+#include "lib/bus/scan.h"
+#include "tests/unit/decoder_roms.h"
+
+enum {
+	PASSES = 20
+};
+
+static const struct true_span *true_span(const recording *run, unsigned pass)
+{
+	return &g_array_index(run->truth, struct true_span, pass);
+}
+
+/* The mark after a pass's begin mark. */
+static const struct logged_mark *pass_end(const decoder_log *log, unsigned pass)
+{
+	const struct logged_mark *end = log_nth(log, MARK_BEGIN, pass) + 1;
+
+	assert_int_equal(end->mark.kind, MARK_END);
+	return end;
+}
+
+static const struct span *decoded_span(const decoder_log *log, unsigned pass)
+{
+	return &pass_end(log, pass)->mark.span;
+}
+
+static void assert_true_figures(const struct span *span, const struct true_span *truth)
+{
+	assert_true(span->cycles_known);
+	assert_int_equal(span->cycles, truth->cycles);
+	assert_int_equal(span->elapsed, truth->elapsed);
+	assert_int_equal(span->accesses, truth->accesses);
+}
+
+static decoder_log *decode_passes(recording *run, unsigned passes)
+{
+	decoder_log *log;
+
+	record_passes(run, passes);
+	log = recording_decode(run);
+	assert_no_fault_from(log, log_nth(log, MARK_BEGIN, 0)->mark.sample);
+	return log;
+}
+
+static recording *record_random_code(const struct machine *machine, GRand *dice)
+{
+	g_autoptr(GByteArray) code = random_code(machine, dice);
+
+	return recording_new(machine, (struct code){ code->data, code->len }, dice);
+}
+
+static void random_code_is_exact(GRand *dice)
+{
+	for (const struct machine *const *machine = machines; *machine; machine++) {
+		g_autoptr(recording) run = record_random_code(*machine, dice);
+		g_autoptr(decoder_log) log = decode_passes(run, PASSES);
+
+		for (unsigned pass = 0; pass < PASSES; pass++) {
+			const struct logged_mark *end = pass_end(log, pass);
+
+			assert_true_figures(&end->mark.span, true_span(run, pass));
+			if ((*machine)->cpu != CPU_68000)
+				assert_int_equal(end[1].mark.byte, PASS_BYTE);
+		}
+		if (roll(dice, 4) == 0)
+			assert_same_every_way(*machine, run->region, run->capture, dice);
+	}
+}
+
+static void test_random_code_gives_the_cores_own_counts(void **state)
+{
+	(void)state;
+	for_seeds(60, random_code_is_exact);
+}
+
+static void tables_hold(GRand *dice)
+{
+	const struct {
+		const struct machine *machine;
+		struct code code;
+		unsigned cycles, accesses, least_elapsed, most_elapsed;
+	} cases[] = {
+		{ &machine_megadrive, { NULL, 0 }, 0, 0, 0, 0 },
+		{ &machine_megadrive, CODE(0x4e, 0x71), 4, 1, 4, 6 },	 /* nop */
+		{ &machine_megadrive, CODE(0xd0, 0x81), 8, 1, 8, 10 },	 /* add.l d1,d0 */
+		{ &machine_megadrive, CODE(0xd1, 0x90), 20, 5, 20, 27 }, /* add.l d0,(a0) */
+		{ &machine_nes, { NULL, 0 }, 0, 0, 0, 0 },
+		{ &machine_nes, CODE(0x8d, 0x14, 0x40), 4, 4, 517, 518 }, /* sta $4014 */
+		{ &machine_nes, CODE(0xee, 0x14, 0x40, 0x48, 0x68), 13, 13, 526, 527 },
+		{ &machine_nes, CODE(0x8d, 0x00, 0x40, 0x8d, 0x04, 0x20, 0x8d, 0x04, 0x20), 12, 12,
+		  12, 12 }, /* sta $4000; sta $2004; sta $2004 */
+		{ &machine_bbc, { NULL, 0 }, 0, 0, 0, 0 },
+		{ &machine_bbc, CODE(0xad, 0x62, 0xfe), 4, 4, 5, 6 }, /* lda &FE62 */
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+		g_autoptr(recording) run = recording_new(cases[i].machine, cases[i].code, dice);
+		g_autoptr(decoder_log) log = decode_passes(run, PASSES);
+
+		for (unsigned pass = 0; pass < PASSES; pass++) {
+			const struct span *span = decoded_span(log, pass);
+
+			assert_int_equal(span->cycles, cases[i].cycles);
+			assert_int_equal(span->accesses, cases[i].accesses);
+			assert_in_range(span->elapsed, cases[i].least_elapsed,
+					cases[i].most_elapsed);
+			assert_true_figures(span, true_span(run, pass));
+		}
+	}
+}
+
+static void test_single_instructions_match_the_timing_tables(void **state)
+{
+	(void)state;
+	for_seeds(4, tables_hold);
+}
+
+static void hidden_megadrive_cycles(GRand *dice)
+{
+#define SET_VDP(high, low) 0x33, 0xfc, high, low, 0x00, 0xc0, 0x00, 0x04
+	const struct code codes[] = {
+		CODE(0x4a, 0xd0), /* tas (a0) */
+		/* Copies 16 words of ROM to VRAM, and gives the DMA time to start. */
+		CODE(SET_VDP(0x81, 0x14), SET_VDP(0x93, 16), SET_VDP(0x94, 0), SET_VDP(0x97, 0),
+		     SET_VDP(0x40, 0), SET_VDP(0, 0x80), 0x4e, 0x71, 0x4e, 0x71, 0x4e, 0x71),
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(codes); i++) {
+		g_autoptr(recording) run = recording_new(&machine_megadrive, codes[i], dice);
+		g_autoptr(decoder_log) log = decode_passes(run, PASSES);
+
+		for (unsigned pass = 0; pass < PASSES; pass++) {
+			assert_false(decoded_span(log, pass)->cycles_known);
+			assert_int_equal(decoded_span(log, pass)->elapsed,
+					 true_span(run, pass)->elapsed);
+		}
+	}
+}
+
+static void test_tas_and_vdp_dma_give_only_elapsed(void **state)
+{
+	(void)state;
+	for_seeds(4, hidden_megadrive_cycles);
+}
+
+static void sound_writes(GRand *dice)
+{
+	g_autoptr(GByteArray) code = g_byte_array_new();
+	g_autoptr(recording) run = NULL;
+	g_autoptr(decoder_log) log = NULL;
+	struct span expected = { .cycles_known = true };
+
+	for (unsigned count = 1 + roll(dice, 40); count; count--) {
+		uint8_t address = (uint8_t)roll(dice, 0x14), data = (uint8_t)roll(dice, 256);
+
+		g_byte_array_append(code, (uint8_t[]){ 0xa9, data, 0x8d, address, 0x40 }, 5);
+		expected.write_digest = span_fold_write(expected.write_digest, address & 1, data);
+		expected.elapsed = expected.accesses = expected.cycles += 2 + 4;
+	}
+	run = recording_new(&machine_nes, (struct code){ code->data, code->len }, dice);
+	log = decode_passes(run, PASSES);
+	for (unsigned pass = 0; pass < PASSES; pass++)
+		assert_span(decoded_span(log, pass), &expected);
+}
+
+static void test_sound_writes_are_digested_and_keep_their_cycles(void **state)
+{
+	(void)state;
+	for_seeds(10, sound_writes);
+}
+
+static void dmc_fetches(GRand *dice)
+{
+	/* Loops a sample at a random rate, with or without a sprite DMA. */
+	const struct code start = CODE(0xa9, (uint8_t)(0x40 | roll(dice, 16)), 0x8d, 0x10, 0x40,
+				       0xa9, 0x10, 0x8d, 0x15, 0x40, 0x8d, 0x14, 0x40);
+	const unsigned passes = 60;
+	/* Longer than a byte lasts at the slowest rate. */
+	const struct code wait = CODE(0xa0, 3, 0xa2, 0, 0xca, 0xd0, 0xfd, 0x88, 0xd0, 0xf8);
+	bool has_sprites = roll(dice, 2), waits = roll(dice, 4) == 0;
+	g_autoptr(GByteArray) code = random_code(&machine_nes, dice);
+	g_autoptr(recording) run = NULL;
+	g_autoptr(decoder_log) log = NULL;
+	unsigned unknown = 0;
+
+	g_byte_array_prepend(code, start.bytes, (unsigned)start.size - (has_sprites ? 0 : 3));
+	g_byte_array_append(code, wait.bytes, waits ? (unsigned)wait.size : 0);
+	run = recording_new(&machine_nes, (struct code){ code->data, code->len }, dice);
+	log = decode_passes(run, passes);
+	for (unsigned pass = 0; pass < passes; pass++) {
+		if (decoded_span(log, pass)->cycles_known)
+			assert_true_figures(decoded_span(log, pass), true_span(run, pass));
+		else
+			unknown++;
+	}
+	if (waits)
+		assert_int_equal(unknown, passes);
+}
+
+static void test_dmc_fetches_never_give_wrong_cycles(void **state)
+{
+	(void)state;
+	for_seeds(20, dmc_fetches);
+}
+
+static void lost_samples(GRand *dice)
+{
+	/* Sizes that move the phase by enough to be seen. 256 wide samples are one USB packet. */
+	const struct {
+		const struct machine *machine;
+		unsigned samples;
+	} cases[] = { { &machine_megadrive, 1 }, { &machine_megadrive, 2 },
+		      { &machine_megadrive, 5 }, { &machine_nes, 1 },
+		      { &machine_nes, 256 },	 { &machine_bbc, 3 } };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+		g_autoptr(recording) run = record_random_code(cases[i].machine, dice);
+		g_autoptr(decoder_log) whole = decode_passes(run, PASSES);
+		g_autoptr(decoder_log) log = NULL;
+		unsigned sample_size = (unsigned)wiring_sample_size(&run->machine->wiring);
+		unsigned at = (unsigned)log_nth(whole, MARK_END, PASSES / 2)->mark.sample + 4096;
+		unsigned size = cases[i].samples * sample_size, fault = 0, length;
+
+		record_samples(run, 16384);
+		length = run->capture->len;
+		if (roll(dice, 2)) {
+			g_byte_array_remove_range(run->capture, at * sample_size, size);
+		} else {
+			g_byte_array_set_size(run->capture, length + size);
+			memmove(run->capture->data + at * sample_size + size,
+				run->capture->data + at * sample_size, length - at * sample_size);
+		}
+		log = recording_decode(run);
+		while (log_nth(log, MARK_FAULT, fault)->mark.sample + 2 * BLOCK_SAMPLES < at)
+			fault++;
+		/* No mark from after the loss may come before the fault. */
+		assert_true(log_nth(log, MARK_FAULT, fault)[-1].mark.sample <=
+			    at + cases[i].samples);
+		assert_no_fault_from(log, at + 4 * BLOCK_SAMPLES + 128 * 1024);
+	}
+}
+
+static void test_lost_or_repeated_samples_are_a_fault(void **state)
+{
+	(void)state;
+	for_seeds(10, lost_samples);
+}
+
+static void clock_spikes(GRand *dice)
+{
+	const struct machine *machine = roll(dice, 2) ? &machine_nes : &machine_bbc;
+	g_autoptr(recording) run = record_random_code(machine, dice);
+	g_autoptr(decoder_log) whole = decode_passes(run, PASSES);
+	uint64_t begin = log_nth(whole, MARK_BEGIN, PASSES - 1)->mark.sample;
+	uint64_t end = pass_end(whole, PASSES - 1)->mark.sample;
+
+	g_byte_array_set_size(run->capture, (unsigned)(end + 4 * BLOCK_SAMPLES) * 2);
+	for (unsigned tries = 0; tries < 12; tries++) {
+		uint64_t at = begin + 8 + roll(dice, (unsigned)(end - begin) - 16);
+		g_autoptr(decoder_log) log = NULL;
+		const struct logged_mark *next;
+
+		run->capture->data[2 * at + 1] ^= 0x80;
+		log = recording_decode(run);
+		run->capture->data[2 * at + 1] ^= 0x80;
+		for (next = log_nth(log, MARK_BEGIN, 0);
+		     next->mark.kind != MARK_FAULT && next->mark.sample < end;)
+			next++;
+		if (next->mark.kind != MARK_FAULT)
+			assert_true_figures(&next->mark.span, true_span(run, PASSES - 1));
+	}
+}
+
+static void test_a_6502_clock_spike_is_a_fault_or_harmless(void **state)
+{
+	(void)state;
+	for_seeds(16, clock_spikes);
+}
+
+static const struct logged_mark *last_fault(const decoder_log *log)
+{
+	return log_nth(log, MARK_FAULT, log_count(log, MARK_FAULT) - 1);
+}
+
+static void dead_console(GRand *dice)
+{
+	for (const struct machine *const *machine = machines; *machine; machine++) {
+		g_autoptr(recording) run = record_random_code(*machine, dice);
+		g_autoptr(decoder_log) alive = decode_passes(run, 1);
+		g_autoptr(decoder_log) log = NULL;
+
+		console_set_state(run->console, CONSOLE_OFF);
+		record_samples(run, 200000);
+		log = recording_decode(run);
+		assert_in_range(log_count(log, MARK_FAULT) - log_count(alive, MARK_FAULT), 5, 10);
+		assert_fault_says(last_fault(log), "check that the console is on");
+	}
+}
+
+static void test_a_dead_console_keeps_giving_faults(void **state)
+{
+	(void)state;
+	for_seeds(2, dead_console);
+}
+
+static void test_a_bbc_in_reset_gives_faults(void **state)
+{
+	g_autoptr(GRand) dice = g_rand_new_with_seed(1);
+	g_autoptr(recording) run = record_random_code(&machine_bbc, dice);
+	g_autoptr(decoder_log) log = NULL;
+
+	(void)state;
+	record_passes(run, 1);
+	console_set_state(run->console, CONSOLE_RESET);
+	record_samples(run, 100000);
+	log = recording_decode(run);
+	assert_fault_says(last_fault(log), "in reset");
+}
+
+static void halted_cpu(GRand *dice)
+{
+	for (const struct machine *const *machine = machines; *machine; machine++) {
+		struct code halt =
+			(*machine)->cpu == CPU_68000 ? CODE(0x4e, 0x72, 0x27, 0x00) : CODE(0x02);
+		g_autoptr(recording) run = recording_new(*machine, halt, dice);
+		g_autoptr(decoder_log) log = NULL;
+
+		record_samples(run, 500000);
+		log = recording_decode(run);
+		assert_no_fault_from(log, log_nth(log, MARK_BEGIN, 0)->mark.sample);
+		assert_ptr_equal(
+			log_nth(log, MARK_BEGIN, 0),
+			&g_array_index(log->marks, struct logged_mark, log->marks->len - 1));
+	}
+}
+
+static void test_a_halted_cpu_gives_no_fault(void **state)
+{
+	(void)state;
+	for_seeds(2, halted_cpu);
+}
+
+static void assert_names_clock(const decoder_log *log, double clock_hz)
+{
+	const char *text = last_fault(log)->fault;
+
+	assert_fault_says(last_fault(log), "measures ");
+	assert_float_equal(g_ascii_strtod(strstr(text, "measures ") + strlen("measures "), NULL),
+			   (clock_hz / 1e6), (clock_hz / 5e8));
+}
+
+static void wrong_rates(GRand *dice)
+{
+	for (const struct machine *const *machine = machines; *machine; machine++) {
+		g_autoptr(recording) run = recording_new(*machine, (struct code){ 0 }, dice);
+		const struct machine_region *other =
+			&(*machine)->regions[run->region == (*machine)->regions];
+		static const double errors[] = { 0.75, 0.999, 1.001, 1.05 };
+
+		record_samples(run, 300000);
+		for (size_t i = 0; i < G_N_ELEMENTS(errors); i++) {
+			struct machine_region wrong = { "wrong", run->region->clock_hz * errors[i],
+							0 };
+			g_autoptr(decoder_log) log = log_capture(*machine, &wrong, run->capture);
+
+			assert_names_clock(log, run->region->clock_hz);
+		}
+		if (other->name) {
+			g_autoptr(decoder_log) log = log_capture(*machine, other, run->capture);
+			g_autofree char *advice = g_strconcat("region = ", run->region->name, NULL);
+
+			assert_names_clock(log, run->region->clock_hz);
+			assert_fault_says(last_fault(log), advice);
+			assert_int_equal(log_count(log, MARK_END), 0);
+		}
+	}
+}
+
+static void test_a_wrong_rate_names_the_clock_and_the_region(void **state)
+{
+	(void)state;
+	for_seeds(4, wrong_rates);
+}
+
+/* Stuck or random lines round a good clock reach the paths that a working console never does. */
+static void broken_lines(GRand *dice)
+{
+	for (const struct machine *const *machine = machines; *machine; machine++) {
+		g_autoptr(recording) run = record_random_code(*machine, dice);
+
+		record_passes(run, PASSES);
+		for (unsigned bursts = 8; bursts; bursts--) {
+			unsigned mask = roll(dice, 256), start = roll(dice, run->capture->len);
+			unsigned end = start + roll(dice, 8000), stride = 1 + roll(dice, 2);
+
+			for (unsigned i = start; i < MIN(end, run->capture->len); i += stride)
+				run->capture->data[i] ^= (uint8_t)(g_rand_int(dice) & mask);
+		}
+		assert_same_every_way(*machine, run->region, run->capture, dice);
+	}
+}
+
+static void test_noise_decodes_the_same_every_way(void **state)
+{
+	(void)state;
+	for_seeds(10, broken_lines);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		property_test(test_random_code_gives_the_cores_own_counts),
+		property_test(test_single_instructions_match_the_timing_tables),
+		property_test(test_tas_and_vdp_dma_give_only_elapsed),
+		property_test(test_sound_writes_are_digested_and_keep_their_cycles),
+		property_test(test_dmc_fetches_never_give_wrong_cycles),
+		property_test(test_lost_or_repeated_samples_are_a_fault),
+		property_test(test_a_6502_clock_spike_is_a_fault_or_harmless),
+		property_test(test_a_dead_console_keeps_giving_faults),
+		cmocka_unit_test(test_a_bbc_in_reset_gives_faults),
+		property_test(test_a_halted_cpu_gives_no_fault),
+		property_test(test_a_wrong_rate_names_the_clock_and_the_region),
+		property_test(test_noise_decodes_the_same_every_way),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,185 @@
+/* SPDX-License-Identifier: MIT */
+#include "tests/unit/decoder_roms.h"
+
+#include <string.h>
+
+#define WORD(value) (uint8_t)((value) >> 8), (uint8_t)(value)
+#define LONG(value) WORD((value) >> 16), WORD(value)
+#define ADDRESS(value) (uint8_t)(value), (uint8_t)((value) >> 8)
+#define MARK_68000(n) WORD(0x4cb9), WORD(0), LONG(0xa13000 + 2 * (n)) /* movem.w, no registers */
+
+static void put(GByteArray *rom, struct code code)
+{
+	g_byte_array_append(rom, code.bytes, (unsigned)code.size);
+}
+
+static void pad(GByteArray *rom, unsigned size)
+{
+	unsigned used = rom->len;
+
+	g_byte_array_set_size(rom, size);
+	memset(rom->data + used, 0, size - used);
+}
+
+static void build_megadrive(GByteArray *rom, struct code code)
+{
+	unsigned loop;
+
+	put(rom, CODE(LONG(0xfffe00), LONG(0x200)));
+	pad(rom, 0x100);
+	put(rom, CODE('S', 'E', 'G', 'A'));
+	pad(rom, 0x200);
+	put(rom, CODE(WORD(0x23fc), 'S', 'E', 'G', 'A', LONG(0xa14000), /* Unlocks the VDP. */
+		      WORD(0x41f9), LONG(0xff1000),			/* lea $ff1000,a0 */
+		      WORD(0x3e3c), WORD(255),				/* move.w #255,d7 */
+		      WORD(0x4a39), LONG(0xa13002),			/* tst.b $a13002 */
+		      WORD(0x51cf), WORD(0xfff8)));			/* dbra d7,the tst.b */
+	loop = rom->len;
+	put(rom, CODE(WORD(0x4879), LONG(loop + 18), WORD(0x4267), /* pea code; clr.w -(sp) */
+		      MARK_68000(4), WORD(0x4e77)));		   /* rtr */
+	put(rom, code);
+	put(rom, CODE(MARK_68000(5), WORD(0x4ef9), LONG(loop)));
+	pad(rom, 128 * 1024);
+}
+
+/* Appends 16 KiB for $C000. */
+static void build_6502(GByteArray *rom, struct code code, unsigned mark)
+{
+	unsigned start = rom->len;
+
+	put(rom, CODE(ADDRESS(0xc011),				    /* Where the code is. */
+		      0xa2, 0, 0xca, 0xd0, 0xfd,		    /* Waits for the decoder. */
+		      0x78, 0xd8,				    /* sei; cld */
+		      0xa2, 0x10,				    /* $C009: ldx #$10 */
+		      0x8d, ADDRESS(mark), 0x6c, ADDRESS(0xc000))); /* sta mark; jmp ($C000) */
+	put(rom, code);
+	put(rom, CODE(0x8d, ADDRESS(mark), 0xa9, PASS_BYTE, 0x8d, ADDRESS(mark + 1), 0x4c,
+		      ADDRESS(0xc009)));
+	pad(rom, start + 0x3ffc);
+	put(rom, CODE(ADDRESS(0xc002), 0, 0));
+}
+
+static void build_rom(GByteArray *rom, const struct machine *machine, struct code code)
+{
+	if (machine == &machine_megadrive) {
+		build_megadrive(rom, code);
+	} else if (machine == &machine_bbc) {
+		build_6502(rom, code, 0xfee8);
+	} else {
+		put(rom, CODE('N', 'E', 'S', 0x1a, 2));
+		pad(rom, 16 + 0x4000);
+		build_6502(rom, code, 0x4800);
+	}
+}
+
+static void take_span(void *context, const struct true_span *span)
+{
+	g_array_append_vals(context, span, 1);
+}
+
+void record_samples(recording *run, unsigned samples)
+{
+	unsigned used = run->capture->len;
+	size_t size = samples * wiring_sample_size(&run->machine->wiring);
+
+	g_byte_array_set_size(run->capture, used + (unsigned)size);
+	console_sample(run->console, run->capture->data + used, size);
+}
+
+recording *recording_new(const struct machine *machine, struct code code, GRand *dice)
+{
+	recording *run = g_new0(recording, 1);
+	g_autoptr(GByteArray) rom = g_byte_array_new();
+	struct error err;
+
+	run->machine = machine;
+	run->region = &machine->regions[machine->regions[1].name ? roll(dice, 2) : 0];
+	run->console = console_new(machine, run->region, g_rand_int(dice));
+	run->capture = g_byte_array_new();
+	run->truth = g_array_new(false, false, sizeof(struct true_span));
+	build_rom(rom, machine, code);
+	if (!console_insert(run->console, rom->data, rom->len, &err))
+		fail_msg("%s", err.message);
+	console_watch(run->console,
+		      &(struct truth_config){ .launch_accesses = machine->launch_accesses,
+					      .on_span = take_span,
+					      .context = run->truth });
+	for (enum console_state state = CONSOLE_OFF; state < CONSOLE_RUNNING; state++) {
+		console_set_state(run->console, state);
+		record_samples(run, roll(dice, 2) * roll(dice, 20000));
+	}
+	console_set_state(run->console, CONSOLE_RUNNING);
+	run->start = run->capture->len / wiring_sample_size(&machine->wiring);
+	return run;
+}
+
+void recording_free(recording *run)
+{
+	console_free(run->console);
+	g_byte_array_unref(run->capture);
+	g_array_unref(run->truth);
+	g_free(run);
+}
+
+void record_passes(recording *run, unsigned passes)
+{
+	for (unsigned tries = 0; run->truth->len < passes; tries++) {
+		assert_true(tries < 10000);
+		record_samples(run, 4096);
+	}
+	/* A millisecond by which the truth may lead, a sprite DMA, and the decoder's own delay. */
+	record_samples(run, run->machine->wiring.sample_rate_hz / 1000 + 8192);
+}
+
+decoder_log *recording_decode(const recording *run)
+{
+	decoder_log *log = log_capture(run->machine, run->region, run->capture);
+	const unsigned cycle_samples = 32;
+	unsigned early = 0;
+
+	while (early < log->marks->len &&
+	       g_array_index(log->marks, struct logged_mark, early).mark.sample <
+		       run->start + cycle_samples)
+		early++;
+	g_array_remove_range(log->marks, 0, early);
+	return log;
+}
+
+GByteArray *random_code(const struct machine *machine, GRand *dice)
+{
+	const struct code m68k[] = {
+		CODE(WORD(0x4e71)),		    /* nop */
+		CODE(WORD(0x5a40)),		    /* addq.w #5,d0 */
+		CODE(WORD(0xd081)),		    /* add.l d1,d0 */
+		CODE(WORD(0xc2c0)),		    /* mulu d0,d1 */
+		CODE(WORD(0x83fc), WORD(12345)),    /* divs #12345,d1 */
+		CODE(WORD(0xe1ba)),		    /* rol.l d0,d2 */
+		CODE(WORD(0x2410)),		    /* move.l (a0),d2 */
+		CODE(WORD(0x1080)),		    /* move.b d0,(a0) */
+		CODE(WORD(0xd190)),		    /* add.l d0,(a0) */
+		CODE(WORD(0x48d0), WORD(0x00ff)),   /* movem.l d0-d7,(a0) */
+		CODE(WORD(0x6b02), WORD(0x4e71)),   /* bmi.s over a nop */
+		CODE(WORD(0x13c0), LONG(0xa130f1)), /* move.b d0,$a130f1 */
+	};
+	const struct code m6502[] = {
+		CODE(0xea),		     /* nop */
+		CODE(0x69, 0x37),	     /* adc #$37 */
+		CODE(0x85, 0x10),	     /* sta $10 */
+		CODE(0xfe, ADDRESS(0x02f8)), /* inc $02f8,x */
+		CODE(0xbd, ADDRESS(0xc0f8)), /* lda $c0f8,x */
+		CODE(0x48, 0x68),	     /* pha; pla */
+		CODE(0x90, 1, 0xe8),	     /* bcc over an inx */
+		CODE(0x8d, ADDRESS(0xc800)), /* Looks like a NES mark until /ROMSEL falls. */
+		CODE(0xad, ADDRESS(0xfe62)), /* Stretched on a BBC. */
+		CODE(0xee, ADDRESS(0xfe62)),
+		CODE(0xad, ADDRESS(0xfee8)), /* Reads are not marks. */
+		CODE(0x8d, ADDRESS(0x2004)), /* Not a sprite DMA. */
+	};
+	const struct code *choices = machine->cpu == CPU_68000 ? m68k : m6502;
+	GByteArray *code = g_byte_array_new();
+
+	G_STATIC_ASSERT(sizeof(m68k) == sizeof(m6502));
+	for (unsigned count = roll(dice, 1U << roll(dice, 8)); count; count--)
+		put(code, choices[roll(dice, G_N_ELEMENTS(m68k))]);
+	return code;
+}
