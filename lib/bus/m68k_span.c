@@ -17,6 +17,7 @@ static uint64_t sum_cycles(const struct m68k_bus *bus, int first, int last)
 	int64_t clocks = 0;
 	int rise = first;
 
+	g_assert(first > -END_MARK_EDGES);
 	for (; rise <= MIN(last, 0); rise += 2)
 		clocks += m68k_bus_edge(bus, rise).clock - m68k_bus_edge(bus, rise - 1).clock;
 	if (rise <= last)

@@ -95,7 +95,7 @@ recording *recording_new(const struct machine *machine, struct code code, GRand 
 	run->machine = machine;
 	run->region = &machine->regions[machine->regions[1].name ? roll(dice, 2) : 0];
 	run->console = console_new(machine, run->region, g_rand_int(dice));
-	run->capture = g_byte_array_new();
+	run->capture = g_byte_array_sized_new(1 << 18);
 	run->truth = g_array_new(false, false, sizeof(struct true_span));
 	build_rom(rom, machine, code);
 	if (!console_insert(run->console, rom->data, rom->len, &err))
