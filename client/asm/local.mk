@@ -27,4 +27,19 @@ libclient_a_SOURCES += \
 	client/asm/m68k/operand.c client/asm/m68k/operand.h \
 	client/asm/m68k/reader.c \
 	client/asm/m68k/statement.c \
-	client/asm/m68k/symbol.h
+	client/asm/m68k/symbol.h \
+	client/asm/m6502/assemble.c \
+	client/asm/m6502/ca65_file.c client/asm/m6502/ca65_file.h \
+	client/asm/m6502/ca65_object.c \
+	client/asm/m6502/ca65_symbols.c client/asm/m6502/ca65_symbols.h \
+	client/asm/m6502/diagnosis.c client/asm/m6502/diagnosis.h \
+	client/asm/m6502/directive.c client/asm/m6502/directive.h \
+	client/asm/m6502/instruction.c \
+	client/asm/m6502/listing.c client/asm/m6502/listing.h \
+	client/asm/m6502/mnemonic.c client/asm/m6502/mnemonic.h \
+	client/asm/m6502/name.c \
+	client/asm/m6502/scan.c \
+	client/asm/m6502/snippet.h \
+	client/asm/m6502/statement.c \
+	client/asm/m6502/survey.c \
+	client/asm/m6502/value.c

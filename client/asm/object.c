@@ -5,14 +5,11 @@ struct object *object_assemble(const struct source *source, bool *has_undefined_
 			       struct error *err)
 {
 	struct undefined_names undefined = { 0 };
-	struct unit *unit = NULL;
+	struct unit *unit = source->cpu == CPU_68000 ? m68k_assemble(source, &undefined, err)
+						     : m6502_assemble(source, &undefined, err);
 
-	if (source->cpu == CPU_68000)
-		unit = m68k_assemble(source, &undefined, err);
-	else
-		error_set(err, ERROR_INPUT, "6502 sources are not supported");
 	if (has_undefined_names)
-		*has_undefined_names = !undefined_check(&undefined, &(struct error){ 0 });
+		*has_undefined_names = undefined.by_name != NULL;
 	undefined_clear(&undefined);
 	if (unit && unit_finish(unit, err))
 		return &unit->object;

@@ -50,7 +50,9 @@ static size_t name_length(const char *text, enum cpu_model cpu)
 	while (cpu == CPU_68000 && (text[length] == '.' || text[length] == '@') &&
 	       is_word_character(text[length + 1]) && !starts_size(text + length))
 		length += 1 + word_length(text + length + 1);
-	return length;
+	/* BeebAsm's names may end as BASIC's do: P%, count% */
+	return length + (cpu != CPU_68000 && text[length] == '%' &&
+			 !is_word_character(text[length + 1]) && text[length + 1] != '(');
 }
 
 /* 0 if the string is never closed. A doubled quote stands for one. */

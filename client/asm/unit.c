@@ -123,7 +123,7 @@ void unit_note_short_branch(struct unit *unit, unsigned index, unsigned part, ui
 	exit->has_short_branch = true;
 }
 
-void unit_add_symbol(struct unit *unit, const char *name, const struct expression *value)
+void unit_add_symbol(struct unit *unit, const char *name, struct expression *value)
 {
 	struct unit_symbol symbol = { pool_keep(unit->pool, g_strdup(name)), value };
 

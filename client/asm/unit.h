@@ -24,7 +24,7 @@ struct part {
 
 struct unit_symbol {
 	const char *name;
-	const struct expression *value;
+	struct expression *value;
 };
 
 struct unit {
@@ -56,7 +56,7 @@ uint8_t *unit_grow(struct unit *unit, unsigned part, int64_t size, struct place 
 /* Returns the exit's index. Names that differ only in letter case are one exit. */
 unsigned unit_add_exit(struct unit *unit, const char *name);
 void unit_note_short_branch(struct unit *unit, unsigned exit, unsigned part, uint32_t offset);
-void unit_add_symbol(struct unit *unit, const char *name, const struct expression *value);
+void unit_add_symbol(struct unit *unit, const char *name, struct expression *value);
 
 /* Stores every field that needs no address, and fills in the object. All names must be bound. */
 bool unit_finish(struct unit *unit, struct error *err);

@@ -1,0 +1,178 @@
+/* SPDX-License-Identifier: MIT */
+/* An instruction's addressing mode, and its line for ca65. */
+
+#include <string.h>
+
+#include "client/asm/m6502/listing.h"
+#include "client/asm/m6502/mnemonic.h"
+
+#define MODE(name) (1U << M6502_##name)
+
+struct operand {
+	unsigned modes; /* That it could be. */
+	struct span value;
+	const char *before, *after;
+	bool is_direct; /* It is an address, whose size ca65 chooses. */
+};
+
+static bool is_index(struct span span, const char *name)
+{
+	return span_length(span) > 2 && token_is(span.end - 2, ",") && token_is(span.end - 1, name);
+}
+
+static struct operand parse_direct(struct span span)
+{
+	struct operand operand = { MODE(ZERO_PAGE) | MODE(ABSOLUTE) | MODE(RELATIVE), span, "", "",
+				   true };
+
+	if (is_index(span, "x"))
+		operand = (struct operand){ MODE(ZERO_PAGE_X) | MODE(ABSOLUTE_X), span, "", ",x",
+					    true };
+	if (is_index(span, "y"))
+		operand = (struct operand){ MODE(ZERO_PAGE_Y) | MODE(ABSOLUTE_Y), span, "", ",y",
+					    true };
+	operand.value.end -= *operand.after ? 2 : 0;
+	if (span_length(operand.value) > 2 && token_is_in(span.first, "a z") &&
+	    token_is(span.first + 1, ":")) {
+		operand.before = token_is(span.first, "a") ? "a:" : "z:";
+		operand.value.first += 2;
+		operand.is_direct = false;
+	}
+	return operand;
+}
+
+static struct operand parse_operand(struct span span, unsigned own_modes)
+{
+	if (!span_length(span) ||
+	    (span_length(span) == 1 && token_is(span.first, "a") &&
+	     (own_modes & MODE(ACCUMULATOR) || token_is_in(span.first - 1, "inc dec"))))
+		return (struct operand){ MODE(IMPLIED) | MODE(ACCUMULATOR), { 0 }, "", "", false };
+	if (token_is(span.first, "#"))
+		return (struct operand){
+			MODE(IMMEDIATE), { span.first + 1, span.end }, "#", "", false
+		};
+
+	struct operand direct = parse_direct(span);
+
+	if (!direct.is_direct || span_last_group(direct.value) != span.first)
+		return direct;
+
+	struct span inside = { span.first + 1, direct.value.end - 1 };
+
+	if (is_index(inside, "x") && !*direct.after)
+		return (struct operand){
+			MODE(INDIRECT_X), { inside.first, inside.end - 2 }, "(", ",x)", false
+		};
+	if (is_index(span, "y"))
+		return (struct operand){ MODE(INDIRECT_Y), inside, "(", "),y", false };
+	if (!*direct.after)
+		return (struct operand){ MODE(INDIRECT), inside, "(", ")", false };
+	/* (table+1),x is only grouping, but (pointer),x is a slip. */
+	direct.modes = span_length(inside) > 1 ? direct.modes : 0;
+	return direct;
+}
+
+static bool fail_mode(const struct clause *clause, const struct operand *operand, struct error *err)
+{
+	g_autofree char *text = span_text((struct span){ clause->word, clause->operands.end });
+	const struct token *word = clause->word;
+	bool is_65c02 =
+		m6502_is_65c02(word) ||
+		(token_is_in(word, "inc dec") && operand->modes & MODE(ACCUMULATOR)) ||
+		(token_is(word, "bit") && operand->modes & (MODE(IMMEDIATE) | MODE(ABSOLUTE_X))) ||
+		(token_is(word, "jmp") && operand->modes & MODE(INDIRECT_X)) ||
+		(token_is_in(word, "lda sta adc sbc and ora eor cmp") &&
+		 operand->modes & MODE(INDIRECT));
+
+	if (is_65c02)
+		return error_set(err, ERROR_INPUT,
+				 "'%.200s' needs a 65C02, and this machine has an NMOS 6502", text);
+	return error_set(err, ERROR_INPUT,
+			 "the 6502 has no '%.200s'; check the addressing mode, and put ; before a "
+			 "comment",
+			 text);
+}
+
+/* $0070 is an absolute address in ACME and NESASM, and in zero page for the others. */
+static bool check_padding(const struct listing *listing, const struct operand *operand,
+			  unsigned modes, struct error *err)
+{
+	const char *text = operand->value.first->text;
+
+	if (listing->snippet->dialect->flags & DIALECT_IGNORES_PADDING ||
+	    span_length(operand->value) != 1 || !g_str_has_prefix(text, "$00") ||
+	    strlen(text) != 5 ||
+	    !(modes & (MODE(ZERO_PAGE) | MODE(ZERO_PAGE_X) | MODE(ZERO_PAGE_Y))))
+		return true;
+	return error_set(err, ERROR_INPUT,
+			 "assemblers differ on whether %s is in zero page; write $%s, or a:%s for "
+			 "an absolute address, or give --dialect",
+			 text, text + 3, text);
+}
+
+/* ca65 refuses a branch to an import or to another segment, so the bytes are spelled out. */
+static void add_branch(struct listing *listing, uint8_t opcode, const char *target)
+{
+	g_autofree char *in_range =
+		g_strdup_printf("(%s)-*-2 >= -128 && (%s)-*-2 < 128", target, target);
+
+	listing_assert(listing, in_range,
+		       "the branch is out of range, past -128 to 127 bytes; branch over a jmp");
+	listing_add(listing, ".byte %u, <((%s)-*-1)", opcode, target);
+}
+
+static bool has_function(struct span span)
+{
+	for (const struct token *token = span.first; token < span.end; token++) {
+		if (token->text[0] == '.' && token_is(token + 1, "("))
+			return true;
+	}
+	return false;
+}
+
+bool listing_add_instruction(struct listing *listing, struct error *err)
+{
+	const struct clause *clause = listing->clause;
+	struct m6502_mnemonic mnemonic;
+
+	m6502_mnemonic_find(clause->word, &mnemonic);
+
+	struct operand operand = parse_operand(clause->operands, mnemonic.modes);
+	unsigned modes = operand.modes & mnemonic.modes;
+	const char *value = "";
+
+	/* A macro's argument may bring its own mode, so there ca65 is the judge. */
+	if (!modes && !(mnemonic.modes && operand.is_direct && operand.modes &&
+			listing->snippet->dialect->flags & DIALECT_IS_CA65 && !*operand.after))
+		return fail_mode(clause, &operand, err);
+	if (operand.is_direct && !check_padding(listing, &operand, modes, err))
+		return false;
+	if (operand.modes == MODE(IMMEDIATE))
+		value = listing_signed_value(listing, operand.value, 1, err);
+	else if (operand.value.first)
+		value = listing_value(listing, operand.value, true, err);
+	if (!value)
+		return false;
+	if (modes == MODE(RELATIVE)) {
+		add_branch(listing, mnemonic.opcode, value);
+		return true;
+	}
+
+	bool is_undocumented = !mnemonic.is_documented || (token_is(clause->word, "nop") && *value);
+
+	/* These mnemonics are reserved only here, so that arr and tas stay free for labels. */
+	if (is_undocumented)
+		listing_add(listing, ".setcpu \"6502X\"");
+
+	/* A leading + keeps brackets from being read as indirection. */
+	struct listed_line *line =
+		listing_add(listing, "%s %s%s%s%s", mnemonic.spelling, operand.before,
+			    value[0] == '(' ? "+" : "", value, operand.after);
+
+	if (operand.is_direct && !has_function(operand.value))
+		line->address_column = (unsigned)strlen(mnemonic.spelling) + 1;
+	line->chooses_size = !line->address_column;
+	if (is_undocumented)
+		listing_add(listing, ".setcpu \"%s\"", listing->cpu);
+	return true;
+}

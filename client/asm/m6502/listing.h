@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* The text that goes to ca65, with the user's own line for each line of it. */
+
+#include "client/asm/m6502/snippet.h"
+
+enum listed_kind {
+	LISTED_OTHER,
+	LISTED_DATA,
+	LISTED_ORIGIN, /* Makes a long word with the new address, which is not part of the output.
+			*/
+};
+
+struct listed_line {
+	char *text;
+	struct place place;
+	enum listed_kind kind;
+	const char *message;	 /* Of the error or the assertion that the line makes. */
+	unsigned address_column; /* Where z: would go in an instruction; 0 if nowhere. */
+	bool chooses_size;	 /* It has a: or the like, perhaps for a macro. */
+	/* What the assembled uses of the line are, after ca65 has run. */
+	bool has_missed_zero_page, has_true_absolute;
+};
+
+struct listing {
+	const struct snippet *snippet;
+	GArray *lines;
+	const struct clause *clause; /* Being written. */
+	const char *cpu;	     /* The name in .setcpu */
+};
+
+/* Numbered from 1, as ca65 does. NULL if there is no such line. */
+static inline struct listed_line *listing_line(const struct listing *listing, uint64_t number)
+{
+	if (number == 0 || number > listing->lines->len)
+		return NULL;
+	return &g_array_index(listing->lines, struct listed_line, number - 1);
+}
+
+/* listing.c */
+void listing_write(struct listing *listing, const struct snippet *snippet);
+void listing_clear(struct listing *listing);
+char *listing_text(const struct listing *listing);
+/* The line that it returns is valid until the next is added. */
+struct listed_line *listing_add(struct listing *listing, const char *format, ...)
+	G_GNUC_PRINTF(2, 3);
+void listing_assert(struct listing *listing, const char *condition, const char *message);
+/* The message that ca65's text stands for, if it is one of ours; otherwise NULL. */
+const char *listing_message(const struct listing *listing, const char *text);
+
+/*
+ * value.c. These return ca65's text, which lives in the snippet's pool, and may first add
+ * assertions. `is_whole` says that a fraction would be dropped from the result.
+ */
+const char *listing_value(struct listing *listing, struct span span, bool is_whole,
+			  struct error *err);
+const char *listing_expression(struct listing *listing, const struct expression *expression,
+			       bool is_whole, struct error *err);
+/* Also takes a negative value, which ca65 would refuse. `size` is 1 or 2 bytes. */
+const char *listing_signed_value(struct listing *listing, struct span span, unsigned size,
+				 struct error *err);
+/* Changes only names and the forms of numbers. */
+const char *listing_tokens(struct listing *listing, struct span span);
+
+/* instruction.c and statement.c */
+bool listing_add_instruction(struct listing *listing, struct error *err);
+bool listing_add_directive(struct listing *listing, struct error *err);
+
+/* ca65_object.c: fills the unit, and notes on the lines where zero page was missed. */
+bool ca65_object_read(struct listing *listing, const uint8_t *bytes, size_t size, struct unit *unit,
+		      struct error *err);

@@ -1,0 +1,384 @@
+/* SPDX-License-Identifier: MIT */
+/* Splits lines into labels and statements, and reads included files in place. */
+
+#include <string.h>
+
+#include "client/asm/m6502/directive.h"
+#include "client/asm/m6502/mnemonic.h"
+#include "client/asm/m6502/snippet.h"
+#include "client/asm/symbols.h"
+
+/* Where Debian keeps nes.inc and the other files that ca65 finds by itself. */
+#define CA65_INCLUDE_FOLDER "/usr/share/cc65/asminc"
+/* All tokens are kept. This is 64 bytes of text for each byte that a 6502 can address. */
+#define MAX_6502_TEXT_BYTES (4 << 20)
+/* A file may come round once more, since a guard may then skip it. */
+#define MAX_OPEN_COPIES 2
+
+struct scanner {
+	struct snippet *snippet;
+	struct text_budget budget;
+	struct place place;
+	GPtrArray *open_files;
+	GHashTable *parameters; /* Of the macro being defined. One may stand for an instruction. */
+	unsigned scope, member_depth, condition_depth;
+	struct place scope_opening;
+	struct error *err;
+};
+
+static bool scan_file(struct scanner *scanner, const char *path);
+
+static struct clause *add(struct scanner *scanner, enum clause_kind kind, const struct token *word,
+			  struct span operands)
+{
+	struct snippet *snippet = scanner->snippet;
+	struct clause clause = { kind,	   scanner->place, word,
+				 operands, scanner->scope, snippet->nameless.spellings->len,
+				 NULL };
+
+	g_array_append_val(snippet->clauses, clause);
+	return snippet_clause(snippet, snippet->clauses->len - 1);
+}
+
+static struct clause *add_word(struct scanner *scanner, enum clause_kind kind,
+			       const struct token *word)
+{
+	return add(scanner, kind, word, (struct span){ word + 1, word + 1 });
+}
+
+static void add_refusal(struct scanner *scanner, const struct token *word, const char *text)
+{
+	add_word(scanner, CLAUSE_REFUSAL, word)->refusal =
+		pool_keep(scanner->snippet->pool, g_strdup(text));
+}
+
+static bool is_dot_name(const struct token *token)
+{
+	return token->kind == TOKEN_NAME && token->text[0] == '.';
+}
+
+static bool ends_statement(const struct token *token)
+{
+	return token->kind == TOKEN_END || token_is_in(token, ": { }");
+}
+
+static bool is_macro(const struct scanner *scanner, const struct token *word)
+{
+	GHashTable *macros = scanner->snippet->macros;
+
+	return g_hash_table_contains(macros, word->text) ||
+	       g_hash_table_contains(scanner->parameters, word->text) ||
+	       (word->kind == TOKEN_NAME && !m6502_is_documented(word) &&
+		symbols_match(macros, word->text));
+}
+
+static bool starts_operand(const struct token *token)
+{
+	return token->kind == TOKEN_SIGN ? token_is_in(token, "# ( [ & % < > * -")
+					 : token->kind != TOKEN_END;
+}
+
+/* Words such as skip, next and arr are also popular names, so they count only with an operand. */
+static bool is_operation(const struct scanner *scanner, const struct token *word)
+{
+	const struct token *next = word + 1;
+	struct m6502_mnemonic mnemonic;
+
+	if (word->kind != TOKEN_NAME)
+		return false;
+	if (m6502_is_documented(word) || is_macro(scanner, word))
+		return true;
+	if (token_is_in(word, "else endif"))
+		return scanner->condition_depth > 0;
+	if (token_is_in(word, "jam kil hlt phx phy plx ply ina dea wai stp endmacro"))
+		return next->kind == TOKEN_END;
+	if (!m6502_directive_find(word) && !m6502_mnemonic_find(word, &mnemonic) &&
+	    !m6502_is_65c02(word))
+		return false;
+	if (token_is(next, ":") && token_is_in(next + 1, "+ -"))
+		return next->follows_space;
+	return (starts_operand(next) || token_is(next, "+")) &&
+	       (next->kind != TOKEN_NAME ||
+		!(is_dot_name(next)
+			  ? m6502_directive_find(next) != NULL
+			  : m6502_is_documented(next) ||
+				    token_is_in(next, "equb equw equs equd skip db dw ds")));
+}
+
+/* Where a statement ends that BeebAsm would let another follow: inx:iny */
+static struct span take_operands(const struct scanner *scanner, const struct token *first)
+{
+	struct span span = { first, first };
+	int depth = 0;
+
+	for (; span.end->kind != TOKEN_END; span.end++) {
+		const struct token *token = span.end, *next = token + 1;
+
+		depth += token_is(token, "(") - token_is(token, ")");
+		if (depth > 0 || !ends_statement(token))
+			continue;
+
+		bool is_unnamed_label = token_is_in(next, "+ -") && !next->follows_space &&
+					(token == first || token[-1].kind == TOKEN_SIGN);
+		bool is_size_prefix = token == first + 1 && token_is_in(first, "a z") &&
+				      !token->follows_space && !ends_statement(next) &&
+				      !m6502_is_documented(next) &&
+				      !(is_dot_name(next) && !token_is(next + 1, "(")) &&
+				      (is_macro(scanner, next) || !is_operation(scanner, next) ||
+				       next[1].kind == TOKEN_SIGN);
+
+		if (!token_is(token, ":") || !(is_unnamed_label || is_size_prefix))
+			break;
+	}
+	return span;
+}
+
+static void add_macro_names(GHashTable *macros, const char *const *names)
+{
+	for (; *names; names++)
+		g_hash_table_add(macros, (void *)*names);
+}
+
+static void note_directive(struct scanner *scanner, const struct token *word)
+{
+	static const char *const generic[] = { "add", "sub", "bge", "blt", "bgt",
+					       "ble", "bnz", "bze", NULL };
+	static const char *const long_branches[] = { "jeq", "jne", "jmi", "jpl", "jcs",
+						     "jcc", "jvs", "jvc", NULL };
+	GHashTable *macros = scanner->snippet->macros;
+	bool defines_macro = token_is_in(word, ".macro .mac");
+
+	if (word[1].kind == TOKEN_NAME && (defines_macro || token_is(word, ".define")))
+		g_hash_table_add(macros, (void *)word[1].text);
+	for (const struct token *token = word + 1; defines_macro && token->kind != TOKEN_END;
+	     token++)
+		if (token->kind == TOKEN_NAME)
+			g_hash_table_add(scanner->parameters, (void *)token->text);
+	if (token_is_in(word, ".endmacro .endmac"))
+		g_hash_table_remove_all(scanner->parameters);
+	if (token_is(word, ".macpack") && token_is_in(word + 1, "generic longbranch"))
+		add_macro_names(macros, token_is(word + 1, "generic") ? generic : long_branches);
+	scanner->member_depth += token_is_in(word, ".enum .struct .union");
+	scanner->member_depth -=
+		scanner->member_depth && token_is_in(word, ".endenum .endstruct .endunion");
+	scanner->condition_depth += token_is(word, "if");
+	scanner->condition_depth -= token_is(word, "endif");
+}
+
+static bool scan_include(struct scanner *scanner, const struct token *word, struct span operands)
+{
+	if (span_length(operands) != 1 || operands.first->kind != TOKEN_STRING) {
+		add_refusal(scanner, word, "write the name of the file in quotes");
+		return true;
+	}
+
+	g_autofree char *name = token_unquote(operands.first);
+	g_autofree char *packaged = g_build_filename(CA65_INCLUDE_FOLDER, name, NULL);
+	struct error missing;
+	g_autofree char *path =
+		text_find_include(scanner->snippet->source, name, scanner->place, &missing);
+	unsigned copies = 0;
+
+	if (!path && g_file_test(packaged, G_FILE_TEST_IS_REGULAR))
+		path = g_steal_pointer(&packaged);
+	for (unsigned i = 0; path && i < scanner->open_files->len; i++)
+		copies += strcmp(scanner->open_files->pdata[i], path) == 0;
+	if (!path)
+		add_refusal(scanner, word, missing.message);
+	else if (copies >= MAX_OPEN_COPIES || scanner->open_files->len >= MAX_NESTING)
+		add_refusal(scanner, word, "this file includes itself; remove the include");
+	else
+		return scan_file(scanner, path);
+	return true;
+}
+
+/* These scan one statement. They return where the next starts, or NULL on failure. */
+
+static const struct token *scan_operation(struct scanner *scanner, const struct token *word)
+{
+	const struct m6502_directive *directive = m6502_directive_find(word);
+	struct span operands = take_operands(scanner, word + 1 + token_is(word, "*"));
+
+	if (is_macro(scanner, word)) {
+		operands = span_to_end(word);
+		add(scanner, CLAUSE_VERBATIM, word, operands);
+	} else if (directive && directive->action == ACTION_INCLUDE) {
+		if (!scan_include(scanner, word, operands))
+			return NULL;
+	} else if (directive || is_dot_name(word)) {
+		if (!directive || directive->origin == ORIGIN_CA65)
+			operands = span_to_end(word + 1);
+		note_directive(scanner, word);
+		add(scanner, CLAUSE_DIRECTIVE, word, operands);
+	} else {
+		add(scanner, CLAUSE_INSTRUCTION, word, operands);
+	}
+	return operands.end + token_is(operands.end, ":");
+}
+
+static const struct token *scan_dot_word(struct scanner *scanner, const struct token *word)
+{
+	const struct token *next = word + 1;
+	bool is_known = m6502_directive_find(word) || token_is_in(word, ".define .macro .mac");
+
+	if (ends_statement(next) && m6502_directive_stands_alone(word) && !scanner->member_depth &&
+	    !token_is_in(word, ".enum .struct .union")) {
+		note_directive(scanner, word);
+		add_word(scanner, CLAUSE_DOT_WORD, word);
+	} else if (scanner->member_depth || token_is_in(word, ".enum .struct .union") ||
+		   (token_is(next, ":") && token_is_in(next + 1, "+ -") && is_known)) {
+		return scan_operation(scanner, word);
+	} else if (ends_statement(next) || m6502_is_documented(next) ||
+		   (is_operation(scanner, next) && !is_macro(scanner, next) &&
+		    (!is_known || next[1].kind != TOKEN_SIGN || token_is_in(next + 1, "& #")))) {
+		add_word(scanner, CLAUSE_LABEL, word);
+	} else {
+		return scan_operation(scanner, word);
+	}
+	return next + token_is(next, ":");
+}
+
+static const struct token *scan_brace(struct scanner *scanner, const struct token *brace)
+{
+	GArray *outer_scopes = scanner->snippet->outer_scopes;
+
+	if (token_is(brace, "{")) {
+		if (scanner->scope == 0)
+			scanner->scope_opening = scanner->place;
+		g_array_append_val(outer_scopes, scanner->scope);
+		scanner->scope = outer_scopes->len - 1;
+	} else if (scanner->scope) {
+		scanner->scope = g_array_index(outer_scopes, unsigned, scanner->scope);
+	} else {
+		add_refusal(scanner, brace, "this } has no { before it; remove it");
+	}
+	return brace + 1 + token_is(brace + 1, ":");
+}
+
+static const struct token *scan_sign(struct scanner *scanner, const struct token *sign)
+{
+	struct span nameless = nameless_at(sign), rest = span_to_end(sign);
+
+	if (token_is_in(sign, "{ }"))
+		return scan_brace(scanner, sign);
+	if (token_is(sign, "*"))
+		return token_is(sign + 1, "=") && !token_is_in(sign + 2, "= ==")
+			       ? scan_operation(scanner, sign)
+			       : rest.end;
+	if (token_is(sign, ":")) {
+		add(scanner, CLAUSE_VERBATIM, sign, (struct span){ sign, sign + 1 });
+		return sign + 1;
+	}
+	if (span_length(nameless)) {
+		add_word(scanner, CLAUSE_NAMELESS, sign);
+		nameless_define(&scanner->snippet->nameless, nameless);
+		return nameless.end + token_is(nameless.end, ":");
+	}
+	/* BeebAsm's .*name is seen everywhere, and .^name one block further out. */
+	if (token_is(sign, ".") && token_is_in(sign + 1, "* ^") && sign[2].kind == TOKEN_NAME) {
+		add_word(scanner, CLAUSE_LABEL, sign + 2)->scope =
+			token_is(sign + 1, "*") ? 0
+						: g_array_index(scanner->snippet->outer_scopes,
+								unsigned, scanner->scope);
+		return sign + 3 + token_is(sign + 3, ":");
+	}
+	if (token_is(sign, "::"))
+		add(scanner, CLAUSE_VERBATIM, sign, rest);
+	else
+		add_refusal(scanner, sign,
+			    token_is(sign, "!")
+				    ? "ACME's ! directives are not supported; write .byte, .word, "
+				      ".res or .repeat"
+				    : "expected a label or an instruction; put ; before a comment");
+	return rest.end;
+}
+
+static const struct token *scan_statement(struct scanner *scanner, const struct token *word)
+{
+	const struct token *next = word + 1;
+	const struct token *sign = next + token_is(next, ":");
+	struct span rest = span_to_end(word);
+
+	if (word->kind != TOKEN_NAME)
+		return scan_sign(scanner, word);
+	if (is_dot_name(word))
+		return scan_dot_word(scanner, word);
+	if (scanner->member_depth) {
+		add(scanner, CLAUSE_MEMBER, word, rest);
+		return rest.end;
+	}
+	if (token_is_in(sign, "= := equ .equ .set")) {
+		struct span value = take_operands(scanner, sign + 1);
+
+		add(scanner, CLAUSE_EQUATE, word, value);
+		return value.end + token_is(value.end, ":");
+	}
+
+	bool has_colon =
+		token_is(next, ":") && !(next->follows_space && token_is_in(next + 1, "+ -"));
+
+	if (is_operation(scanner, word) && !(has_colon && is_macro(scanner, word)))
+		return scan_operation(scanner, word);
+	if (next->kind == TOKEN_END) {
+		add_word(scanner, CLAUSE_BARE_WORD, word);
+	} else if (has_colon || is_operation(scanner, next) ||
+		   (is_dot_name(next) && !token_is(next + 1, "("))) {
+		add_word(scanner, CLAUSE_LABEL, word);
+	} else {
+		/* It may be a macro that only ca65 knows of. If not, ca65 refuses it. */
+		add(scanner, CLAUSE_VERBATIM, word, rest);
+		return rest.end;
+	}
+	return next + has_colon;
+}
+
+static bool scan_line(struct scanner *scanner, const struct line *line)
+{
+	if (!text_budget_spend(&scanner->budget, line->text, scanner->err))
+		return place_prefix(line->place, scanner->err);
+
+	struct token *tokens = pool_keep(scanner->snippet->pool, tokens_read(line->text, CPU_6502));
+	const struct token *next = tokens;
+
+	while (next && next->kind != TOKEN_END) {
+		scanner->place = line->place;
+		next = scan_statement(scanner, next);
+	}
+	scanner->snippet->has_beebasm_comments |= next && line->text[next->column] == '\\';
+	return next;
+}
+
+static bool scan_file(struct scanner *scanner, const char *path)
+{
+	const struct line *line = text_read_lines(path, scanner->snippet->pool, scanner->err);
+	GPtrArray *open_files = scanner->open_files;
+
+	if (!line)
+		return open_files->len ? place_prefix(scanner->place, scanner->err) : false;
+	g_ptr_array_add(open_files, (void *)path);
+	for (; line->text; line++) {
+		if (!scan_line(scanner, line))
+			return false;
+		if (scanner->budget.bytes > MAX_6502_TEXT_BYTES)
+			return place_fail(line->place, scanner->err,
+					  "the source and its includes pass the limit of %d MiB",
+					  MAX_6502_TEXT_BYTES >> 20);
+	}
+	g_ptr_array_set_size(open_files, (int)open_files->len - 1);
+	return true;
+}
+
+bool snippet_scan(struct snippet *snippet, struct error *err)
+{
+	g_autoptr(GPtrArray) open_files = g_ptr_array_new();
+	g_autoptr(GHashTable) parameters = g_hash_table_new(g_str_hash, g_str_equal);
+	struct scanner scanner = {
+		.snippet = snippet, .open_files = open_files, .parameters = parameters, .err = err
+	};
+
+	g_array_append_val(snippet->outer_scopes, scanner.scope);
+	if (!scan_file(&scanner, snippet->source->path))
+		return false;
+	return !scanner.scope ||
+	       place_fail(scanner.scope_opening, err, "this { is never closed; add its }");
+}

@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/*
+ * The 6502 front end. It splits the source into statements, surveys their names, and writes each
+ * one again for ca65, which expands the macros and lays the code out.
+ */
+
+#include "client/asm/front_end.h"
+#include "client/asm/nameless.h"
+#include "client/asm/parse.h"
+#include "client/asm/pool.h"
+
+enum clause_kind {
+	CLAUSE_LABEL,
+	CLAUSE_BARE_WORD, /* Alone on its line: a label without a colon, or a mistake. */
+	CLAUSE_DOT_WORD,  /* Such as .data or .end: a label or a directive. */
+	CLAUSE_NAMELESS,  /* + or -, with its index in `nameless_position`. */
+	CLAUSE_EQUATE,	  /* `word` is the name, and the token before `operands` the sign. */
+	CLAUSE_INSTRUCTION,
+	CLAUSE_DIRECTIVE,
+	CLAUSE_VERBATIM, /* Such as the use of a macro. `operands` is all of it. */
+	CLAUSE_MEMBER,	 /* The same, in an enum or a struct. */
+	CLAUSE_REFUSAL,	 /* An error, unless ca65 skips it for a false condition. */
+};
+
+/* One statement. A line may have several. */
+struct clause {
+	enum clause_kind kind;
+	struct place place;
+	const struct token *word;
+	struct span operands;
+	unsigned scope; /* Which of BeebAsm's { } blocks it is in; 0 for none. */
+	unsigned nameless_position;
+	const char *refusal;
+};
+
+struct snippet {
+	const struct source *source;
+	GPtrArray *pool;
+	const struct dialect *dialect;
+	GArray *clauses;
+	GArray *outer_scopes; /* unsigned, for each scope */
+	struct nameless_labels nameless;
+	GHashTable *macros;
+	bool has_beebasm_comments;
+
+	GHashTable *definitions; /* "SCOPE:name" for every name that the text defines. */
+	GHashTable *uses;	 /* From a name to its struct name_uses. */
+	bool has_dot_locals;	 /* Labels such as .loop are used with their dots. */
+	bool reuses_dot_locals;
+	bool has_unindented_code;
+	GHashTable *defines; /* From a name to its struct expression. */
+};
+
+struct name_uses {
+	struct place first;
+	bool is_jumped_to, is_called, is_value;
+	bool is_unresolved; /* The text does not define it where it is used. */
+};
+
+enum name_origin {
+	NAME_IN_TEXT,
+	NAME_EXIT,
+	NAME_OUTSIDE, /* It is among the source's symbols. */
+	NAME_UNDEFINED,
+};
+
+static inline struct clause *snippet_clause(const struct snippet *snippet, unsigned index)
+{
+	return &g_array_index(snippet->clauses, struct clause, index);
+}
+
+/* scan.c */
+bool snippet_scan(struct snippet *snippet, struct error *err);
+
+/* survey.c: settles the dialect, what each doubtful word is, and which names are defined. */
+bool snippet_survey(struct snippet *snippet, struct error *err);
+enum name_origin snippet_name_origin(const struct snippet *snippet, const char *name);
+
+/* name.c */
+/* The key in `definitions` that a name means from within a scope, or NULL. */
+const char *snippet_find_definition(const struct snippet *snippet, const char *name,
+				    unsigned scope);
+/* The name that a label or an equate defines, without the dot that BeebAsm puts before it. */
+const char *snippet_defined_name(const struct snippet *snippet, const struct token *word);
+/* Appends a name in a form that ca65 takes, and that is distinct in each scope. */
+void snippet_spell(const struct snippet *snippet, const char *name, unsigned scope, GString *text);
+/* The user's form of such a name; NULL if it is one of ours. The caller frees it. */
+char *snippet_unspell(const char *spelling, bool *is_scoped);
+
+#define OWN_NAME_PREFIX "__busrig_"
