@@ -41,6 +41,7 @@ include daemon/virtual/local.mk
 include client/local.mk
 include client/asm/local.mk
 include client/build/local.mk
+include experiments/local.mk
 include firmware/local.mk
 include tests/local.mk
 include tests/devices/local.mk

@@ -135,8 +135,6 @@ next_channel:
 	bpl	channel
 	rts
 
-	.include "rows.inc"
-
 ; Starts effect Y, and overwrites X.
 start_effect:
 	ldx	effect_channel,y
@@ -174,6 +172,8 @@ start_tune:
 	sta	tempo_counter + 1
 	sta	is_playing
 	rts
+
+	.include "rows.inc"
 
 	.segment "RODATA"
 

@@ -1,5 +1,8 @@
 ; The part of the driver that runs once a row: it reads the conductor and the patterns.
 
+; A segment starts a page. Without one, each layout would put different branches across a page's
+; end, which costs more than the layouts themselves differ by.
+	.segment "ROWS"
 play_row:
 	dec	rows_to_wait
 	bmi	command
