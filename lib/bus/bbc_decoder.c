@@ -25,6 +25,7 @@ struct bbc {
 static const struct m6502_wiring wiring = {
 	.clock = {
 		.signal = CLOCK,
+		.divider = 1,
 		.min_share = 0.3, /* Every cycle may be stretched. */
 		/* The clocks are almost locked, so the phase moves a whole sample at a time. */
 		.step_limit = 1.5 / PERIOD_SAMPLES,

@@ -8,9 +8,9 @@
 /* The closest regions are 0.9 % apart, and one block gives a rate to about 0.1 %. */
 #define SAME_RATE 0.002
 
-static const char *signal_name(const struct probe *probe, unsigned signal)
+static const char *signal_name(const struct probe *probe, const struct grid_rule *clock)
 {
-	return probe->config.machine->wiring.channels[signal];
+	return probe->config.machine->wiring.channels[clock->signal];
 }
 
 static bool is_near(double measured_hz, const struct machine_region *region, double tolerance)
@@ -18,15 +18,16 @@ static bool is_near(double measured_hz, const struct machine_region *region, dou
 	return fabs(measured_hz - region->clock_hz) < tolerance * region->clock_hz;
 }
 
-void clock_fault_step(struct probe *probe, unsigned signal, uint64_t sample)
+void clock_fault_step(struct probe *probe, const struct grid_rule *clock, uint64_t sample)
 {
 	probe_fault(probe, sample,
 		    "the clock (%s) jumped, so samples were lost or the console restarted; give "
 		    "the analyzer a USB bus of its own, and check the console's power",
-		    signal_name(probe, signal));
+		    signal_name(probe, clock));
 }
 
-void clock_fault_rate(struct probe *probe, unsigned signal, uint64_t sample, double measured_hz)
+void clock_fault_rate(struct probe *probe, const struct grid_rule *clock, uint64_t sample,
+		      double measured_hz)
 {
 	const struct machine *machine = probe->config.machine;
 	const struct machine_region *expected = probe->config.region;
@@ -44,9 +45,10 @@ void clock_fault_rate(struct probe *probe, unsigned signal, uint64_t sample, dou
 		advice = g_strdup_printf("check that the analyzer samples at %g MS/s, and that "
 					 "channel %u is on the clock",
 					 machine->wiring.sample_rate_hz / 1e6,
-					 probe->config.pins[signal]);
-	probe_fault(probe, sample, "the clock (%s) measures %.3f MHz, not the %.3f MHz of %s; %s",
-		    signal_name(probe, signal), measured_hz / 1e6, expected->clock_hz / 1e6,
+					 probe->config.pins[clock->signal]);
+	probe_fault(probe, sample,
+		    "the CPU clock (from %s) measures %.3f MHz, not the %.3f MHz of %s; %s",
+		    signal_name(probe, clock), measured_hz / 1e6, expected->clock_hz / 1e6,
 		    expected->name, advice);
 }
 
@@ -75,7 +77,7 @@ static struct tone find_loudest(const struct edge_list *edges, const struct circ
  * Returns 0 if the edges have no steady rate. Counting them is not enough, since narrow pulses fall
  * between samples and stretched cycles skip a beat, so this searches up to twice the count.
  */
-static double measure_clocks_per_sample(const struct edge_list *edges)
+static double measure_periods_per_sample(const struct edge_list *edges)
 {
 	const unsigned coarse_step = CLOCK_ONE / BLOCK_SAMPLES / 2;
 	unsigned counted = edges->count * (CLOCK_ONE / BLOCK_SAMPLES);
@@ -102,7 +104,7 @@ static bool fills_block(const struct edge_list *edges)
 	       edges->positions[edges->count - 1] >= BLOCK_SAMPLES - end;
 }
 
-void clock_fault_unfit(struct probe *probe, unsigned signal, uint64_t sample,
+void clock_fault_unfit(struct probe *probe, const struct grid_rule *clock, uint64_t sample,
 		       const struct plane *edges)
 {
 	struct edge_list list;
@@ -112,17 +114,17 @@ void clock_fault_unfit(struct probe *probe, unsigned signal, uint64_t sample,
 		return;
 	probe->scanner->list(edges, &list);
 	if (fills_block(&list))
-		measured_hz = measure_clocks_per_sample(&list) *
+		measured_hz = measure_periods_per_sample(&list) * clock->divider *
 			      probe->config.machine->wiring.sample_rate_hz;
 
 	if (measured_hz == 0)
 		probe_fault(probe, sample,
 			    "no %sclock (%s) on channel %u; check that the console is on, and the "
 			    "clock's probe and ground",
-			    list.count ? "steady " : "", signal_name(probe, signal),
-			    probe->config.pins[signal]);
+			    list.count ? "steady " : "", signal_name(probe, clock),
+			    probe->config.pins[clock->signal]);
 	else if (is_near(measured_hz, probe->config.region, SAME_RATE))
-		clock_fault_step(probe, signal, sample);
+		clock_fault_step(probe, clock, sample);
 	else
-		clock_fault_rate(probe, signal, sample, measured_hz);
+		clock_fault_rate(probe, clock, sample, measured_hz);
 }

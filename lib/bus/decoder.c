@@ -14,6 +14,7 @@ static const struct {
 	{ &machine_megadrive, &megadrive_decoder },
 	{ &machine_nes, &nes_decoder },
 	{ &machine_bbc, &bbc_decoder },
+	{ &machine_amiga, &amiga_decoder },
 };
 
 /* A window is a new block, after the samples that a decoder may look back on. */

@@ -12,9 +12,12 @@
 
 void grid_init(struct grid *grid, struct probe *probe, const struct grid_rule *rule)
 {
-	double rate = probe->config.region->clock_hz / probe->config.machine->wiring.sample_rate_hz;
+	double rate = probe->config.region->clock_hz /
+		      probe->config.machine->wiring.sample_rate_hz / rule->divider;
 
-	*grid = (struct grid){ .probe = probe, .rule = rule, .block_clocks = rate * BLOCK_SAMPLES };
+	*grid = (struct grid){ .probe = probe,
+			       .rule = rule,
+			       .block_periods = rate * BLOCK_SAMPLES };
 	for (unsigned i = 0; i < BLOCK_SAMPLES; i++) {
 		double angle = 2 * G_PI * rate * (BLOCK_SAMPLES / 2.0 - i);
 
@@ -25,15 +28,15 @@ void grid_init(struct grid *grid, struct probe *probe, const struct grid_rule *r
 
 static bool is_clock(const struct grid *grid, struct phasor sum)
 {
-	return sum.count >= grid->rule->min_share * grid->block_clocks &&
+	return sum.count >= grid->rule->min_share * grid->block_periods &&
 	       phasor_is_coherent(sum, MIN_COHERENCE);
 }
 
 /* Updates the drift, and reports a gain that does not fit it. */
 static bool follow(struct grid *grid, int32_t gain, uint64_t sample)
 {
-	double limit = grid->rule->step_limit * CLOCK_ONE;
-	double nominal = grid->block_clocks * CLOCK_ONE;
+	double limit = grid->rule->step_limit * CLOCK_ONE / grid->rule->divider;
+	double nominal = grid->block_periods * CLOCK_ONE;
 
 	/*
 	 * A loss inside a block shows partly in its phase, and wholly in the next one's. Both
@@ -41,14 +44,14 @@ static bool follow(struct grid *grid, int32_t gain, uint64_t sample)
 	 */
 	if (grid->age > 0 &&
 	    fabs(grid->last_gain + gain - 2 * grid->drift) * grid->age > limit * (grid->age + 2)) {
-		clock_fault_step(grid->probe, grid->rule->signal, sample);
+		clock_fault_step(grid->probe, grid->rule, sample);
 		return false;
 	}
 	grid->age = MIN(grid->age + 1, DRIFT_BLOCKS);
 	grid->drift += (gain - grid->drift) / grid->age;
 	grid->last_gain = gain;
 	if ((fabs(grid->drift) - RATE_TOLERANCE * nominal) * grid->age > limit) {
-		clock_fault_rate(grid->probe, grid->rule->signal, sample,
+		clock_fault_rate(grid->probe, grid->rule, sample,
 				 grid->probe->config.region->clock_hz *
 					 (1 + grid->drift / nominal));
 		return false;
@@ -67,11 +70,12 @@ bool grid_advance(struct grid *grid, const struct plane *edges, uint64_t sample)
 {
 	struct phasor sum = grid->probe->scanner->correlate(edges, &grid->wave);
 	int64_t previous = grid->middle;
-	int64_t expected = previous + (int64_t)(grid->block_clocks * CLOCK_ONE);
+	int64_t expected = previous + (int64_t)(grid->block_periods * CLOCK_ONE);
 	int16_t gain;
+	double rate;
 
 	if (!is_clock(grid, sum)) {
-		clock_fault_unfit(grid->probe, grid->rule->signal, sample, edges);
+		clock_fault_unfit(grid->probe, grid->rule, sample, edges);
 		return lose_lock(grid);
 	}
 	gain = (int16_t)(phasor_phase(sum) - expected);
@@ -83,8 +87,8 @@ bool grid_advance(struct grid *grid, const struct plane *edges, uint64_t sample)
 	if (!follow(grid, gain, sample))
 		return lose_lock(grid);
 
-	grid->rate =
-		(int32_t)((grid->block_clocks * CLOCK_ONE + grid->drift) / BLOCK_SAMPLES + 0.5);
-	grid->origin = previous - grid->rate * (BLOCK_SAMPLES / 2);
+	rate = (grid->block_periods * CLOCK_ONE + grid->drift) / BLOCK_SAMPLES;
+	grid->rate = (int32_t)(rate * grid->rule->divider + 0.5);
+	grid->origin = previous * grid->rule->divider - grid->rate * (BLOCK_SAMPLES / 2);
 	return true;
 }

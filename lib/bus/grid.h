@@ -10,19 +10,21 @@
 
 struct grid_rule {
 	unsigned signal;   /* The clock's place in the wiring. */
-	double min_share;  /* Of a block's clocks, how many must show an edge. */
-	double step_limit; /* The largest sudden change of phase, in clocks. */
+	unsigned divider;  /* CPU clocks in each of its periods. */
+	double min_share;  /* Of a block's periods, how many must show an edge. */
+	double step_limit; /* The largest sudden change of phase, in CPU clocks. */
 };
 
 struct grid {
-	/* The block before the newest, when grid_advance() trusts it. */
+	/* The block before the newest, when grid_advance() trusts it. These count CPU clocks. */
 	int64_t origin; /* The time of its first sample. */
 	int32_t rate;	/* Time for each sample. */
 	unsigned age;	/* How many blocks in a row have been trusted, up to a limit. */
 
+	/* These count periods of the signal. */
 	struct probe *probe;
 	const struct grid_rule *rule;
-	double block_clocks; /* At the nominal rate. */
+	double block_periods; /* At the nominal rate. */
 	bool has_middle;
 	int64_t middle;	   /* The time at the middle of the newest block. */
 	int32_t last_gain; /* The time that the clock gained on its nominal rate, in that block. */

@@ -1,4 +1,5 @@
 libshared_a_SOURCES += \
+	lib/bus/amiga_decoder.c \
 	lib/bus/bbc_decoder.c \
 	lib/bus/clock_fault.c lib/bus/clock_fault.h \
 	lib/bus/decoder.c lib/bus/decoder.h \
@@ -6,6 +7,7 @@ libshared_a_SOURCES += \
 	lib/bus/m6502_bus.c lib/bus/m6502_bus.h \
 	lib/bus/m68k_bus.c lib/bus/m68k_bus.h \
 	lib/bus/m68k_calibration.c lib/bus/m68k_calibration.h \
+	lib/bus/m68k_decoder.c lib/bus/m68k_decoder.h \
 	lib/bus/m68k_gap.c lib/bus/m68k_gap.h \
 	lib/bus/m68k_span.c lib/bus/m68k_span.h \
 	lib/bus/megadrive_decoder.c \
@@ -27,5 +29,5 @@ DECODER_LOG = tests/unit/decoder_log.c tests/unit/decoder_log.h
 tests_unit_decoder_console_test_SOURCES = tests/unit/decoder_console_test.c $(DECODER_LOG) \
 	tests/unit/decoder_roms.c tests/unit/decoder_roms.h
 tests_unit_decoder_signal_test_SOURCES = tests/unit/decoder_signal_test.c $(DECODER_LOG) \
-	tests/unit/megadrive_signal.c tests/unit/megadrive_signal.h
+	tests/unit/m68k_signal.c tests/unit/m68k_signal.h
 tests_unit_decoder_scan_test_SOURCES = tests/unit/decoder_scan_test.c $(DECODER_LOG)

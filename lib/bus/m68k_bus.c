@@ -6,7 +6,6 @@
 #include "lib/bus/m68k_gap.h"
 
 enum {
-	TAS_CLOCKS = 10,
 	/* DIVS, the slowest instruction, leaves the bus for under 160 clocks. STOP has no limit. */
 	LONGEST_IDLE_CLOCKS = 200,
 	LONG_AGO_CLOCKS = 1 << 14,
@@ -73,9 +72,8 @@ void m68k_bus_read(struct m68k_bus *bus, const uint8_t *block, uint64_t sample)
 	probe->scanner->list(&bus->edge_plane, &bus->edges);
 }
 
-void m68k_bus_calibrate(struct m68k_bus *bus, unsigned position)
+void m68k_bus_calibrate(struct m68k_bus *bus, int index)
 {
-	int index = m68k_bus_index(bus, position);
 	int32_t rate = bus->grid->rate, fall, next_fall;
 
 	/* The few marks that cross into another block are not needed. */
@@ -83,9 +81,10 @@ void m68k_bus_calibrate(struct m68k_bus *bus, unsigned position)
 		return;
 	fall = bus->edges.positions[index - 1] * rate;
 	next_fall = bus->edges.positions[index + 1] * rate;
+	/* A cycle had no waits if the next starts four clocks later. */
 	if (abs(next_fall - fall - CYCLE_CLOCKS * CLOCK_ONE) < CLOCK_ONE / 2)
 		m68k_calibration_add(&bus->calibration, (uint16_t)(bus->grid->origin + fall),
-				     (int32_t)position * rate - fall);
+				     bus->edges.positions[index] * rate - fall);
 }
 
 static struct rounding plan_rounding(const struct m68k_bus *bus)
@@ -103,7 +102,7 @@ static struct rounding plan_rounding(const struct m68k_bus *bus)
 	rounding.usual_most[fall] = LONGEST_IDLE_CLOCKS;
 	rounding.origin[rise] = (int32_t)origin - bus->calibration.width + CYCLE_CLOCKS * CLOCK_ONE;
 	rounding.shortest[rise] = CYCLE_CLOCKS;
-	rounding.usual_most[rise] = TAS_CLOCKS - 1;
+	rounding.usual_most[rise] = bus->wiring.usual_most_clocks;
 	return rounding;
 }
 
@@ -220,6 +219,11 @@ void m68k_bus_time(struct m68k_bus *bus)
 {
 	const char *fault;
 
+	/* Marks may be few, so any cycle will do until there is a calibration to trust. */
+	if (!bus->calibration.valid || bus->calibration.doubted) {
+		for (unsigned rise = !bus->rise_first; rise < bus->edges.count; rise += 2)
+			m68k_bus_calibrate(bus, (int)rise);
+	}
 	m68k_calibration_update(&bus->calibration);
 	if (!bus->calibration.valid || bus->grid->age < SETTLED_BLOCKS) {
 		m68k_bus_skip(bus);

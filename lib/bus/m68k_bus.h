@@ -18,7 +18,8 @@
 
 struct m68k_wiring {
 	unsigned as;
-	uint16_t other_strobes; /* The bits of signals that always rise between two cycles. */
+	uint16_t other_strobes;	   /* The bits of signals that always rise between two cycles. */
+	int16_t usual_most_clocks; /* A longer cycle goes into `long_cycles`. */
 };
 
 struct m68k_edge {
@@ -39,8 +40,8 @@ struct m68k_bus {
 	struct plane hidden;
 
 	/* Set by m68k_bus_time(). */
-	bool timed;		  /* Whether the edges have clocks. */
-	struct plane long_cycles; /* With enough waits to be a TAS instead. */
+	bool timed; /* Whether the edges have clocks. */
+	struct plane long_cycles;
 	int64_t first_clock;
 	int16_t clocks[EDGE_LIST_ROOM]; /* From `first_clock`. */
 	struct m68k_edge past[END_MARK_EDGES];
@@ -68,8 +69,8 @@ void m68k_bus_time(struct m68k_bus *bus);
 /* Takes the place of both, for a block that the grid does not trust. */
 void m68k_bus_skip(struct m68k_bus *bus);
 
-/* Takes the position of every mark. */
-void m68k_bus_calibrate(struct m68k_bus *bus, unsigned position);
+/* Takes the index of every mark's rise. */
+void m68k_bus_calibrate(struct m68k_bus *bus, int index);
 
 static inline int m68k_bus_index(const struct m68k_bus *bus, unsigned position)
 {

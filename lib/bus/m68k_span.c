@@ -108,8 +108,8 @@ void m68k_span_end(struct m68k_span *span, const struct m68k_bus *bus, unsigned 
 	extend(span, bus, index);
 	if (span->state == SPAN_SPOILED && !bus->calibration.valid)
 		probe_fault(bus->probe, mark.sample,
-			    "a timed pass came before %d steady marks had calibrated /AS; check "
-			    "the /AS probe and its ground",
+			    "a timed pass came before %d steady bus cycles had calibrated /AS; "
+			    "check the /AS probe and its ground",
 			    CALIBRATION_MARKS);
 	else if (!measure(span, bus, index, &mark.span))
 		span_refuse(bus->probe, span->state, mark.sample);

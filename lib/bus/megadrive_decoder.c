@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "lib/bus/m68k_span.h"
+#include "lib/bus/m68k_decoder.h"
 
 enum signal {
 	VCLK,
@@ -14,25 +14,17 @@ enum signal {
 	A1
 };
 
-/* By A3-A1. Those below carry two bits of data, and the last is the cart menu's. */
-enum mark_address {
-	ADDRESS_BEGIN = 4,
-	ADDRESS_END,
-	ADDRESS_FRAME
-};
+#define TAS_CLOCKS 10
 
 struct megadrive {
-	struct probe *probe;
-	struct grid grid;
-	struct m68k_bus bus;
-	struct m68k_span span;
-	unsigned byte, byte_bits;
+	struct m68k_decoder core;
 	bool marks_have_cas0;
-	uint8_t address_of[256]; /* By sample. */
+	uint8_t symbol_of[256]; /* By sample: A3-A1. */
 };
 
-static const struct grid_rule grid_rule = {
+static const struct grid_rule clock_rule = {
 	.signal = VCLK,
+	.divider = 1,
 	.min_share = 0.55, /* A narrowed low pulse falls between samples one time in four. */
 	.step_limit = 0.1,
 };
@@ -41,12 +33,14 @@ static void init(void *state, struct probe *probe)
 {
 	struct megadrive *decoder = state;
 
-	decoder->probe = probe;
-	for (unsigned sample = 0; sample < G_N_ELEMENTS(decoder->address_of); sample++)
-		decoder->address_of[sample] = (uint8_t)probe_read(probe, sample, A1, 3);
-	grid_init(&decoder->grid, probe, &grid_rule);
-	m68k_bus_init(&decoder->bus, probe, &decoder->grid,
-		      (struct m68k_wiring){ AS, probe_bit(probe, CAS0) | probe_bit(probe, LWR) });
+	for (unsigned sample = 0; sample < G_N_ELEMENTS(decoder->symbol_of); sample++)
+		decoder->symbol_of[sample] = (uint8_t)probe_read(probe, sample, A1, 3);
+	m68k_decoder_init(&decoder->core, probe, &clock_rule,
+			  (struct m68k_wiring){
+				  .as = AS,
+				  .other_strobes = probe_bit(probe, CAS0) | probe_bit(probe, LWR),
+				  .usual_most_clocks = TAS_CLOCKS - 1,
+			  });
 }
 
 /* How many of eight samples have a signal low. */
@@ -92,49 +86,26 @@ static void find_tas(struct m68k_bus *bus)
 	}
 }
 
-static void take_data(struct megadrive *decoder, unsigned position, unsigned bits)
-{
-	decoder->byte = decoder->byte << 2 | bits;
-	decoder->byte_bits = (decoder->byte_bits + 2) % 8;
-	if (decoder->byte_bits == 0)
-		probe_emit(decoder->probe, &(struct mark){ .kind = MARK_BYTE,
-							   .sample = decoder->bus.sample + position,
-							   .byte = (uint8_t)decoder->byte });
-}
-
-static void take_mark(struct megadrive *decoder, unsigned position, unsigned address)
-{
-	m68k_bus_calibrate(&decoder->bus, position);
-	if (address < ADDRESS_BEGIN)
-		take_data(decoder, position, address);
-	else if (address <= ADDRESS_FRAME)
-		decoder->byte_bits = 0;
-
-	if (address == ADDRESS_BEGIN)
-		m68k_span_begin(&decoder->span, &decoder->bus, position);
-	else if (address == ADDRESS_END)
-		m68k_span_end(&decoder->span, &decoder->bus, position);
-}
-
 /*
  * Only a read is a mark. One low sample of /LWR is a spike, or what a spike left of a short write,
  * and /CAS0 tells which on a console whose marks have it.
  */
 static void take_time_cycle(struct megadrive *decoder, unsigned position)
 {
-	const struct m68k_bus *bus = &decoder->bus;
+	const struct m68k_bus *bus = &decoder->core.bus;
 	unsigned writing = count_strobe(bus, position, LWR);
 	bool reading = count_strobe(bus, position, CAS0) >= 2;
 
 	if (writing == 0)
 		decoder->marks_have_cas0 = reading;
 	if (writing < 2 && (reading || !decoder->marks_have_cas0))
-		take_mark(decoder, position, decoder->address_of[(bus->clean + position)[-2]]);
+		m68k_decoder_mark(&decoder->core, position,
+				  decoder->symbol_of[(bus->clean + position)[-2]]);
 }
 
 static void find_marks(struct megadrive *decoder)
 {
-	const struct m68k_bus *bus = &decoder->bus;
+	const struct m68k_bus *bus = &decoder->core.bus;
 	struct trace time;
 	struct plane cycles;
 
@@ -147,33 +118,22 @@ static void find_marks(struct megadrive *decoder)
 		take_time_cycle(decoder, position);
 }
 
-static void decode_block(struct megadrive *decoder, const uint8_t *block, uint64_t sample)
+static void step(void *state, const uint8_t *block, uint64_t sample)
 {
-	struct m68k_bus *bus = &decoder->bus;
+	struct megadrive *decoder = state;
+	struct m68k_bus *bus = &decoder->core.bus;
+	struct trace clock;
+	struct plane clock_edges;
 
-	m68k_bus_read(bus, block, sample);
+	probe_trace(bus->probe, block, probe_high(bus->probe, VCLK), &clock);
+	trace_find_starts(&clock, &clock_edges);
+	if (!m68k_decoder_enter(&decoder->core, &clock_edges, block, sample))
+		return;
 	find_dma(bus);
 	m68k_bus_time(bus);
 	find_tas(bus);
 	find_marks(decoder);
-	m68k_span_pass_block(&decoder->span, bus);
-}
-
-static void step(void *state, const uint8_t *block, uint64_t sample)
-{
-	struct megadrive *decoder = state;
-	struct trace clock;
-	struct plane rises;
-
-	probe_trace(decoder->probe, block, probe_high(decoder->probe, VCLK), &clock);
-	trace_find_starts(&clock, &rises);
-	if (grid_advance(&decoder->grid, &rises, sample)) {
-		decode_block(decoder, block - BLOCK_SAMPLES, sample - BLOCK_SAMPLES);
-	} else {
-		m68k_bus_skip(&decoder->bus);
-		span_spoil(&decoder->span.state);
-		decoder->byte_bits = 0;
-	}
+	m68k_decoder_leave(&decoder->core);
 }
 
 const struct bus_decoder megadrive_decoder = { sizeof(struct megadrive), init, step };

@@ -51,7 +51,7 @@ struct nes {
 
 static const struct m6502_wiring wiring = {
 	/* Losing one USB packet moves the phase by 0.18 of a clock. */
-	.clock = { .signal = M2, .min_share = 0.75, .step_limit = 0.08 },
+	.clock = { .signal = M2, .divider = 1, .min_share = 0.75, .step_limit = 0.08 },
 	.a0 = A0,
 };
 

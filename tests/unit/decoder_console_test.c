@@ -10,7 +10,7 @@ enum {
 	PASSES = 20
 };
 
-static const struct true_span *true_span(const recording *run, unsigned pass)
+static const struct true_span *true_span(const trial *run, unsigned pass)
 {
 	return &g_array_index(run->truth, struct true_span, pass);
 }
@@ -37,29 +37,33 @@ static void assert_true_figures(const struct span *span, const struct true_span 
 	assert_int_equal(span->accesses, truth->accesses);
 }
 
-static decoder_log *decode_passes(recording *run, unsigned passes)
+static decoder_log *decode_passes(trial *run, unsigned passes)
 {
 	decoder_log *log;
 
 	record_passes(run, passes);
-	log = recording_decode(run);
+	log = trial_decode(run);
 	assert_no_fault_from(log, log_nth(log, MARK_BEGIN, 0)->mark.sample);
 	return log;
 }
 
-static recording *record_random_code(const struct machine *machine, GRand *dice)
+static trial *record_random_code(const struct machine *machine, GRand *dice)
 {
 	g_autoptr(GByteArray) code = random_code(machine, dice);
 
-	return recording_new(machine, (struct code){ code->data, code->len }, dice);
+	return trial_new(machine, (struct code){ code->data, code->len }, dice);
 }
 
 static void random_code_is_exact(GRand *dice)
 {
 	for (const struct machine *const *machine = machines; *machine; machine++) {
-		g_autoptr(recording) run = record_random_code(*machine, dice);
-		g_autoptr(decoder_log) log = decode_passes(run, PASSES);
+		g_autoptr(trial) run = record_random_code(*machine, dice);
+		g_autoptr(decoder_log) log = NULL;
 
+		/* The marks in a user's own ROM launch nothing. */
+		if (roll(dice, 2))
+			trial_set_launch(run, (*machine)->cpu == CPU_68000 ? 1 : 0);
+		log = decode_passes(run, PASSES);
 		for (unsigned pass = 0; pass < PASSES; pass++) {
 			const struct logged_mark *end = pass_end(log, pass);
 
@@ -99,7 +103,7 @@ static void tables_hold(GRand *dice)
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-		g_autoptr(recording) run = recording_new(cases[i].machine, cases[i].code, dice);
+		g_autoptr(trial) run = trial_new(cases[i].machine, cases[i].code, dice);
 		g_autoptr(decoder_log) log = decode_passes(run, PASSES);
 
 		for (unsigned pass = 0; pass < PASSES; pass++) {
@@ -131,7 +135,7 @@ static void hidden_megadrive_cycles(GRand *dice)
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(codes); i++) {
-		g_autoptr(recording) run = recording_new(&machine_megadrive, codes[i], dice);
+		g_autoptr(trial) run = trial_new(&machine_megadrive, codes[i], dice);
 		g_autoptr(decoder_log) log = decode_passes(run, PASSES);
 
 		for (unsigned pass = 0; pass < PASSES; pass++) {
@@ -151,7 +155,7 @@ static void test_tas_and_vdp_dma_give_only_elapsed(void **state)
 static void sound_writes(GRand *dice)
 {
 	g_autoptr(GByteArray) code = g_byte_array_new();
-	g_autoptr(recording) run = NULL;
+	g_autoptr(trial) run = NULL;
 	g_autoptr(decoder_log) log = NULL;
 	struct span expected = { .cycles_known = true };
 
@@ -162,7 +166,7 @@ static void sound_writes(GRand *dice)
 		expected.write_digest = span_fold_write(expected.write_digest, address & 1, data);
 		expected.elapsed = expected.accesses = expected.cycles += 2 + 4;
 	}
-	run = recording_new(&machine_nes, (struct code){ code->data, code->len }, dice);
+	run = trial_new(&machine_nes, (struct code){ code->data, code->len }, dice);
 	log = decode_passes(run, PASSES);
 	for (unsigned pass = 0; pass < PASSES; pass++)
 		assert_span(decoded_span(log, pass), &expected);
@@ -184,13 +188,13 @@ static void dmc_fetches(GRand *dice)
 	const struct code wait = CODE(0xa0, 3, 0xa2, 0, 0xca, 0xd0, 0xfd, 0x88, 0xd0, 0xf8);
 	bool has_sprites = roll(dice, 2), waits = roll(dice, 4) == 0;
 	g_autoptr(GByteArray) code = random_code(&machine_nes, dice);
-	g_autoptr(recording) run = NULL;
+	g_autoptr(trial) run = NULL;
 	g_autoptr(decoder_log) log = NULL;
 	unsigned unknown = 0;
 
 	g_byte_array_prepend(code, start.bytes, (unsigned)start.size - (has_sprites ? 0 : 3));
 	g_byte_array_append(code, wait.bytes, waits ? (unsigned)wait.size : 0);
-	run = recording_new(&machine_nes, (struct code){ code->data, code->len }, dice);
+	run = trial_new(&machine_nes, (struct code){ code->data, code->len }, dice);
 	log = decode_passes(run, passes);
 	for (unsigned pass = 0; pass < passes; pass++) {
 		if (decoded_span(log, pass)->cycles_known)
@@ -219,7 +223,7 @@ static void lost_samples(GRand *dice)
 		      { &machine_nes, 256 },	 { &machine_bbc, 3 } };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-		g_autoptr(recording) run = record_random_code(cases[i].machine, dice);
+		g_autoptr(trial) run = record_random_code(cases[i].machine, dice);
 		g_autoptr(decoder_log) whole = decode_passes(run, PASSES);
 		g_autoptr(decoder_log) log = NULL;
 		unsigned sample_size = (unsigned)wiring_sample_size(&run->machine->wiring);
@@ -235,7 +239,7 @@ static void lost_samples(GRand *dice)
 			memmove(run->capture->data + at * sample_size + size,
 				run->capture->data + at * sample_size, length - at * sample_size);
 		}
-		log = recording_decode(run);
+		log = trial_decode(run);
 		while (log_nth(log, MARK_FAULT, fault)->mark.sample + 2 * BLOCK_SAMPLES < at)
 			fault++;
 		/* No mark from after the loss may come before the fault. */
@@ -254,7 +258,7 @@ static void test_lost_or_repeated_samples_are_a_fault(void **state)
 static void clock_spikes(GRand *dice)
 {
 	const struct machine *machine = roll(dice, 2) ? &machine_nes : &machine_bbc;
-	g_autoptr(recording) run = record_random_code(machine, dice);
+	g_autoptr(trial) run = record_random_code(machine, dice);
 	g_autoptr(decoder_log) whole = decode_passes(run, PASSES);
 	uint64_t begin = log_nth(whole, MARK_BEGIN, PASSES - 1)->mark.sample;
 	uint64_t end = pass_end(whole, PASSES - 1)->mark.sample;
@@ -266,7 +270,7 @@ static void clock_spikes(GRand *dice)
 		const struct logged_mark *next;
 
 		run->capture->data[2 * at + 1] ^= 0x80;
-		log = recording_decode(run);
+		log = trial_decode(run);
 		run->capture->data[2 * at + 1] ^= 0x80;
 		for (next = log_nth(log, MARK_BEGIN, 0);
 		     next->mark.kind != MARK_FAULT && next->mark.sample < end;)
@@ -290,13 +294,13 @@ static const struct logged_mark *last_fault(const decoder_log *log)
 static void dead_console(GRand *dice)
 {
 	for (const struct machine *const *machine = machines; *machine; machine++) {
-		g_autoptr(recording) run = record_random_code(*machine, dice);
+		g_autoptr(trial) run = record_random_code(*machine, dice);
 		g_autoptr(decoder_log) alive = decode_passes(run, 1);
 		g_autoptr(decoder_log) log = NULL;
 
 		console_set_state(run->console, CONSOLE_OFF);
 		record_samples(run, 200000);
-		log = recording_decode(run);
+		log = trial_decode(run);
 		assert_in_range(log_count(log, MARK_FAULT) - log_count(alive, MARK_FAULT), 5, 10);
 		assert_fault_says(last_fault(log), "check that the console is on");
 	}
@@ -311,14 +315,14 @@ static void test_a_dead_console_keeps_giving_faults(void **state)
 static void test_a_bbc_in_reset_gives_faults(void **state)
 {
 	g_autoptr(GRand) dice = g_rand_new_with_seed(1);
-	g_autoptr(recording) run = record_random_code(&machine_bbc, dice);
+	g_autoptr(trial) run = record_random_code(&machine_bbc, dice);
 	g_autoptr(decoder_log) log = NULL;
 
 	(void)state;
 	record_passes(run, 1);
 	console_set_state(run->console, CONSOLE_RESET);
 	record_samples(run, 100000);
-	log = recording_decode(run);
+	log = trial_decode(run);
 	assert_fault_says(last_fault(log), "in reset");
 }
 
@@ -327,11 +331,11 @@ static void halted_cpu(GRand *dice)
 	for (const struct machine *const *machine = machines; *machine; machine++) {
 		struct code halt =
 			(*machine)->cpu == CPU_68000 ? CODE(0x4e, 0x72, 0x27, 0x00) : CODE(0x02);
-		g_autoptr(recording) run = recording_new(*machine, halt, dice);
+		g_autoptr(trial) run = trial_new(*machine, halt, dice);
 		g_autoptr(decoder_log) log = NULL;
 
 		record_samples(run, 500000);
-		log = recording_decode(run);
+		log = trial_decode(run);
 		assert_no_fault_from(log, log_nth(log, MARK_BEGIN, 0)->mark.sample);
 		assert_ptr_equal(
 			log_nth(log, MARK_BEGIN, 0),
@@ -357,7 +361,7 @@ static void assert_names_clock(const decoder_log *log, double clock_hz)
 static void wrong_rates(GRand *dice)
 {
 	for (const struct machine *const *machine = machines; *machine; machine++) {
-		g_autoptr(recording) run = recording_new(*machine, (struct code){ 0 }, dice);
+		g_autoptr(trial) run = trial_new(*machine, (struct code){ 0 }, dice);
 		const struct machine_region *other =
 			&(*machine)->regions[run->region == (*machine)->regions];
 		static const double errors[] = { 0.75, 0.999, 1.001, 1.05 };
@@ -391,7 +395,7 @@ static void test_a_wrong_rate_names_the_clock_and_the_region(void **state)
 static void broken_lines(GRand *dice)
 {
 	for (const struct machine *const *machine = machines; *machine; machine++) {
-		g_autoptr(recording) run = record_random_code(*machine, dice);
+		g_autoptr(trial) run = record_random_code(*machine, dice);
 
 		record_passes(run, PASSES);
 		for (unsigned bursts = 8; bursts; bursts--) {

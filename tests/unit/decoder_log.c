@@ -47,6 +47,15 @@ decoder_log *log_new(const struct machine *machine, const struct machine_region 
 	return log_with(standard_config(machine, region));
 }
 
+decoder_log *log_with_launch(const struct machine *machine, const struct machine_region *region,
+			     unsigned launch_accesses)
+{
+	struct decoder_config config = standard_config(machine, region);
+
+	config.launch_accesses = launch_accesses;
+	return log_with(config);
+}
+
 decoder_log *log_capture(const struct machine *machine, const struct machine_region *region,
 			 const GByteArray *capture)
 {

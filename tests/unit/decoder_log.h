@@ -23,6 +23,8 @@ typedef struct {
 
 /* Feed `log->decoder` yourself. */
 decoder_log *log_new(const struct machine *machine, const struct machine_region *region);
+decoder_log *log_with_launch(const struct machine *machine, const struct machine_region *region,
+			     unsigned launch_accesses);
 decoder_log *log_capture(const struct machine *machine, const struct machine_region *region,
 			 const GByteArray *capture);
 void log_free(decoder_log *log);

@@ -77,7 +77,15 @@ static void take_span(void *context, const struct true_span *span)
 	g_array_append_vals(context, span, 1);
 }
 
-void record_samples(recording *run, unsigned samples)
+void trial_set_launch(trial *run, unsigned launch_accesses)
+{
+	run->launch_accesses = launch_accesses;
+	console_watch(run->console, &(struct truth_config){ .launch_accesses = launch_accesses,
+							    .on_span = take_span,
+							    .context = run->truth });
+}
+
+void record_samples(trial *run, unsigned samples)
 {
 	unsigned used = run->capture->len;
 	size_t size = samples * wiring_sample_size(&run->machine->wiring);
@@ -86,9 +94,9 @@ void record_samples(recording *run, unsigned samples)
 	console_sample(run->console, run->capture->data + used, size);
 }
 
-recording *recording_new(const struct machine *machine, struct code code, GRand *dice)
+trial *trial_new(const struct machine *machine, struct code code, GRand *dice)
 {
-	recording *run = g_new0(recording, 1);
+	trial *run = g_new0(trial, 1);
 	g_autoptr(GByteArray) rom = g_byte_array_new();
 	struct error err;
 
@@ -100,10 +108,7 @@ recording *recording_new(const struct machine *machine, struct code code, GRand 
 	build_rom(rom, machine, code);
 	if (!console_insert(run->console, rom->data, rom->len, &err))
 		fail_msg("%s", err.message);
-	console_watch(run->console,
-		      &(struct truth_config){ .launch_accesses = machine->launch_accesses,
-					      .on_span = take_span,
-					      .context = run->truth });
+	trial_set_launch(run, machine->launch_accesses);
 	for (enum console_state state = CONSOLE_OFF; state < CONSOLE_RUNNING; state++) {
 		console_set_state(run->console, state);
 		record_samples(run, roll(dice, 2) * roll(dice, 20000));
@@ -113,7 +118,7 @@ recording *recording_new(const struct machine *machine, struct code code, GRand 
 	return run;
 }
 
-void recording_free(recording *run)
+void trial_free(trial *run)
 {
 	console_free(run->console);
 	g_byte_array_unref(run->capture);
@@ -121,7 +126,7 @@ void recording_free(recording *run)
 	g_free(run);
 }
 
-void record_passes(recording *run, unsigned passes)
+void record_passes(trial *run, unsigned passes)
 {
 	for (unsigned tries = 0; run->truth->len < passes; tries++) {
 		assert_true(tries < 10000);
@@ -131,12 +136,13 @@ void record_passes(recording *run, unsigned passes)
 	record_samples(run, run->machine->wiring.sample_rate_hz / 1000 + 8192);
 }
 
-decoder_log *recording_decode(const recording *run)
+decoder_log *trial_decode(const trial *run)
 {
-	decoder_log *log = log_capture(run->machine, run->region, run->capture);
+	decoder_log *log = log_with_launch(run->machine, run->region, run->launch_accesses);
 	const unsigned cycle_samples = 32;
 	unsigned early = 0;
 
+	decoder_feed(log->decoder, run->capture->data, run->capture->len);
 	while (early < log->marks->len &&
 	       g_array_index(log->marks, struct logged_mark, early).mark.sample <
 		       run->start + cycle_samples)

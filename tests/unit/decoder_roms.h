@@ -25,18 +25,22 @@ typedef struct {
 	GByteArray *capture;
 	GArray *truth;	/* Of struct true_span. */
 	uint64_t start; /* The sample at which the ROM was started. */
-} recording;
+	unsigned launch_accesses;
+} trial;
 
 /* Records the console off, in reset and in a menu, then starts a ROM that times `code`. */
-recording *recording_new(const struct machine *machine, struct code code, GRand *dice);
-void recording_free(recording *run);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(recording, recording_free)
+trial *trial_new(const struct machine *machine, struct code code, GRand *dice);
+void trial_free(trial *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(trial, trial_free)
 
-void record_samples(recording *run, unsigned samples);
+/* In place of the machine's own, before any pass is recorded. */
+void trial_set_launch(trial *run, unsigned launch_accesses);
+
+void record_samples(trial *run, unsigned samples);
 /* Records until so many passes have ended, and the decoder must have seen them. */
-void record_passes(recording *run, unsigned passes);
+void record_passes(trial *run, unsigned passes);
 /* Leaves out what came before the start: a menu that is cut off mid-cycle can make any mark. */
-decoder_log *recording_decode(const recording *run);
+decoder_log *trial_decode(const trial *run);
 
 /* Straight-line code of ordinary instructions. Free with g_byte_array_unref(). */
 GByteArray *random_code(const struct machine *machine, GRand *dice);

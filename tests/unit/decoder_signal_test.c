@@ -1,16 +1,21 @@
 /* SPDX-License-Identifier: MIT */
-/* The Mega Drive decoder against drawn signals, whose counts are known by construction. */
+/* The 68000 decoders against drawn signals, whose counts are known by construction. */
 
-#include "tests/unit/megadrive_signal.h"
+#include "tests/unit/m68k_signal.h"
 
 enum {
 	PASSES = 24
 };
 
+static bus_signal *either_signal(GRand *dice)
+{
+	return signal_new(roll(dice, 2) ? &machine_megadrive : &machine_amiga, dice);
+}
+
 static decoder_log *decode(bus_signal *signal)
 {
 	signal_finish(signal);
-	return log_capture(&machine_megadrive, signal->region, signal->capture);
+	return log_capture(signal->machine, signal->region, signal->capture);
 }
 
 static struct span draw_pass(bus_signal *signal, unsigned accesses)
@@ -47,7 +52,7 @@ static void assert_passes_decode(bus_signal *signal, uint64_t clean_from)
 
 static void exact_on_any_bench(GRand *dice)
 {
-	g_autoptr(bus_signal) signal = signal_new(dice);
+	g_autoptr(bus_signal) signal = either_signal(dice);
 
 	signal_opening(signal);
 	assert_passes_decode(signal, 0);
@@ -61,7 +66,7 @@ static void test_counts_are_exact_at_the_corners(void **state)
 
 static void locked_after_anything(GRand *dice)
 {
-	g_autoptr(bus_signal) signal = signal_new(dice);
+	g_autoptr(bus_signal) signal = either_signal(dice);
 	unsigned mask = roll(dice, 3) ? roll(dice, 256) : 0, noise = roll(dice, 256), end;
 
 	/* Marks with other delays leave the worst calibration that there could be. */
@@ -76,7 +81,7 @@ static void locked_after_anything(GRand *dice)
 	signal->start_ns += g_rand_double_range(dice, 0, 130);
 	signal_opening(signal);
 	assert_passes_decode(signal, signal_sample(signal));
-	assert_same_every_way(&machine_megadrive, signal->region, signal->capture, dice);
+	assert_same_every_way(signal->machine, signal->region, signal->capture, dice);
 }
 
 static void test_opening_marks_undo_whatever_came_before(void **state)
@@ -85,9 +90,23 @@ static void test_opening_marks_undo_whatever_came_before(void **state)
 	for_seeds(30, locked_after_anything);
 }
 
+static void few_marks(GRand *dice)
+{
+	g_autoptr(bus_signal) signal = either_signal(dice);
+
+	signal_work(signal, 1000, &(struct span){ 0 });
+	assert_passes_decode(signal, 0);
+}
+
+static void test_ordinary_cycles_calibrate_where_marks_are_few(void **state)
+{
+	(void)state;
+	for_seeds(20, few_marks);
+}
+
 static void follows_drift(GRand *dice)
 {
-	g_autoptr(bus_signal) signal = signal_new(dice);
+	g_autoptr(bus_signal) signal = either_signal(dice);
 	g_autoptr(decoder_log) log = NULL;
 	struct span span;
 
@@ -105,7 +124,7 @@ static void follows_drift(GRand *dice)
 static void test_a_long_pass_follows_the_crystals(void **state)
 {
 	(void)state;
-	for_seeds(1, follows_drift);
+	for_seeds(2, follows_drift);
 }
 
 static void hidden_time(GRand *dice)
@@ -116,7 +135,7 @@ static void hidden_time(GRand *dice)
 		STOP,
 		KINDS
 	};
-	g_autoptr(bus_signal) signal = signal_new(dice);
+	g_autoptr(bus_signal) signal = either_signal(dice);
 	g_autoptr(decoder_log) log = NULL;
 	struct span spans[2 * KINDS] = { 0 };
 
@@ -128,10 +147,10 @@ static void hidden_time(GRand *dice)
 		signal_begin(signal);
 		start = signal->clock;
 		signal_work(signal, roll(dice, 3), span);
-		if (kind == DMA)
+		if (kind == DMA && signal->machine == &machine_megadrive)
 			signal_dma(signal, 1 + roll(dice, 1U << roll(dice, 9)));
 		else if (kind == TAS)
-			signal_cycle(signal, ACCESS_RAM_READ, 6);
+			signal_tas(signal);
 		else
 			signal_idle(signal, 202 + roll(dice, 5000));
 		signal_work(signal, roll(dice, 3), span);
@@ -172,7 +191,7 @@ static unsigned count_refusals(const decoder_log *log, const struct span *spans,
 
 static void spike_anywhere(GRand *dice)
 {
-	g_autoptr(bus_signal) signal = signal_new(dice);
+	g_autoptr(bus_signal) signal = either_signal(dice);
 	g_autoptr(decoder_log) log = NULL;
 	struct span spans[100];
 
@@ -203,7 +222,7 @@ static void test_a_spike_is_filtered_or_a_fault_and_never_counted(void **state)
 
 static void ringing(GRand *dice)
 {
-	g_autoptr(bus_signal) signal = signal_new(dice);
+	g_autoptr(bus_signal) signal = either_signal(dice);
 	g_autoptr(decoder_log) log = NULL;
 	struct span span = { .cycles_known = true }, with_dma = { .accesses = 20 * 101 };
 
@@ -238,7 +257,8 @@ static void ringing(GRand *dice)
 	log = decode(signal);
 	assert_no_fault_from(log, 0);
 	assert_span(&log_nth(log, MARK_END, 0)->mark.span, &span);
-	assert_span(&log_nth(log, MARK_END, 1)->mark.span, &with_dma);
+	if (signal->machine == &machine_megadrive)
+		assert_span(&log_nth(log, MARK_END, 1)->mark.span, &with_dma);
 }
 
 static void test_ringing_is_filtered(void **state)
@@ -250,7 +270,7 @@ static void test_ringing_is_filtered(void **state)
 static void test_a_spike_cannot_join_two_cycles(void **state)
 {
 	g_autoptr(GRand) dice = g_rand_new_with_seed(1);
-	g_autoptr(bus_signal) signal = signal_new(dice);
+	g_autoptr(bus_signal) signal = signal_new(&machine_megadrive, dice);
 	g_autoptr(decoder_log) log = NULL;
 	unsigned rise;
 
@@ -287,7 +307,7 @@ static void test_impossible_cycles_are_faults(void **state)
 
 	(void)state;
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-		g_autoptr(bus_signal) signal = signal_new(dice);
+		g_autoptr(bus_signal) signal = signal_new(&machine_megadrive, dice);
 		g_autoptr(decoder_log) log = NULL;
 
 		signal->fall_ns[LINE_AS] = 60;
@@ -310,7 +330,7 @@ static void test_impossible_cycles_are_faults(void **state)
 static void test_marks_out_of_order_give_no_figures(void **state)
 {
 	g_autoptr(GRand) dice = g_rand_new_with_seed(1);
-	g_autoptr(bus_signal) signal = signal_new(dice);
+	g_autoptr(bus_signal) signal = signal_new(&machine_megadrive, dice);
 	g_autoptr(decoder_log) log = NULL;
 
 	(void)state;
@@ -331,7 +351,7 @@ static void test_marks_out_of_order_give_no_figures(void **state)
 static void test_an_analyzer_at_two_thirds_of_its_rate_is_named(void **state)
 {
 	g_autoptr(GRand) dice = g_rand_new_with_seed(1);
-	g_autoptr(bus_signal) signal = signal_new(dice);
+	g_autoptr(bus_signal) signal = signal_new(&machine_megadrive, dice);
 	g_autoptr(decoder_log) log = NULL;
 
 	(void)state;
@@ -354,7 +374,7 @@ static void test_counters_pass_32_bits(void **state)
 		LOOPS = 17200
 	};
 	g_autoptr(GRand) dice = g_rand_new_with_seed(1);
-	g_autoptr(bus_signal) signal = signal_new(dice);
+	g_autoptr(bus_signal) signal = signal_new(&machine_megadrive, dice);
 	g_autoptr(decoder_log) log = log_new(&machine_megadrive, &region);
 	const uint64_t clocks = (uint64_t)LOOP_CLOCKS * LOOPS + 80;
 	const struct logged_mark *end;
@@ -392,6 +412,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		property_test(test_counts_are_exact_at_the_corners),
 		property_test(test_opening_marks_undo_whatever_came_before),
+		property_test(test_ordinary_cycles_calibrate_where_marks_are_few),
 		property_test(test_a_long_pass_follows_the_crystals),
 		property_test(test_dma_tas_and_stop_leave_cycles_unknown),
 		property_test(test_a_spike_is_filtered_or_a_fault_and_never_counted),

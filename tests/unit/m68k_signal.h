@@ -2,8 +2,8 @@
 #pragma once
 
 /*
- * Draws a Mega Drive's bus pulse by pulse, with no CPU behind it. It shares nothing with the
- * virtual bench, and its delays favour the ends of their ranges.
+ * Draws a Mega Drive's or an Amiga's bus pulse by pulse, with no CPU behind it. It shares nothing
+ * with the virtual bench, and its delays favour the ends of their ranges.
  */
 
 #include "tests/unit/decoder_log.h"
@@ -17,7 +17,8 @@ enum line {
 	LINE_A1
 };
 
-/* The strobes that go low with /AS. */
+/* The strobes that go low with /AS on a Mega Drive. An Amiga shows the same kinds in its own way.
+ */
 enum access {
 	ACCESS_RAM_READ = 0,
 	ACCESS_ROM_READ = 1 << LINE_CAS0,
@@ -30,6 +31,7 @@ enum access {
 typedef struct {
 	GByteArray *capture;
 	GRand *dice;
+	const struct machine *machine;
 	const struct machine_region *region;
 	/* These may be changed before the first cycle. */
 	double period_ns;
@@ -45,7 +47,7 @@ typedef struct {
 	unsigned last_fall, last_rise; /* The samples of the latest cycle's /AS. */
 } bus_signal;
 
-bus_signal *signal_new(GRand *dice);
+bus_signal *signal_new(const struct machine *machine, GRand *dice);
 void signal_free(bus_signal *signal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(bus_signal, signal_free)
 
@@ -54,8 +56,9 @@ void signal_draw_delays(bus_signal *signal);
 
 void signal_idle(bus_signal *signal, unsigned clocks);
 void signal_cycle(bus_signal *signal, enum access access, unsigned waits);
-void signal_dma(bus_signal *signal, unsigned words);
-/* A whole instruction that reads $A13000 + 2 * `address`. */
+void signal_tas(bus_signal *signal);
+void signal_dma(bus_signal *signal, unsigned words); /* An Amiga has none that takes the bus. */
+/* A whole instruction that makes a mark: 0-3 for data, then begin, end and frame. */
 void signal_mark(bus_signal *signal, unsigned address);
 void signal_byte(bus_signal *signal, uint8_t byte);
 

@@ -1,11 +1,31 @@
 /* SPDX-License-Identifier: MIT */
-#include "tests/unit/megadrive_signal.h"
+#include "tests/unit/m68k_signal.h"
 
 #include <math.h>
 
 #define SAMPLE_NS (1e9 / 24e6)
-#define HIGH_CLOCKS (4.0 / 7)
-#define ADDRESS_BITS (7 << LINE_A1)
+
+enum amiga_bits {
+	AMIGA_READ = 1 << 2,
+	AMIGA_A23_SHIFT = 3,
+	AMIGA_A1_SHIFT = 6
+};
+
+static bool is_amiga(const bus_signal *signal)
+{
+	return signal->machine == &machine_amiga;
+}
+
+static double high_clocks(const bus_signal *signal)
+{
+	return is_amiga(signal) ? 0.5 : 4.0 / 7;
+}
+
+/* The channels that float between cycles. */
+static unsigned address_bits(const bus_signal *signal)
+{
+	return is_amiga(signal) ? 0xfc : 7 << LINE_A1;
+}
 
 static double draw(GRand *dice, double least, double most)
 {
@@ -30,13 +50,14 @@ void signal_draw_delays(bus_signal *signal)
 	}
 }
 
-bus_signal *signal_new(GRand *dice)
+bus_signal *signal_new(const struct machine *machine, GRand *dice)
 {
 	bus_signal *signal = g_new0(bus_signal, 1);
 
 	signal->capture = g_byte_array_new();
 	signal->dice = dice;
-	signal->region = &machine_megadrive.regions[roll(dice, 2)];
+	signal->machine = machine;
+	signal->region = &machine->regions[roll(dice, 2)];
 	signal->period_ns = 1e9 / signal->region->clock_hz * (1 + draw(dice, -300e-6, 300e-6));
 	signal->drift_clocks = 1e6;
 	signal->drift_ns = draw(dice, -20e-6, 20e-6) * signal->drift_clocks * 130 / (2 * G_PI);
@@ -77,7 +98,7 @@ static unsigned reach(bus_signal *signal, double edge_ns)
 		uint8_t rest[256];
 
 		for (size_t i = 0; i < sizeof(rest); i++)
-			rest[i] = (uint8_t)(g_rand_int(signal->dice) | ~(unsigned)ADDRESS_BITS);
+			rest[i] = (uint8_t)(g_rand_int(signal->dice) | ~address_bits(signal));
 		g_byte_array_append(signal->capture, rest, sizeof(rest));
 	}
 	return sample;
@@ -99,26 +120,42 @@ static void pulse(bus_signal *signal, enum line line, double from_clocks, double
 void signal_idle(bus_signal *signal, unsigned clocks)
 {
 	for (; clocks; clocks--, signal->clock++) {
-		pulse(signal, LINE_VCLK, HIGH_CLOCKS, 1);
+		if (!is_amiga(signal))
+			pulse(signal, LINE_VCLK, high_clocks(signal), 1);
+		else if (signal->clock % 10 == 0)
+			pulse(signal, LINE_VCLK, 0.5, 6.5);
+		reach(signal, time_ns(signal, 1));
 		if (g_rand_double(signal->dice) < signal->glitch_chance)
 			signal->capture->data[signal_sample(signal) - roll(signal->dice, 3)] ^=
 				1 << LINE_VCLK;
 	}
 }
 
+static unsigned amiga_levels(const bus_signal *signal, enum access access, unsigned address)
+{
+	bool is_mark = access == signal->mark_access;
+	bool is_write = is_mark ? address >= 4 : access & ACCESS_WRITE;
+	/* A23 is the lowest of these three channels. */
+	unsigned top = is_mark ? 1 : (2 + roll(signal->dice, 7)) % 8;
+
+	return (is_write ? 0U : AMIGA_READ) | top << AMIGA_A23_SHIFT |
+	       address % 4 << AMIGA_A1_SHIFT;
+}
+
 static void run_cycle(bus_signal *signal, enum access access, unsigned waits, unsigned address)
 {
-	double end_clocks = 3 + waits + HIGH_CLOCKS;
+	double end_clocks = 3 + waits + high_clocks(signal);
+	unsigned levels =
+		is_amiga(signal) ? amiga_levels(signal, access, address) : address << LINE_A1;
 
 	for (enum line line = LINE_AS; line < LINE_A1; line++) {
-		if (line == LINE_AS || access & 1U << line)
+		if (line == LINE_AS || (!is_amiga(signal) && access & 1U << line))
 			pulse(signal, line, line == LINE_LWR ? 2 : 1, end_clocks);
 	}
 	/* The margins round /AS are all spent on skew. */
 	for (unsigned i = signal->last_fall + 1; i < signal->last_rise; i++)
 		signal->capture->data[i] =
-			(uint8_t)((signal->capture->data[i] & ~(unsigned)ADDRESS_BITS) |
-				  address << LINE_A1);
+			(uint8_t)((signal->capture->data[i] & ~address_bits(signal)) | levels);
 	signal_idle(signal, 4 + waits);
 }
 
@@ -127,8 +164,17 @@ void signal_cycle(bus_signal *signal, enum access access, unsigned waits)
 	run_cycle(signal, access, waits, roll(signal->dice, 8));
 }
 
+void signal_tas(bus_signal *signal)
+{
+	signal_cycle(signal, ACCESS_RAM_READ, 6);
+	for (unsigned i = signal->last_rise - 8; is_amiga(signal) && i < signal->last_rise; i++)
+		signal->capture->data[i] &= (uint8_t)~AMIGA_READ;
+}
+
 void signal_dma(bus_signal *signal, unsigned words)
 {
+	if (is_amiga(signal))
+		return;
 	signal_idle(signal, 2 + roll(signal->dice, 4));
 	for (; words; words--) {
 		pulse(signal, LINE_CAS0, 0, 2);
@@ -169,7 +215,7 @@ void signal_opening(bus_signal *signal)
 void signal_begin(bus_signal *signal)
 {
 	signal_mark(signal, 4);
-	fetch(signal, machine_megadrive.launch_accesses - 1);
+	fetch(signal, signal->machine->launch_accesses - 1);
 }
 
 void signal_work(bus_signal *signal, unsigned accesses, struct span *span)
@@ -180,10 +226,12 @@ void signal_work(bus_signal *signal, unsigned accesses, struct span *span)
 
 	for (; accesses; accesses--) {
 		enum access access = kinds[roll(dice, G_N_ELEMENTS(kinds))];
-		unsigned most_waits = access == ACCESS_RAM_READ ? 5 : roll(dice, 20) ? 3 : 80;
+		unsigned most_waits = roll(dice, 20) ? 5 : 80;
 		unsigned waits = roll(dice, 4) ? 0 : roll(dice, most_waits + 1);
 		unsigned idle = roll(dice, 4) ? 0 : 2 * roll(dice, roll(dice, 20) ? 4 : 80);
 
+		if (access == ACCESS_RAM_READ && !is_amiga(signal))
+			waits = MIN(waits, 5); /* More would be a TAS. */
 		signal_idle(signal, idle);
 		signal_cycle(signal, access, waits);
 		span->accesses++;

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/*
+ * What every 68000 machine's decoder does. For each block, call m68k_decoder_enter(). If it
+ * succeeds, call m68k_bus_time(), pass the marks in order, then call m68k_decoder_leave().
+ */
+
+#include "lib/bus/m68k_span.h"
+
+/* Those below carry two bits of data, and any above is no mark of ours. */
+enum m68k_symbol {
+	SYMBOL_BEGIN = 4,
+	SYMBOL_END,
+	SYMBOL_FRAME
+};
+
+struct m68k_decoder {
+	struct grid grid;
+	struct m68k_bus bus;
+	struct m68k_span span;
+	unsigned byte, byte_bits;
+};
+
+void m68k_decoder_init(struct m68k_decoder *decoder, struct probe *probe,
+		       const struct grid_rule *clock, struct m68k_wiring wiring);
+
+/*
+ * Takes a bus_decoder's step, with the clock's edges in it, and reads the block before that one.
+ * Returns false if that cannot be trusted.
+ */
+bool m68k_decoder_enter(struct m68k_decoder *decoder, const struct plane *clock_edges,
+			const uint8_t *block, uint64_t sample);
+void m68k_decoder_mark(struct m68k_decoder *decoder, unsigned position, unsigned symbol);
+
+static inline void m68k_decoder_leave(struct m68k_decoder *decoder)
+{
+	m68k_span_pass_block(&decoder->span, &decoder->bus);
+}
