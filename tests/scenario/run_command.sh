@@ -90,12 +90,29 @@ printf ' addi.w #N*30,d0\nloop: dbf d0,loop\n' >wide/loop.asm
 expect_status 0 busrig run wide
 [ "$(wc -L <out)" -le 100 ] || fail "a line is wider than 100 columns"
 
-# This takes minutes, so it is still there to be cancelled.
+# This takes minutes of console time, so it is still there to be cancelled.
 mkdir slow
 echo 'machines = nes  file = slow.s  sweep = "a=0..255"  passes = 4' >slow/experiment.conf
 printf 'loop: dex\n bne loop\n dey\n bne loop\n' >slow/slow.s
 job=$(busrig submit slow)
+
+# A client that waits behind it outlives its daemon, and queues nothing again.
+busrig run all/b --bench virtual-nes --json >survivor &
+client=$!
+until busrig show $((job + 1)) >/dev/null 2>&1; do sleep 0.05; done
+kill -KILL "$(busrig status --json | jq .pid)"
+
 expect_status 0 busrig cancel "$job" --json
 expect_json '.jobs[0].state' '"cancelled"'
 expect_status 1 busrig wait "$job"
 expect_text "job $job was cancelled"
+wait "$client" || fail "the client did not survive its daemon"
+expect_status 0 cat survivor
+expect_json '[.jobs[] | [.id, .state]]' "[[$((job + 1)),\"done\"]]"
+expect_status 2 busrig show $((job + 2))
+
+# A dead console is a rig fault, and the JSON is still whole.
+expect_status 3 "$BUSRIG_BUILD/tests/lab" --fault dead-console:always \
+	busrig run all/a --bench lab-megadrive --json
+expect_json '.jobs[0] | [.state, .results, .comparison]' '["fault",[],null]'
+expect_text '^busrig: job 1, a on lab-megadrive: rig fault: '
