@@ -39,10 +39,11 @@ static void print_faults(const json_t *job, const json_t *attempts)
 
 	json_array_foreach (attempts, i, attempt) {
 		const json_t *error = json_object_get(attempt, "error");
+		bool is_final =
+			i + 1 == json_array_size(attempts) && record_is(job, "state", "fault");
 
 		/* The fault that ended the job is reported as the command's error. */
-		if (record_is(attempt, "outcome", "fault") &&
-		    !json_equal(error, json_object_get(job, "error")))
+		if (record_is(attempt, "outcome", "fault") && !is_final)
 			text_paragraph("Attempt %lld had a rig fault: %s",
 				       record_integer(attempt, "number"),
 				       record_text(error, "message"));
