@@ -42,6 +42,8 @@ static error_t parse_common_option(int key, char *argument, struct argp_state *s
 		state->child_inputs[0] = parse->command_input;
 		if (parse->queues_jobs)
 			state->child_inputs[1] = parse;
+	} else if (key == 'h') {
+		argp_state_help(state, stdout, ARGP_HELP_STD_HELP);
 	} else if (key == OPTION_JSON) {
 		parse->invocation->is_json = true;
 	} else {
@@ -71,6 +73,7 @@ bool command_parse(struct invocation *invocation, const struct syntax *syntax, v
 {
 	static const struct argp_option common_options[] = {
 		{ "json", OPTION_JSON, .doc = "Print JSON" },
+		{ .key = 'h', .flags = OPTION_HIDDEN },
 		{ 0 },
 	};
 	static const struct argp_option queue_options[] = {

@@ -11,6 +11,9 @@ for command in run time submit wait jobs show cancel build history benches statu
 	expect_text '--json'
 	expect_status 2 busrig "$command" --no-such-option
 done
+expect_status 0 busrig run -h
+expect_status 0 busrig help run
+expect_text "^Usage: busrig run"
 expect_status 2 busrig
 expect_status 2 busrig histroy
 expect_text "did you mean 'history'"
