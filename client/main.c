@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include <errno.h>
+#include <fcntl.h>
 #include <locale.h>
 #include <unistd.h>
 
@@ -81,6 +82,11 @@ int main(int argc, char **argv)
 	/* All text is UTF-8, and tables need the widths of its characters. */
 	setlocale(LC_CTYPE, "C.UTF-8");
 	atexit(check_stdout);
+	/* The daemon's socket would take its number, and the output would go there unnoticed. */
+	if (fcntl(STDOUT_FILENO, F_GETFD) < 0) {
+		text_complain("standard output is closed; send it to /dev/null instead");
+		return STATUS_BAD_INPUT;
+	}
 	if (argc < 2) {
 		print_help(stderr);
 		return STATUS_BAD_INPUT;

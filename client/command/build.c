@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/build/build.h"
 
+#include <ctype.h>
 #include <errno.h>
 
 #include "client/batch.h"
@@ -45,7 +46,10 @@ static const char *claim_stem(GHashTable *taken, const struct plan *plan)
 {
 	g_autofree char *name = g_strconcat(plan->experiment, "-", plan->machine->name, NULL);
 
-	g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_+", '-');
+	for (char *at = name; *at; at++) {
+		if (isascii(*at) && !g_ascii_isalnum(*at) && *at != '_')
+			*at = '-';
+	}
 
 	char *stem = g_strdup(name + strspn(name, "-"));
 

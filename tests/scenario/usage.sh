@@ -52,6 +52,7 @@ done
 expect_status 3 sh -c 'busrig benches >/dev/full'
 expect_text 'could not write'
 expect_status 3 sh -c 'busrig run --help >/dev/full'
+expect_status 2 sh -c 'busrig benches >&-'
 
 expect_status 0 busrig stop --json
 expect_json .stopped true
