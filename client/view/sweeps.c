@@ -30,6 +30,19 @@ bool sweeps_want_rows(const json_t *results)
 	return false;
 }
 
+/* Whether there is nothing to tell one input from another. */
+static bool is_uniform(const struct comparison *comparison, size_t column)
+{
+	for (size_t i = 0; i < comparison->variant_count; i++) {
+		const struct entry *entry = &comparison->variants[i].entries[column];
+
+		if (entry->cycles.min != entry->cycles.max ||
+		    record_integer(sweep_of(entry->result), "failed"))
+			return false;
+	}
+	return true;
+}
+
 static void print_caption(const struct comparison *comparison, size_t column, const json_t *sweep)
 {
 	g_autoptr(GString) axes = g_string_new(NULL);
@@ -48,6 +61,8 @@ static void print_caption(const struct comparison *comparison, size_t column, co
 	}
 	if (comparison->case_count > 1)
 		g_string_append_printf(axes, " in case %s", comparison->case_names[column]);
+	if (is_uniform(comparison, column))
+		g_string_append(axes, ": no input is worse than another.");
 	putchar('\n');
 	text_paragraph("Cycles over %lld input%s, %s", record_integer(sweep, "inputs"),
 		       record_integer(sweep, "inputs") == 1 ? "" : "s", axes->str);
@@ -166,6 +181,8 @@ void print_sweeps(const struct comparison *comparison)
 		if (!sweep)
 			continue;
 		print_caption(comparison, column, sweep);
+		if (is_uniform(comparison, column))
+			continue;
 		print_summary(comparison, column);
 		if (is_listed(sweep) && inputs_agree(comparison, column, sweep))
 			print_inputs(comparison, column, sweep);

@@ -90,9 +90,9 @@ printf ' addi.w #N*30,d0\nloop: dbf d0,loop\n' >wide/loop.asm
 expect_status 0 busrig run wide
 [ "$(wc -L <out)" -le 100 ] || fail "a line is wider than 100 columns"
 
-# This takes minutes of console time, so it is still there to be cancelled.
+# This takes most of a console hour, so it is still there to be cancelled.
 mkdir slow
-echo 'machines = nes  file = slow.s  sweep = "a=0..255"  passes = 4' >slow/experiment.conf
+echo 'machines = nes  file = slow.s  sweep = "a=0..63"  passes = 250' >slow/experiment.conf
 printf 'loop: dex\n bne loop\n dey\n bne loop\n' >slow/slow.s
 job=$(busrig submit slow)
 
@@ -111,8 +111,8 @@ expect_status 0 cat survivor
 expect_json '[.jobs[] | [.id, .state]]' "[[$((job + 1)),\"done\"]]"
 expect_status 2 busrig show $((job + 2))
 
-# A dead console is a rig fault, and the JSON is still whole.
-expect_status 3 "$BUSRIG_BUILD/tests/lab" --fault dead-console:always \
+# A stale ROM is a rig fault, and the JSON is still whole.
+expect_status 3 "$BUSRIG_BUILD/tests/lab" --fault stale-rom:always \
 	busrig run all/a --bench lab-megadrive --json
 expect_json '.jobs[0] | [.state, .results, .comparison]' '["fault",[],null]'
 expect_text '^busrig: job 1, a on lab-megadrive: rig fault: '

@@ -37,6 +37,9 @@ expect_json '[.jobs[0].results[] | [.input.x, .input.y, .cycles.min]]' \
 expect_status 0 busrig show 3
 expect_text '^3 +8 +14$'
 
+expect_status 0 busrig time -m nes twice.s --sweep a=0..255
+expect_text '^Cycles over 256 inputs, a=0..255: no input is worse'
+
 expect_status 0 busrig time -m nes twice.s --set a=3 --expect a=12 --passes 5 --json
 expect_json '.jobs[0].results[0] | [.input, .passes, .confirmed]' '[null,5,true]'
 expect_status 1 busrig time -m nes twice.s --set a=3 --expect a=13
