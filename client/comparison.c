@@ -59,6 +59,7 @@ static void assess(const struct comparison *comparison, struct contender *varian
 {
 	double weighted_cycles = 0, total_weight = 0;
 
+	g_assert(variant->entries && comparison->reference->entries);
 	variant->is_correct = variant->can_win = true;
 	for (size_t i = 0; i < comparison->case_count; i++) {
 		struct entry *entry = &variant->entries[i];
