@@ -14,13 +14,13 @@ void checkout_describe(const char *folder, json_t *plan)
 				  folder,
 				  "-c",
 				  "core.fsmonitor=false",
+				  "-c",
+				  "status.relativePaths=true",
 				  "--no-optional-locks",
 				  "status",
 				  "--porcelain=v2",
 				  "--branch",
 				  "--no-ahead-behind",
-				  "--",
-				  ".",
 				  NULL };
 	g_autofree char *output = NULL;
 
@@ -37,7 +37,10 @@ void checkout_describe(const char *folder, json_t *plan)
 	for (char **line = lines; *line; line++) {
 		if (g_str_has_prefix(*line, COMMIT_LINE))
 			commit = *line + strlen(COMMIT_LINE);
-		has_local_changes |= **line != '#' && **line != '\0';
+		/* Sources can lie outside the folder, but untracked files there are mostly others'
+		 * litter. */
+		has_local_changes |=
+			**line != '#' && **line != '\0' && !g_str_has_prefix(*line, "? ../");
 	}
 	/* Before the first commit, git says "(initial)". */
 	if (commit && g_ascii_isxdigit(*commit))

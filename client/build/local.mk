@@ -13,6 +13,7 @@ libclient_a_SOURCES += \
 	client/build/segment.c client/build/segment.h \
 	client/build/series.c client/build/series.h \
 	client/build/space.c client/build/space.h \
+	client/build/symbol_file.c client/build/symbol_file.h \
 	client/build/target.c client/build/target.h \
 	client/build/pairing.c client/build/pairing.h \
 	client/build/target/m6502.c client/build/target/m68k.c \
@@ -21,3 +22,6 @@ libclient_a_SOURCES += \
 MACHINE_TARGETS = client/build/target/amiga.c \
 	client/build/target/bbc.c client/build/target/megadrive.c client/build/target/nes.c
 $(MACHINE_TARGETS:.c=.$(OBJEXT)): $(HARNESSES)
+
+check_PROGRAMS += tests/unit/symbol_file_test
+TESTS += tests/unit/symbol_file_test

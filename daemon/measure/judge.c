@@ -80,8 +80,8 @@ static const char *check_output(struct tally *tally, const struct plan_output *o
 		source ? g_strdup_printf("where '%s' gives", source) : g_strdup("not");
 
 	if (size == 3 || size > sizeof(uint32_t))
-		return tally_note(tally, "byte %zu of %s is $%02X, %s $%02X", at, output->name,
-				  found[at], contrast, wanted[at]);
+		return tally_note(tally, "%s has $%02X at offset %zu, %s $%02X", output->name,
+				  found[at], at, contrast, wanted[at]);
 	return tally_note(tally, "%s is $%0*X, %s $%0*X", output->name, (int)size * 2,
 			  read_value(tally, found, size, mask), contrast, (int)size * 2,
 			  read_value(tally, wanted, size, mask));
