@@ -47,6 +47,7 @@ static enum reader_state run(struct attempt *attempt, const struct plan_image *i
 		.image = image,
 		.first_case = attempt->next_case,
 		.sample_rate_hz = machine->wiring.sample_rate_hz,
+		.boot_timeout_s = measurement_boot_timeout_s(attempt->measurement),
 		.on_record = take_record,
 		.context = attempt,
 	};

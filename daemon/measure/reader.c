@@ -3,9 +3,6 @@
 
 #include <inttypes.h>
 
-/* A cart's menu and the TMSS screen come first. */
-#define BOOT_TIMEOUT_S 12
-
 #define MAGIC "busrig"
 #define MAGIC_SIZE (sizeof(MAGIC) - 1)
 #define HEADER_SIZE (PLAN_IDENTITY_BYTES + 4)
@@ -345,7 +342,7 @@ struct reader *reader_new(const struct reader_config *config, struct error *err)
 	reader->err = err;
 	reader->bytes = g_byte_array_new();
 	reader->outputs = g_byte_array_new();
-	reader->deadline = (uint64_t)BOOT_TIMEOUT_S * config->sample_rate_hz;
+	reader->deadline = (uint64_t)(config->boot_timeout_s * config->sample_rate_hz);
 	reader->next_segment = config->image->segments;
 	reader->record.number = config->first_case;
 	return reader;

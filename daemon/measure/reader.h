@@ -39,6 +39,7 @@ struct reader_config {
 	const struct plan_image *image;
 	uint32_t first_case;
 	uint32_t sample_rate_hz;
+	double boot_timeout_s;
 	/* Returning false fails the run. */
 	bool (*on_record)(void *context, const struct record *record, struct error *err);
 	void *context;

@@ -1,6 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 #include "daemon/measure/run.h"
 
+#define BOOT_S 2
+#define MENU_AND_TMSS_S 10
+
+double measurement_boot_timeout_s(const struct measurement *measurement)
+{
+	return BOOT_S + MENU_AND_TMSS_S * measurement->request->bench->wait_scale;
+}
+
 void measurement_report_progress(void *context)
 {
 	const struct measurement *measurement = context;

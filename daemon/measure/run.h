@@ -34,4 +34,7 @@ struct mark_sink {
 bool run_for_marks(struct measurement *measurement, const uint8_t *rom, size_t size,
 		   const struct mark_sink *sink, struct error *err);
 
+/* The console time that may pass before a ROM's first mark. */
+double measurement_boot_timeout_s(const struct measurement *measurement);
+
 void measurement_report_progress(void *measurement);
