@@ -40,6 +40,7 @@ void experiment_free(struct experiment *experiment)
 	g_free(experiment->variants);
 	g_free(experiment->cases);
 	g_free(experiment->name);
+	g_free(experiment->description);
 	g_free(experiment->folder);
 	g_free(experiment->machines);
 	g_strfreev(experiment->exits);

@@ -55,7 +55,8 @@ struct test_case {
 
 struct experiment {
 	char *name;
-	char *folder; /* Where its git commit is looked up. */
+	char *description; /* May be NULL. */
+	char *folder;	   /* Where its git commit is looked up. */
 	const struct machine **machines;
 	char **exits; /* Undefined names that are exits however they are used. */
 	double calls_per_frame;

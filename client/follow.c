@@ -128,7 +128,7 @@ bool follow_jobs(struct connection *connection, const json_t *jobs, unsigned fla
 			print_json_job(&list, job, attempts, results);
 		} else {
 			fputs(i ? "\n\n" : "", stdout);
-			print_job(job, attempts, results);
+			print_job(job, record_text(watch.job, "description"), attempts, results);
 		}
 		fflush(stdout);
 

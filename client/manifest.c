@@ -301,6 +301,7 @@ static bool read_experiment(const struct scope *top, struct experiment *experime
 
 	experiment->name = text(top, "name") ? g_strdup(text(top, "name"))
 					     : g_filename_display_basename(absolute);
+	experiment->description = g_strdup(text(top, "description"));
 	experiment->folder = g_strdup(top->folder);
 	experiment->exits = list(top, "exits");
 	if (!setting_calls_per_frame(text(top, "calls-per-frame"), &experiment->calls_per_frame,

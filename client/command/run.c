@@ -19,6 +19,23 @@ static const struct syntax syntax = {
 	.queues_jobs = true,
 };
 
+/* The daemon does not keep descriptions, so they go with the jobs from here. */
+static void describe_jobs(json_t *jobs, const GPtrArray *experiments)
+{
+	for (size_t i = 0; i < experiments->len; i++) {
+		const struct experiment *experiment = experiments->pdata[i];
+		json_t *job;
+		size_t place;
+
+		json_array_foreach (jobs, place, job) {
+			if (experiment->description &&
+			    record_is(job, "experiment", experiment->name))
+				json_object_set_new(job, "description",
+						    json_string(experiment->description));
+		}
+	}
+}
+
 static bool run(struct invocation *invocation, struct error *err)
 {
 	if (!command_parse(invocation, &syntax, NULL, err))
@@ -27,7 +44,10 @@ static bool run(struct invocation *invocation, struct error *err)
 	g_autoptr(GPtrArray) experiments = manifest_read_all(invocation->operands, err);
 	g_autoptr(json_t) jobs = experiments ? command_queue(invocation, experiments, err) : NULL;
 
-	return jobs && command_follow(invocation, jobs, true, err);
+	if (!jobs)
+		return false;
+	describe_jobs(jobs, experiments);
+	return command_follow(invocation, jobs, true, err);
 }
 
 const struct command command_run = { "run", "Run experiments and compare their variants", run };

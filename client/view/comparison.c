@@ -60,7 +60,11 @@ static void print_only_case(const struct comparison *comparison)
 
 		name_cell(table, comparison, variant);
 		cycles_cell(table, comparison, variant, 0);
-		table_cell(table, "%s", figure_mean_text(entry->elapsed).text);
+		table_cell(table, "%s",
+			   (entry->cycles.max > entry->cycles.min
+				    ? figure_range_text(entry->elapsed)
+				    : figure_mean_text(entry->elapsed))
+				   .text);
 		table_cell(table, "%s", figure_range_text(entry->accesses).text);
 		size_cells(table, entry->result);
 		table_cell(table, "%s", result_verdict_text(entry->result).text);
@@ -70,20 +74,18 @@ static void print_only_case(const struct comparison *comparison)
 	table_finish(table);
 }
 
-static struct table *matrix_new(const struct comparison *comparison, const char *title)
+static void case_columns(struct table *table, const struct comparison *comparison)
 {
-	struct table *table = table_new(1);
-
-	table_column(table, title, TABLE_LEFT);
 	for (size_t i = 0; i < comparison->case_count; i++)
 		table_column(table, comparison->case_names[i], TABLE_FIRST_WORD);
-	return table;
 }
 
 static void print_cycles(const struct comparison *comparison)
 {
-	struct table *table = matrix_new(comparison, "Cycles");
+	struct table *table = table_new(1);
 
+	table_column(table, "Cycles", TABLE_LEFT);
+	case_columns(table, comparison);
 	for (size_t i = 0; i < comparison->variant_count; i++) {
 		name_cell(table, comparison, &comparison->variants[i]);
 		for (size_t column = 0; column < comparison->case_count; column++)
@@ -92,20 +94,39 @@ static void print_cycles(const struct comparison *comparison)
 	table_finish(table);
 }
 
+/* A 6502 that nothing stalls makes one access in every clock. */
+static bool figures_are_alike(const struct comparison *comparison)
+{
+	for (size_t i = 0; i < comparison->variant_count * comparison->case_count; i++) {
+		const struct entry *entry = &comparison->entries[i];
+
+		if (entry->elapsed.mean != entry->cycles.mean ||
+		    entry->accesses.mean != entry->cycles.mean)
+			return false;
+	}
+	return true;
+}
+
 static void print_details(const struct comparison *comparison)
 {
-	struct table *table = matrix_new(comparison, "Elapsed / accesses");
+	bool is_alike = figures_are_alike(comparison);
+	struct table *table = table_new(1);
 
+	puts(is_alike ? "Sizes (elapsed and bus accesses equal cycles on every case)"
+		      : "Sizes, and elapsed / bus accesses on each case");
+	table_column(table, "variant", TABLE_LEFT);
 	size_columns(table);
+	if (!is_alike)
+		case_columns(table, comparison);
 	for (size_t i = 0; i < comparison->variant_count; i++) {
 		const struct contender *variant = &comparison->variants[i];
 
 		table_cell(table, "%s", variant->name);
-		for (size_t column = 0; column < comparison->case_count; column++)
+		size_cells(table, variant->entries->result);
+		for (size_t column = 0; !is_alike && column < comparison->case_count; column++)
 			table_cell(table, "%s / %s",
 				   figure_mean_text(variant->entries[column].elapsed).text,
 				   figure_mean_text(variant->entries[column].accesses).text);
-		size_cells(table, variant->entries->result);
 	}
 	table_finish(table);
 }
@@ -114,6 +135,7 @@ static void print_details(const struct comparison *comparison)
 static void print_legend(const struct comparison *comparison)
 {
 	bool has_winner = false, has_outsider = false, has_unknown = false, has_unconfirmed = false;
+	bool has_range = false;
 	g_autoptr(GString) legend = g_string_new(NULL);
 
 	for (size_t i = 0; i < comparison->variant_count; i++) {
@@ -122,6 +144,7 @@ static void print_legend(const struct comparison *comparison)
 			const struct entry *entry = &comparison->variants[i].entries[column];
 
 			has_winner |= entry->is_fastest;
+			has_range |= entry->cycles.max > entry->cycles.min;
 			has_unknown |= isnan(entry->cycles.mean + entry->elapsed.mean +
 					     entry->accesses.mean);
 			has_unconfirmed |= result_cycles_text(entry->result).text[0] == '~';
@@ -131,14 +154,29 @@ static void print_legend(const struct comparison *comparison)
 		g_string_append(legend, has_outsider ? "   * fastest of those that are always ok"
 						     : "   * fastest");
 	if (comparison->variant_count > 1)
-		g_string_append_printf(legend, "   (n) cycles against %s",
-				       comparison->reference->name);
+		g_string_append_printf(legend, "   (n) %scycles against %s",
+				       has_range ? "mean " : "", comparison->reference->name);
 	if (has_unconfirmed)
 		g_string_append(legend, "   ~ unconfirmed");
 	if (has_unknown)
 		g_string_append(legend, "   " TEXT_UNKNOWN " not known");
 	if (legend->len)
 		text_paragraph("%s", legend->str + 1);
+}
+
+/* NULL if nobody else could have won. */
+static const struct contender *runner_up(const struct comparison *comparison)
+{
+	const struct contender *best = NULL;
+
+	for (size_t i = 0; i < comparison->variant_count; i++) {
+		const struct contender *variant = &comparison->variants[i];
+
+		if (variant->can_win && !variant->is_fastest &&
+		    (!best || variant->expected_cycles < best->expected_cycles))
+			best = variant;
+	}
+	return best;
 }
 
 static void print_winner(const struct comparison *comparison)
@@ -161,12 +199,13 @@ static void print_winner(const struct comparison *comparison)
 	if (!winner)
 		return;
 
-	double saving = reference->expected_cycles - winner->expected_cycles;
+	const struct contender *rival = reference->is_fastest ? runner_up(comparison) : reference;
+	double saving = rival ? rival->expected_cycles - winner->expected_cycles : 0;
 
-	if (saving > 0 && !reference->is_fastest)
+	if (saving > 0)
 		g_string_append_printf(names, ", %s cycle%s (%.3g%%) fewer than %s",
 				       text_number(saving).text, saving == 1 ? "" : "s",
-				       100 * saving / reference->expected_cycles, reference->name);
+				       100 * saving / rival->expected_cycles, rival->name);
 	putchar('\n');
 	text_paragraph("Fastest%s: %s.", is_mean ? " on average" : "", names->str);
 }

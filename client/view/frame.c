@@ -2,6 +2,19 @@
 #include "client/view/comparison.h"
 #include "client/view/result.h"
 
+static void append_weights(GString *caption, const struct comparison *comparison)
+{
+	const char *before = ", with weights ";
+
+	for (size_t i = 0; i < comparison->case_count; i++) {
+		if (comparison->weights[i] == 0)
+			continue;
+		g_string_append_printf(caption, "%s%s=%g", before, comparison->case_names[i],
+				       comparison->weights[i]);
+		before = ", ";
+	}
+}
+
 static void print_caption(const struct comparison *comparison)
 {
 	g_autoptr(GString) caption = g_string_new("Cost");
@@ -13,11 +26,8 @@ static void print_caption(const struct comparison *comparison)
 				       text_number(round(comparison->frame_clocks)).text);
 	if (comparison->case_count > 1 && !comparison->has_weights)
 		g_string_append(caption, ", with the cases weighted equally");
-	for (size_t i = 0;
-	     comparison->case_count > 1 && comparison->has_weights && i < comparison->case_count;
-	     i++)
-		g_string_append_printf(caption, "%s%s=%g", i ? ", " : ", with weights ",
-				       comparison->case_names[i], comparison->weights[i]);
+	if (comparison->case_count > 1 && comparison->has_weights)
+		append_weights(caption, comparison);
 	putchar('\n');
 	text_paragraph("%s", caption->str);
 }

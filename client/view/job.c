@@ -50,9 +50,12 @@ static void print_faults(const json_t *job, const json_t *attempts)
 	}
 }
 
-void print_job(const json_t *job, const json_t *attempts, const json_t *results)
+void print_job(const json_t *job, const char *description, const json_t *attempts,
+	       const json_t *results)
 {
 	print_heading(job);
+	if (*description)
+		text_paragraph("%s", description);
 	print_faults(job, attempts);
 	if (json_array_size(results) == 0) {
 		text_paragraph("No results: the job %s%s.",

@@ -7,6 +7,7 @@ mkdir -p all/b all/a all/.hidden
 echo 'not a manifest' >all/.hidden/experiment.conf
 cat >all/a/experiment.conf <<'END'
 machines = {megadrive}
+description = "Which way round?"
 calls-per-frame = 10
 case zero  { set = {"d0=0"}  exit = Zero  weight = 3 }
 case other { set = {"d0=1"}  exit = Other }
@@ -31,6 +32,8 @@ expect_status 2 busrig build all -o roms/b-nes.json/under
 expect_status 2 busrig build all/a -o roms -m nes
 
 expect_status 0 busrig run all
+expect_text '^Which way round\?$'
+expect_text '^beq +4 +0 +1[45](\.[0-9])? / 3 +1[23](\.[0-9])? / 2$'
 expect_text '^beq \(ref\) +14 +12 \*$'
 expect_text '^bne +12 \(-2\) \* +14 \(\+2\)$'
 expect_text '^lazy +4 \(-10\) +4 broken$'
