@@ -8,7 +8,8 @@
 /* A ROM starts after a reset of once to twice this, far shorter than a real one. */
 #define RESET_CLOCKS 4096
 
-static const struct console_model *const models[] = { &megadrive_model, &nes_model, &bbc_model };
+static const struct console_model *const models[] = { &megadrive_model, &nes_model, &amiga_model,
+						      &bbc_model };
 
 static const struct console_model *find_model(const struct machine *machine)
 {

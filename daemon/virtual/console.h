@@ -23,7 +23,7 @@ struct console *console_new(const struct machine *machine, const struct machine_
 			    uint64_t seed);
 void console_free(struct console *console); /* Accepts NULL. */
 
-/* Copies a ROM file: plain for the Mega Drive, iNES for the NES, the MOS socket's for the BBC. */
+/* Copies a ROM file: iNES for the NES, and else a plain image of the cartridge or the socket. */
 bool console_insert(struct console *console, const uint8_t *rom, size_t size, struct error *err);
 void console_set_state(struct console *console, enum console_state state);
 

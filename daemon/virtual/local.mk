@@ -1,4 +1,7 @@
 libdaemon_a_SOURCES += \
+	daemon/virtual/amiga.c \
+	daemon/virtual/amiga_agnus.c daemon/virtual/amiga_agnus.h \
+	daemon/virtual/amiga_blitter.c daemon/virtual/amiga_blitter.h \
 	daemon/virtual/bbc.c \
 	daemon/virtual/console.c daemon/virtual/console.h \
 	daemon/virtual/dice.h \
@@ -25,3 +28,6 @@ tests_unit_virtual_6502_test_SOURCES = tests/unit/virtual_6502_test.c $(RECORDIN
 tests_unit_virtual_console_test_SOURCES = tests/unit/virtual_console_test.c $(RECORDING)
 tests_unit_virtual_megadrive_test_SOURCES = tests/unit/virtual_megadrive_test.c $(RECORDING)
 tests_unit_virtual_samples_test_SOURCES = tests/unit/virtual_samples_test.c $(RECORDING)
+
+check_PROGRAMS += tests/fs-uae/virtual_serial
+tests_fs_uae_virtual_serial_SOURCES = tests/fs-uae/virtual_serial.c

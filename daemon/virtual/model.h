@@ -45,7 +45,7 @@ struct console_model {
 	void (*run)(struct console *console, uint64_t until);
 };
 
-extern const struct console_model megadrive_model, nes_model, bbc_model;
+extern const struct console_model megadrive_model, nes_model, amiga_model, bbc_model;
 
 static inline bool console_is_pal(const struct console *console)
 {

@@ -112,7 +112,13 @@ void sampler_begin(struct sampler *sampler)
 
 void sampler_make_room(struct sampler *sampler)
 {
-	size_t needed = painted_count(sampler) * sampler->sample_size + sampler->room;
+	sampler_make_room_for(sampler, 0);
+}
+
+void sampler_make_room_for(struct sampler *sampler, unsigned clocks)
+{
+	size_t count = (sampler->position + clocks * sampler->period) >> 32;
+	size_t needed = count * sampler->sample_size + sampler->room;
 
 	if (needed > sampler->capacity) {
 		sampler->capacity = MAX(needed, 2 * sampler->capacity);
@@ -212,8 +218,41 @@ void sampler_drop(struct sampler *sampler)
 {
 	uint64_t started = (sampler->taken + sampler->sample_size - 1) / sampler->sample_size;
 	uint64_t kept = started << 32;
+	uint64_t period = sampler->period * MAX(sampler->config.clock_divisor, 1);
 
-	sampler->position = kept + (sampler->position - kept) % sampler->period;
+	sampler->position = kept + (sampler->position - kept) % period;
+}
+
+static int64_t fixed_samples(const struct sampler *sampler, double ns)
+{
+	return llround(ns / sampler->sample_ns * ONE_SAMPLE);
+}
+
+/* Works back from the end of the batch. An edge is in the first sample after it. */
+void sampler_add_divided_clock(struct sampler *sampler, struct window pulse)
+{
+	unsigned divisor = sampler->config.clock_divisor;
+	int64_t period = (int64_t)(divisor * sampler->period);
+	int64_t jitter = fixed_samples(sampler, sampler->config.jitter_ns);
+	int64_t width = fixed_samples(sampler, pulse.to_ns - pulse.from_ns);
+	int64_t rise = (int64_t)(sampler->position - sampler->clock % divisor * sampler->period) +
+		       period + fixed_samples(sampler, pulse.from_ns) - jitter;
+	uint8_t *samples = sampler->samples, run[2 * STROKE_BYTES] = { 0 };
+	struct dice dice = { dice_roll(&sampler->dice) };
+
+	memset(run, 1 << pulse.channel, STROKE_BYTES);
+	for (; rise + width + 2 * jitter > 0; rise -= period) {
+		uint64_t bits = dice_roll(&dice);
+		int64_t first = MAX(rise + (jitter * (uint16_t)bits >> 15), 0) >> 32;
+		int64_t end = MAX(rise + width + (jitter * (int64_t)(bits >> 48) >> 15), 0) >> 32;
+		struct stroke stroke, mask;
+
+		memcpy(&stroke, samples + first, sizeof(stroke));
+		memcpy(&mask, run + STROKE_BYTES - (end - first), sizeof(mask));
+		for (size_t i = 0; i < G_N_ELEMENTS(stroke.words); i++)
+			stroke.words[i] |= mask.words[i];
+		memcpy(samples + first, &stroke, sizeof(stroke));
+	}
 }
 
 void sampler_freeze(struct sampler *sampler, unsigned levels, unsigned clocks)

@@ -40,6 +40,7 @@ struct spikes {
 struct sampler_config {
 	uint16_t clock_lines, strobe_lines;
 	uint16_t resting_high, noisy; /* Outside their windows. Any other line rests low. */
+	unsigned clock_divisor;	      /* If the clock's line shows only one edge in so many. */
 	double jitter_ns;
 	double error_ppm, error_limit_ppm; /* Both crystals together. */
 	double drift_ppm;
@@ -76,10 +77,17 @@ void sampler_cut(struct sampler *sampler, struct stencil *stencil, const struct 
 /* A batch goes: begin, any painting, add_spikes, and take until nothing is left. */
 void sampler_begin(struct sampler *sampler);
 void sampler_make_room(struct sampler *sampler);
+void sampler_make_room_for(struct sampler *sampler, unsigned clocks); /* And the usual room. */
 void sampler_add_spikes(struct sampler *sampler);
 size_t sampler_take(struct sampler *sampler, uint8_t *samples, size_t size);
-/* Forgets the whole clocks that were not taken, so that the clock keeps its phase. */
+/* Forgets the samples that were not taken, in whole periods of the clock's line. */
 void sampler_drop(struct sampler *sampler);
+
+/*
+ * Adds a pulse to the whole batch at every multiple of the clock's divisor, from which the window
+ * counts. It must fit in a stroke, and a sample must be one byte.
+ */
+void sampler_add_divided_clock(struct sampler *sampler, struct window pulse);
 
 /* Paints lines that do not move at all. */
 void sampler_freeze(struct sampler *sampler, unsigned levels, unsigned clocks);

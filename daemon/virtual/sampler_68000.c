@@ -10,6 +10,7 @@
 #define OPENING_CLOCKS 3
 #define CLOSING_CLOCKS 2
 #define CLOCK_PULSES 6 /* That one stroke can touch. */
+#define E_HIGH_CLOCKS 4
 
 /* The MC68000 User's Manual's minima, around /AS. */
 #define ADDRESS_SETUP_NS 30
@@ -28,10 +29,18 @@ static struct delay draw_delay(struct dice *dice, enum line_68000 line, struct d
 
 	if (line == LINE_68000_CLOCK)
 		return (struct delay){ skew_ns - threshold_ns, skew_ns + threshold_ns };
+	if (line == LINE_68000_E) {
+		delay.open_ns = skew_ns - threshold_ns + dice_range(dice, 0, 55);
+		delay.close_ns = skew_ns + threshold_ns + dice_range(dice, 0, 55);
+		return delay;
+	}
 	if (line == LINE_68000_ADDRESS)
 		return (struct delay){ delay.open_ns - ADDRESS_SETUP_NS,
 				       delay.close_ns + ADDRESS_HOLD_NS };
-	if (line != LINE_68000_AS) {
+	if (line == LINE_68000_DIRECTION) {
+		delay.open_ns += dice_range(dice, -ADDRESS_SETUP_NS, 10);
+		delay.close_ns += dice_range(dice, ADDRESS_HOLD_NS, 2 * ADDRESS_HOLD_NS);
+	} else if (line != LINE_68000_AS) {
 		delay.open_ns += dice_range(dice, 5, 60);
 		delay.close_ns += dice_range(dice, 5, 60);
 	}
@@ -50,6 +59,8 @@ static void cut(struct sampler *sampler, struct stencil *stencil, const struct w
 		enum line_68000 line = wiring->lines[channel];
 		double open_ns = delays[channel].open_ns, close_ns = delays[channel].close_ns;
 
+		if (line == LINE_68000_E)
+			continue;
 		if (line == LINE_68000_CLOCK) {
 			for (unsigned i = first; i < first + CLOCK_PULSES; i++)
 				windows[count++] =
@@ -63,6 +74,17 @@ static void cut(struct sampler *sampler, struct stencil *stencil, const struct w
 		windows[count++] = (struct window){ channel, open_ns, close_ns };
 	}
 	sampler_cut(sampler, stencil, windows, count, (first + STROKE_LAG_CLOCKS) * clock_ns);
+}
+
+/* Both edges follow a fall of the clock. */
+static struct window e_pulse(const struct sampler *sampler, const struct wiring_68000 *wiring,
+			     unsigned channel, struct delay delay)
+{
+	double fall_ns = (wiring->clock_high_share - 1 - STROKE_LAG_CLOCKS) * sampler->clock_ns;
+
+	return (struct window){ channel,
+				fall_ns - E_HIGH_CLOCKS * sampler->clock_ns + delay.open_ns,
+				fall_ns + delay.close_ns };
 }
 
 static void configure(struct sampler *sampler, const struct wiring_68000 *wiring)
@@ -80,7 +102,10 @@ static void configure(struct sampler *sampler, const struct wiring_68000 *wiring
 	for (unsigned channel = 0; channel < CHANNELS_68000; channel++) {
 		uint16_t bit = (uint16_t)(1 << channel);
 
-		if (wiring->lines[channel] == LINE_68000_CLOCK)
+		if (wiring->lines[channel] == LINE_68000_E)
+			config.clock_divisor = E_68000_CLOCKS;
+		if (wiring->lines[channel] == LINE_68000_CLOCK ||
+		    wiring->lines[channel] == LINE_68000_E)
 			config.clock_lines |= bit;
 		else if (wiring->lines[channel] == LINE_68000_ADDRESS)
 			config.noisy |= bit;
@@ -101,8 +126,11 @@ void sampler_68000_init(struct sampler_68000 *bus, struct sampler *sampler,
 	configure(sampler, wiring);
 	as.open_ns = dice_range(&sampler->dice, 3, 60);
 	as.close_ns = dice_range(&sampler->dice, 0, 62);
-	for (unsigned channel = 0; channel < CHANNELS_68000; channel++)
+	for (unsigned channel = 0; channel < CHANNELS_68000; channel++) {
 		delays[channel] = draw_delay(&sampler->dice, wiring->lines[channel], as);
+		if (wiring->lines[channel] == LINE_68000_E)
+			bus->e_pulse = e_pulse(sampler, wiring, channel, delays[channel]);
+	}
 
 	cut(sampler, &bus->whole, wiring, delays, 0, CYCLE_68000_CLOCKS);
 	cut(sampler, &bus->opening, wiring, delays, 0, long_clocks);

@@ -7,12 +7,15 @@
 
 #define CHANNELS_68000 8
 #define CYCLE_68000_CLOCKS 4
+#define E_68000_CLOCKS 10
 
 enum line_68000 {
 	LINE_68000_CLOCK,
+	LINE_68000_E, /* In place of the clock. It falls in the clock before each tenth. */
 	LINE_68000_AS,
-	LINE_68000_SELECT, /* Decoded from /AS, and so behind it. */
-	LINE_68000_WRITE,  /* Decoded from a write's data strobe, which falls a clock after /AS. */
+	LINE_68000_DIRECTION, /* R/W */
+	LINE_68000_SELECT,    /* Decoded from /AS, and so behind it. */
+	LINE_68000_WRITE, /* Decoded from a write's data strobe, which falls a clock after /AS. */
 	LINE_68000_ADDRESS,
 };
 
@@ -26,6 +29,7 @@ struct sampler_68000 {
 	struct stencil whole;		       /* A cycle with no waits. */
 	struct stencil opening, held, closing; /* The parts of a longer one. */
 	struct stencil idle;
+	struct window e_pulse;
 };
 
 /* Configures `sampler`, which must outlive `bus`. */
@@ -40,6 +44,12 @@ void sampler_68000_long_cycle(struct sampler_68000 *bus, unsigned levels, unsign
 /* A cycle that nothing acknowledges: open it, and then hold it for ever. */
 void sampler_68000_open(struct sampler_68000 *bus, unsigned levels);
 void sampler_68000_hold(struct sampler_68000 *bus, unsigned levels, uint64_t until);
+
+/* With E wired, this must end every batch. */
+static inline void sampler_68000_add_e(struct sampler_68000 *bus)
+{
+	sampler_add_divided_clock(bus->sampler, bus->e_pulse);
+}
 
 static inline void sampler_68000_idle(struct sampler_68000 *bus, uint64_t until)
 {

@@ -30,6 +30,20 @@ static GByteArray *megadrive_rom(struct code code)
 	return rom;
 }
 
+static GByteArray *amiga_rom(struct code code)
+{
+	GByteArray *rom = new_image(0x40000);
+	uint8_t *at = rom->data + AMIGA_ORIGIN % rom->len;
+
+	put_word(rom->data + 4, AMIGA_ORIGIN >> 16);
+	put_word(rom->data + 6, AMIGA_ORIGIN & 0xffff);
+	for (size_t i = 0; i < code.count; i++, at += 2)
+		put_word(at, code.units[i]);
+	put_word(at, 0x4ef9); /* jmp abs.l */
+	memcpy(at + 2, rom->data + 4, 4);
+	return rom;
+}
+
 static GByteArray *m6502_rom(const struct machine *machine, struct code code)
 {
 	static const uint8_t header[INES_HEADER_SIZE] = { 'N', 'E', 'S', 0x1a, 1 };
@@ -67,7 +81,9 @@ struct recording *recording_new(const struct machine *machine, const char *regio
 		.machine = machine,
 		.region = machine_find_region(machine, region, &err),
 		.seed = seed,
-		.rom = machine->cpu == CPU_68000 ? megadrive_rom(code) : m6502_rom(machine, code),
+		.rom = machine == &machine_amiga       ? amiga_rom(code)
+		       : machine == &machine_megadrive ? megadrive_rom(code)
+						       : m6502_rom(machine, code),
 		.samples = g_byte_array_new(),
 		.cycles = g_array_new(false, false, sizeof(struct true_cycle)),
 		.spans = g_array_new(false, false, sizeof(struct true_span)),

@@ -13,6 +13,7 @@
 #include "daemon/virtual/truth.h"
 
 #define MEGADRIVE_ORIGIN 0x200
+#define AMIGA_ORIGIN 0xfc0200
 #define M6502_ORIGIN 0xc000
 #define M6502_NMI_HANDLER 0xe000 /* Holds an RTI. */
 
