@@ -40,3 +40,12 @@ SAMPLE_JOB = tests/unit/sample_job.c tests/unit/sample_job.h
 tests_unit_protocol_test_SOURCES = tests/unit/protocol_test.c $(SAMPLE_JOB)
 tests_unit_server_test_SOURCES = tests/unit/server_test.c $(SAMPLE_JOB)
 tests_unit_store_test_SOURCES = tests/unit/store_test.c $(SAMPLE_JOB)
+
+DAEMON_SCENARIOS = \
+	tests/scenario/daemon_kills.sh \
+	tests/scenario/daemon_queue.sh \
+	tests/scenario/daemon_release.sh \
+	tests/scenario/daemon_start.sh \
+	tests/scenario/daemon_views.sh
+TESTS += $(DAEMON_SCENARIOS)
+EXTRA_DIST += $(DAEMON_SCENARIOS) tests/scenario/daemon_lib.sh
