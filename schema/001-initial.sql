@@ -161,27 +161,36 @@ SELECT h.result, h.job, h.experiment, h.variant, h.case_name, h.bench,
 	bin.value ->> 0 AS cycles, bin.value ->> 1 AS elapsed, bin.value ->> 2 AS passes
 FROM history h, json_each(h.histogram) bin;
 
--- An axis steps once in as many rows as the product of the later axes' counts.
+-- An axis steps once in as many rows as the product of the later axes' counts. The two lists are
+-- paired by grouping, because a join would read one of them again for each row of the other.
 CREATE VIEW sweep_inputs AS
-SELECT h.result, h.job, h.experiment, h.variant, h.case_name, h.bench, line.key AS position,
+SELECT h.result, h.job, h.experiment, h.variant, h.case_name, h.bench, pair.key AS position,
 	(SELECT json_group_object(axis.value ->> 'name',
-		(axis.value ->> 'first') + (axis.value ->> 'step') * (line.key /
+		(axis.value ->> 'first') + (axis.value ->> 'step') * (pair.key /
 			(SELECT CAST(round(exp(total(ln(later.value ->> 'count')))) AS INTEGER)
 			FROM json_each(w.axes) later WHERE later.key > axis.key)
 		% (axis.value ->> 'count')))
 	FROM json_each(w.axes) axis) AS input,
-	line.value ->> 0 AS verdict, line.value ->> 1 AS exit, line.value ->> 2 AS note,
-	line.value ->> 3 AS cycles_min, line.value ->> 4 AS cycles_mean, line.value ->> 5 AS cycles_max,
-	line.value ->> 6 AS accesses_min, line.value ->> 7 AS accesses_mean,
-	line.value ->> 8 AS accesses_max
+	pair.value ->> '$[0][0]' AS verdict,
+	pair.value ->> '$[0][1]' AS exit,
+	pair.value ->> '$[0][2]' AS note,
+	pair.value ->> '$[0][3]' AS cycles_min,
+	pair.value ->> '$[0][4]' AS cycles_mean,
+	pair.value ->> '$[0][5]' AS cycles_max,
+	pair.value ->> '$[1][0]' AS elapsed_min,
+	pair.value ->> '$[1][1]' AS elapsed_mean,
+	pair.value ->> '$[1][2]' AS elapsed_max,
+	pair.value ->> '$[0][6]' AS accesses_min,
+	pair.value ->> '$[0][7]' AS accesses_mean,
+	pair.value ->> '$[0][8]' AS accesses_max
 FROM history h
 JOIN sweeps w ON w.result_id = h.result
-JOIN documents d ON d.id = w.outcomes_id, json_each(d.json) line;
-
-CREATE VIEW sweep_timings AS
-SELECT h.result, h.job, h.experiment, h.variant, h.case_name, h.bench, line.key AS position,
-	line.value ->> 0 AS elapsed_min, line.value ->> 1 AS elapsed_mean,
-	line.value ->> 2 AS elapsed_max
-FROM history h
-JOIN sweeps w ON w.result_id = h.result
-JOIN documents d ON d.id = w.timings_id, json_each(d.json) line;
+CROSS JOIN json_each((
+	SELECT json_group_array(json_array(json(outcome), json(timing))) FROM (
+		SELECT max(outcome) AS outcome, max(timing) AS timing FROM (
+			SELECT key, value AS outcome, NULL AS timing
+			FROM documents d, json_each(d.json) WHERE d.id = w.outcomes_id
+			UNION ALL
+			SELECT key, NULL, value
+			FROM documents d, json_each(d.json) WHERE d.id = w.timings_id)
+		GROUP BY key ORDER BY key))) pair;

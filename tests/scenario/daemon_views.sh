@@ -14,7 +14,7 @@ awk '/^```$/ { file = "" } file { print >file } /^```sql$/ { file = "example" ++
 expect_sql "$(cat example1)" 'rotate|12|8 shift|16|9'
 expect_sql "$(cat example2)" '1|16|simulated 2|16|simulated'
 expect_sql "$(cat example3)" 'rotate|ok|12 shift|ok|16'
-expect_sql "$(cat example4)" 'rotate|256|0 shift|256|0'
+expect_sql "$(cat example4)" '4|256'
 expect_sql "$(cat example5)" 'rotate|12|12 shift|16|16'
 expect_sql "$(cat example6)" 'virtual-nes|0'
 expect_sql "$(cat example7)" 1

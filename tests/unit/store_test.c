@@ -194,7 +194,7 @@ static void test_the_views_spell_out_each_input(void **state)
 		"10|1|10;10|3|11;10|5|12;5|1|13;5|3|14;5|5|15");
 	expect_rows(*state, "SELECT position, exit, note FROM sweep_inputs WHERE verdict != 'ok'",
 		    "3|Exit|why;3|Exit|why");
-	expect_rows(*state, "SELECT elapsed_mean FROM sweep_timings WHERE job = 1 AND position = 5",
+	expect_rows(*state, "SELECT elapsed_mean FROM sweep_inputs WHERE job = 1 AND position = 5",
 		    "25.5");
 	expect_rows(*state, "SELECT cycles, elapsed, passes FROM histograms WHERE job = 1",
 		    "44|44|3;|46|1");
