@@ -90,7 +90,8 @@ static const struct dialect dialects[] = {
 
 	{ "mos", false, 0, { &ca65_grammar, &beebasm_grammar, &acme_grammar } },
 	{ "ca65", false, DIALECT_IS_CA65 | DIALECT_IGNORES_PADDING, { &ca65_grammar } },
-	{ "beebasm", false, DIALECT_HAS_DOT_LABELS | DIALECT_IGNORES_PADDING, { &beebasm_grammar } },
+	{ "beebasm", false, DIALECT_HAS_DOT_LABELS | DIALECT_IGNORES_PADDING |
+			    DIALECT_HAS_TRUE_AND_FALSE, { &beebasm_grammar } },
 };
 /* clang-format on */
 

@@ -29,6 +29,7 @@ enum dialect_flags {
 	DIALECT_IS_CA65 = 1 << 8,	   /* Expressions go to ca65 as they are. */
 	DIALECT_HAS_DOT_LABELS = 1 << 9,   /* .data is a label, not a directive. */
 	DIALECT_IGNORES_PADDING = 1 << 10, /* $0070 is in zero page. */
+	DIALECT_HAS_TRUE_AND_FALSE = 1 << 11,
 };
 
 struct dialect {

@@ -43,3 +43,19 @@ libclient_a_SOURCES += \
 	client/asm/m6502/statement.c \
 	client/asm/m6502/survey.c \
 	client/asm/m6502/value.c
+
+ASM_TESTS = \
+	tests/unit/asm_expression_test \
+	tests/unit/asm_68000_test \
+	tests/unit/asm_68000_property_test \
+	tests/unit/asm_6502_test \
+	tests/unit/asm_6502_property_test
+check_PROGRAMS += $(ASM_TESTS)
+TESTS += $(ASM_TESTS)
+
+ASM_FIXTURE = tests/unit/asm_fixture.c tests/unit/asm_fixture.h
+tests_unit_asm_expression_test_SOURCES = tests/unit/asm_expression_test.c $(ASM_FIXTURE)
+tests_unit_asm_68000_test_SOURCES = tests/unit/asm_68000_test.c $(ASM_FIXTURE)
+tests_unit_asm_68000_property_test_SOURCES = tests/unit/asm_68000_property_test.c $(ASM_FIXTURE)
+tests_unit_asm_6502_test_SOURCES = tests/unit/asm_6502_test.c $(ASM_FIXTURE)
+tests_unit_asm_6502_property_test_SOURCES = tests/unit/asm_6502_property_test.c $(ASM_FIXTURE)

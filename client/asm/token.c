@@ -77,7 +77,8 @@ static size_t sign_length(const char *text)
 		if (text[0] == pairs[i][0] && text[1] == pairs[i][1])
 			return 2;
 	}
-	while ((text[length] & 0xC0) == 0x80 && !space_length(text))
+	/* One character of UTF-8, so that a message can quote it. */
+	while ((text[0] & 0xC0) == 0xC0 && (text[length] & 0xC0) == 0x80)
 		length++;
 	return length;
 }

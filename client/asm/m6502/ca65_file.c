@@ -13,6 +13,7 @@ enum node_code {
 	NODE_LOGICAL_XOR = 0x13,
 	NODE_NEGATE = 0x41,
 	NODE_COMPLEMENT = 0x42,
+	NODE_SWAP_BYTES = 0x43,
 	NODE_NOT = 0x44,
 	NODE_BYTE_0 = 0x48,
 	NODE_BYTE_3 = 0x4B,
@@ -107,6 +108,12 @@ static struct expression *apply_unary(struct ca65_file *file, uint32_t code,
 		return extract_bits(file->pool, value, 8 * (code - NODE_BYTE_0), 0xFF);
 	if (code == NODE_WORD_0 || code == NODE_WORD_1 || code == NODE_NEAR_ADDRESS)
 		return extract_bits(file->pool, value, code == NODE_WORD_1 ? 16 : 0, 0xFFFF);
+	if (code == NODE_SWAP_BYTES)
+		return expression_combine(
+			file->pool, OP_OR, extract_bits(file->pool, value, 8, 0xFF),
+			expression_combine(file->pool, OP_SHIFT_LEFT,
+					   extract_bits(file->pool, value, 0, 0xFF),
+					   expression_number(file->pool, 8)));
 	if (code != NODE_NEGATE && code != NODE_COMPLEMENT && code != NODE_NOT)
 		return NULL;
 	return expression_combine(file->pool,

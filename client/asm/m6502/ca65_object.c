@@ -34,6 +34,7 @@ struct provenance {
 	enum listed_kind kind;
 	struct listed_line *addressing_line;
 	bool chooses_size;
+	uint8_t branch_opcode;
 };
 
 struct absolute_use {
@@ -96,6 +97,7 @@ static struct provenance take_provenance(struct object_reader *reader)
 		}
 		result.kind = MAX(result.kind, entry.line->kind);
 		result.chooses_size |= entry.line->chooses_size;
+		result.branch_opcode |= entry.line->branch_opcode;
 		if (entry.line->address_column)
 			result.addressing_line = entry.line;
 	}
@@ -192,7 +194,9 @@ static bool make_room(struct object_reader *reader, const struct fragment *fragm
 		      uint32_t *offset)
 {
 	const struct part *part = unit_part(reader->unit, reader->part);
-	bool is_instruction = fragment->provenance.kind == LISTED_OTHER && fragment->bytes;
+	uint8_t branch_opcode = fragment->provenance.branch_opcode;
+	bool is_instruction =
+		branch_opcode || (fragment->provenance.kind == LISTED_OTHER && fragment->bytes);
 	uint32_t size = fragment->size;
 
 	*offset = part->section.size - reader->unread_size;
@@ -203,7 +207,7 @@ static bool make_room(struct object_reader *reader, const struct fragment *fragm
 	}
 	reader->opcode = 0;
 	if (is_instruction && size) {
-		reader->opcode = fragment->bytes[0];
+		reader->opcode = branch_opcode ? branch_opcode : fragment->bytes[0];
 		reader->instruction_offset = *offset;
 		size = MAX(size, m6502_instruction_size(reader->opcode));
 		reader->unread_size = size - fragment->size;

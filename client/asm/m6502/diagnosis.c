@@ -18,6 +18,7 @@ static const struct advice advices[] = {
 	  "this needs a value that is known by this line; move its definition up, and within "
 	  ".proc or .scope write ::NAME" },
 	{ "Illegal addressing mode", "the NMOS 6502 has no such form of this instruction" },
+	{ "Range error", "a value is too large for its byte, word, size or zero-page address" },
 	{ "Undefined label", "there is no ':' label in that direction; add one" },
 };
 
@@ -27,13 +28,13 @@ static bool fail_at(const struct listing *listing, const struct listed_line *lin
 	const char *own = listing_message(listing, message);
 	g_autoptr(GRegex) scope_mark = g_regex_new("__scope\\d+", G_REGEX_RAW, 0, NULL);
 	g_autofree char *plain = g_regex_replace_literal(scope_mark, message, -1, 0, "", 0, NULL);
+	g_autofree char *text = g_regex_replace_literal(scope_mark, line->text, -1, 0, "", 0, NULL);
 
 	if (own && g_str_has_prefix(message, "User error"))
 		return place_fail(line->place, err, "%s", own);
 	for (size_t i = 0; i < G_N_ELEMENTS(advices); i++) {
 		if (g_str_has_prefix(message, advices[i].start))
-			return place_fail(line->place, err, "'%.100s': %s", line->text,
-					  advices[i].text);
+			return place_fail(line->place, err, "'%.100s': %s", text, advices[i].text);
 	}
 	return place_fail(line->place, err, "ca65: %s", plain);
 }
@@ -61,7 +62,8 @@ static void note_all_undefined(const struct snippet *snippet, const struct liste
 {
 	GHashTableIter iterator;
 	void *name, *item;
-	bool is_the_cause = false;
+	/* ca65 has ways to make names that the survey cannot see. */
+	bool is_the_cause = !(snippet->dialect->flags & DIALECT_IS_CA65);
 
 	g_hash_table_iter_init(&iterator, snippet->uses);
 	while (g_hash_table_iter_next(&iterator, &name, &item)) {

@@ -118,7 +118,9 @@ static void add_branch(struct listing *listing, uint8_t opcode, const char *targ
 
 	listing_assert(listing, in_range,
 		       "the branch is out of range, past -128 to 127 bytes; branch over a jmp");
-	listing_add(listing, ".byte %u, <((%s)-*-1)", opcode, target);
+	/* As one word, so that a * in the target is still the address of the opcode. */
+	listing_add(listing, ".word %u | ((((%s)-*-2) & 255) << 8)", opcode, target)
+		->branch_opcode = opcode;
 }
 
 static bool has_function(struct span span)

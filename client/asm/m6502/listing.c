@@ -21,7 +21,7 @@ struct listed_line *listing_add(struct listing *listing, const char *format, ...
 }
 
 /* ca65's strings cannot hold every message, so it is given the number of the line that has it. */
-static void add_message(struct listing *listing, const char *directive, const char *message)
+void listing_add_message(struct listing *listing, const char *directive, const char *message)
 {
 	listing_add(listing, "%s \"" OWN_NAME_PREFIX "%u\"", directive, listing->lines->len + 1)
 		->message = pool_keep(listing->snippet->pool, g_strdup(message));
@@ -41,7 +41,7 @@ void listing_assert(struct listing *listing, const char *condition, const char *
 {
 	g_autofree char *directive = g_strdup_printf(".assert %s, lderror,", condition);
 
-	add_message(listing, directive, message);
+	listing_add_message(listing, directive, message);
 }
 
 static const char *spell(const struct listing *listing, const char *name)
@@ -130,7 +130,7 @@ static void add_supplied_names(struct listing *listing, struct clause *clause)
 		if (value)
 			listing_add(listing, "%s = %s", spell(listing, name), value);
 		else
-			add_message(listing, ".error", err.message);
+			listing_add_message(listing, ".error", err.message);
 	}
 }
 
@@ -155,7 +155,7 @@ void listing_write(struct listing *listing, const struct snippet *snippet)
 		listing->clause = snippet_clause(snippet, i);
 		/* It is left to ca65, since a false condition may skip the line. */
 		if (!add_clause(listing, &err))
-			add_message(listing, ".error", err.message);
+			listing_add_message(listing, ".error", err.message);
 	}
 	listing->clause = NULL;
 }

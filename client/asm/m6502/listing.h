@@ -19,6 +19,7 @@ struct listed_line {
 	const char *message;	 /* Of the error or the assertion that the line makes. */
 	unsigned address_column; /* Where z: would go in an instruction; 0 if nowhere. */
 	bool chooses_size;	 /* It has a: or the like, perhaps for a macro. */
+	uint8_t branch_opcode;	 /* Of a branch that is written as data; otherwise 0. */
 	/* What the assembled uses of the line are, after ca65 has run. */
 	bool has_missed_zero_page, has_true_absolute;
 };
@@ -45,6 +46,8 @@ char *listing_text(const struct listing *listing);
 /* The line that it returns is valid until the next is added. */
 struct listed_line *listing_add(struct listing *listing, const char *format, ...)
 	G_GNUC_PRINTF(2, 3);
+/* Adds a directive, such as .error, whose last operand is a message of ours. */
+void listing_add_message(struct listing *listing, const char *directive, const char *message);
 void listing_assert(struct listing *listing, const char *condition, const char *message);
 /* The message that ca65's text stands for, if it is one of ours; otherwise NULL. */
 const char *listing_message(const struct listing *listing, const char *text);

@@ -41,6 +41,13 @@ const char *snippet_defined_name(const struct snippet *snippet, const struct tok
 	return word->text + (word->text[0] == '.' && !snippet->has_dot_locals);
 }
 
+bool snippet_is_truth_value(const struct snippet *snippet, const char *name)
+{
+	return snippet->dialect->flags & DIALECT_HAS_TRUE_AND_FALSE &&
+	       (strcmp(name, "TRUE") == 0 || strcmp(name, "FALSE") == 0) &&
+	       !find_outwards(snippet, name, 0, false);
+}
+
 static bool is_reserved(const char *name)
 {
 	return word_is_in(name, "a x y z f s") ||

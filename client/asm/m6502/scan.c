@@ -62,6 +62,13 @@ static bool ends_statement(const struct token *token)
 	return token->kind == TOKEN_END || token_is_in(token, ": { }");
 }
 
+/* ca65's :+ and :- */
+static bool starts_unnamed_label(const struct token *token)
+{
+	return token_is(token, ":") && token->follows_space && token_is_in(token + 1, "+ -") &&
+	       !token[1].follows_space;
+}
+
 static bool is_macro(const struct scanner *scanner, const struct token *word)
 {
 	GHashTable *macros = scanner->snippet->macros;
@@ -74,8 +81,16 @@ static bool is_macro(const struct scanner *scanner, const struct token *word)
 
 static bool starts_operand(const struct token *token)
 {
-	return token->kind == TOKEN_SIGN ? token_is_in(token, "# ( [ & % < > * -")
+	return token->kind == TOKEN_SIGN ? token_is_in(token, "# ( [ & % < > * - +")
 					 : token->kind != TOKEN_END;
+}
+
+/* Whether a word surely starts a statement, so that the one before it is a label. */
+static bool is_plain_operation(const struct token *word)
+{
+	if (is_dot_name(word))
+		return m6502_directive_find(word);
+	return m6502_is_documented(word) || token_is_in(word, "equb equw equs equd skip db dw ds");
 }
 
 /* Words such as skip, next and arr are also popular names, so they count only with an operand. */
@@ -91,43 +106,51 @@ static bool is_operation(const struct scanner *scanner, const struct token *word
 	if (token_is_in(word, "else endif"))
 		return scanner->condition_depth > 0;
 	if (token_is_in(word, "jam kil hlt phx phy plx ply ina dea wai stp endmacro"))
-		return next->kind == TOKEN_END;
+		return next->kind == TOKEN_END || (token_is(next, ":") && word->column > 0);
 	if (!m6502_directive_find(word) && !m6502_mnemonic_find(word, &mnemonic) &&
 	    !m6502_is_65c02(word))
 		return false;
-	if (token_is(next, ":") && token_is_in(next + 1, "+ -"))
-		return next->follows_space;
-	return (starts_operand(next) || token_is(next, "+")) &&
-	       (next->kind != TOKEN_NAME ||
-		!(is_dot_name(next)
-			  ? m6502_directive_find(next) != NULL
-			  : m6502_is_documented(next) ||
-				    token_is_in(next, "equb equw equs equd skip db dw ds")));
+	if (starts_unnamed_label(next))
+		return true;
+	return starts_operand(next) &&
+	       !(is_plain_operation(next) && !token_is_in(next + 1, ", + -") &&
+		 (next[1].kind != TOKEN_END || m6502_is_documented(next)));
 }
 
-/* Where a statement ends that BeebAsm would let another follow: inx:iny */
+/* The colon of a:address, and not that of asl a:rol a. */
+static bool ends_size_prefix(const struct scanner *scanner, const struct token *colon)
+{
+	const struct token *next = colon + 1;
+
+	if (!token_is_in(colon - 1, "a z") || colon->follows_space || ends_statement(next))
+		return false;
+	if (!token_is_in(colon - 2, "asl lsr rol ror") ||
+	    g_hash_table_contains(scanner->parameters, next->text))
+		return true;
+	if (is_dot_name(next))
+		return token_is(next + 1, "(");
+	return !is_operation(scanner, next) ||
+	       (!m6502_is_documented(next) && token_is_in(next + 1, ", + - *"));
+}
+
+/* Up to where BeebAsm would let another statement follow: inx:iny */
 static struct span take_operands(const struct scanner *scanner, const struct token *first)
 {
 	struct span span = { first, first };
 	int depth = 0;
 
 	for (; span.end->kind != TOKEN_END; span.end++) {
-		const struct token *token = span.end, *next = token + 1;
+		const struct token *token = span.end;
 
 		depth += token_is(token, "(") - token_is(token, ")");
 		if (depth > 0 || !ends_statement(token))
 			continue;
-
-		bool is_unnamed_label = token_is_in(next, "+ -") && !next->follows_space &&
-					(token == first || token[-1].kind == TOKEN_SIGN);
-		bool is_size_prefix = token == first + 1 && token_is_in(first, "a z") &&
-				      !token->follows_space && !ends_statement(next) &&
-				      !m6502_is_documented(next) &&
-				      !(is_dot_name(next) && !token_is(next + 1, "(")) &&
-				      (is_macro(scanner, next) || !is_operation(scanner, next) ||
-				       next[1].kind == TOKEN_SIGN);
-
-		if (!token_is(token, ":") || !(is_unnamed_label || is_size_prefix))
+		if (starts_unnamed_label(token) ||
+		    (token_is(token, ":") && token_is_in(token + 1, "+ -") &&
+		     token[-1].kind == TOKEN_SIGN))
+			continue;
+		if (!token_is(token, ":") || token != first + 1 ||
+		    !ends_size_prefix(scanner, token))
 			break;
 	}
 	return span;
@@ -216,21 +239,32 @@ static const struct token *scan_operation(struct scanner *scanner, const struct 
 	return operands.end + token_is(operands.end, ":");
 }
 
+/* Whether .name is a label with a statement after it: ".byte SKIP 1", but not ".byte skip-1". */
+static bool labels_a_statement(const struct scanner *scanner, const struct token *word)
+{
+	const struct token *next = word + 1;
+
+	if (token_is_in(word, ".macro .mac .define"))
+		return false;
+	if (m6502_is_documented(next))
+		return true;
+	if (!is_operation(scanner, next) || is_macro(scanner, next) || next[1].kind == TOKEN_END)
+		return false;
+	return !m6502_directive_find(word) || next[1].kind != TOKEN_SIGN ||
+	       token_is_in(next + 1, "& #");
+}
+
 static const struct token *scan_dot_word(struct scanner *scanner, const struct token *word)
 {
 	const struct token *next = word + 1;
-	bool is_known = m6502_directive_find(word) || token_is_in(word, ".define .macro .mac");
 
-	if (ends_statement(next) && m6502_directive_stands_alone(word) && !scanner->member_depth &&
-	    !token_is_in(word, ".enum .struct .union")) {
+	if (scanner->member_depth || token_is_in(word, ".enum .struct .union") ||
+	    starts_unnamed_label(next))
+		return scan_operation(scanner, word);
+	if (ends_statement(next) && m6502_directive_stands_alone(word)) {
 		note_directive(scanner, word);
 		add_word(scanner, CLAUSE_DOT_WORD, word);
-	} else if (scanner->member_depth || token_is_in(word, ".enum .struct .union") ||
-		   (token_is(next, ":") && token_is_in(next + 1, "+ -") && is_known)) {
-		return scan_operation(scanner, word);
-	} else if (ends_statement(next) || m6502_is_documented(next) ||
-		   (is_operation(scanner, next) && !is_macro(scanner, next) &&
-		    (!is_known || next[1].kind != TOKEN_SIGN || token_is_in(next + 1, "& #")))) {
+	} else if (ends_statement(next) || labels_a_statement(scanner, word)) {
 		add_word(scanner, CLAUSE_LABEL, word);
 	} else {
 		return scan_operation(scanner, word);
@@ -314,8 +348,7 @@ static const struct token *scan_statement(struct scanner *scanner, const struct 
 		return value.end + token_is(value.end, ":");
 	}
 
-	bool has_colon =
-		token_is(next, ":") && !(next->follows_space && token_is_in(next + 1, "+ -"));
+	bool has_colon = token_is(next, ":") && !starts_unnamed_label(next);
 
 	if (is_operation(scanner, word) && !(has_colon && is_macro(scanner, word)))
 		return scan_operation(scanner, word);

@@ -84,6 +84,8 @@ const char *snippet_find_definition(const struct snippet *snippet, const char *n
 				    unsigned scope);
 /* The name that a label or an equate defines, without the dot that BeebAsm puts before it. */
 const char *snippet_defined_name(const struct snippet *snippet, const struct token *word);
+/* Whether it is the TRUE or FALSE that BeebAsm provides. */
+bool snippet_is_truth_value(const struct snippet *snippet, const char *name);
 /* Appends a name in a form that ca65 takes, and that is distinct in each scope. */
 void snippet_spell(const struct snippet *snippet, const char *name, unsigned scope, GString *text);
 /* The user's form of such a name; NULL if it is one of ours. The caller frees it. */

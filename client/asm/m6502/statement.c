@@ -6,6 +6,8 @@
 #include "client/asm/m6502/directive.h"
 #include "client/asm/m6502/listing.h"
 
+#define MAX_REPEATS 65536
+
 static bool has_sign(struct span span, const char *signs)
 {
 	for (const struct token *token = span.first; token < span.end; token++) {
@@ -48,6 +50,17 @@ static bool append_item(struct listing *listing, enum directive_action action, s
 	return value;
 }
 
+/* ca65 would work at a wild count until it met its limits. */
+static void limit_repeats(struct listing *listing, GString *count)
+{
+	listing_add(listing, ".if (%s) > " G_STRINGIFY(MAX_REPEATS), count->str);
+	listing_add_message(listing, ".error",
+			    "the count is above the limit of " G_STRINGIFY(MAX_REPEATS));
+	listing_add(listing, ".endif");
+	g_string_prepend(count, ".min(" G_STRINGIFY(MAX_REPEATS) ",");
+	g_string_append_c(count, ')');
+}
+
 static bool add_list(struct listing *listing, const struct m6502_directive *directive,
 		     struct error *err)
 {
@@ -62,6 +75,8 @@ static bool add_list(struct listing *listing, const struct m6502_directive *dire
 			g_string_append(items, listing_tokens(listing, span_at(spans, i)));
 		else if (!append_item(listing, directive->action, span_at(spans, i), items, err))
 			return false;
+		if (i == 0 && token_is(clause->word, ".repeat"))
+			limit_repeats(listing, items);
 	}
 
 	const char *name = directive->in_ca65 ? directive->in_ca65 : clause->word->text;

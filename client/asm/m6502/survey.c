@@ -49,8 +49,10 @@ static void note_operand_signs(const struct clause *clause, struct signs *signs)
 
 		signs->of_ca65 |= token_is_in(token, ": :: .mod .bitand .bitor .shl .shr") ||
 				  (token->text[0] == '.' && token_is(token + 1, "("));
-		signs->of_beebasm |= (token_is(token, "&") && starts_value) ||
-				     (token_is_in(token, "lo hi") && token_is(token + 1, "("));
+		signs->of_beebasm |=
+			(token_is(token, "&") && starts_value) ||
+			(token_is_in(token, "lo hi") && token_is(token + 1, "(")) ||
+			(token->kind == TOKEN_NAME && g_str_has_suffix(token->text, "%"));
 	}
 }
 
@@ -318,7 +320,7 @@ enum name_origin snippet_name_origin(const struct snippet *snippet, const char *
 {
 	const struct name_uses *uses = g_hash_table_lookup(snippet->uses, name);
 
-	if (!uses || !uses->is_unresolved)
+	if (!uses || !uses->is_unresolved || snippet_is_truth_value(snippet, name))
 		return NAME_IN_TEXT;
 	if (undefined_find_exit(snippet->source, name))
 		return NAME_EXIT;

@@ -27,6 +27,8 @@ static const char *write_name(struct listing *listing, const char *name, struct 
 
 	if (word_is_in(name, "* p%"))
 		return "*";
+	if (snippet_is_truth_value(snippet, name))
+		return name[0] == 'T' ? "(-1)" : "0";
 	if (name[0] == '+' || name[0] == '-') {
 		int index =
 			nameless_find(&snippet->nameless, name, listing->clause->nameless_position);

@@ -111,6 +111,7 @@ extern const char reader_directives[];
 bool reader_run_file(struct assembly *assembly, const char *path, struct error *err);
 
 /* statement.c */
+bool statement_fail_unknown(const struct token *word, struct error *err);
 bool statement_parse(const struct assembly *assembly, const struct token *tokens,
 		     struct statement *statement, struct error *err);
 

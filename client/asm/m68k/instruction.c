@@ -253,6 +253,11 @@ static bool choose_size(struct builder *builder)
 	const struct mnemonic *mnemonic = builder->mnemonic;
 	const struct operand *operands = builder->operands;
 
+	/* GNU as lets subq.b through. */
+	if (builder->size == 'b' && mnemonic->form == FORM_QUICK &&
+	    operands[1].mode == MODE_REGISTER && !is_data_register(&operands[1]))
+		return error_set(builder->err, ERROR_INPUT,
+				 "an address register takes .w or .l, not .b");
 	if (builder->size && !strchr(mnemonic->sizes, builder->size))
 		return error_set(builder->err, ERROR_INPUT,
 				 "the 68000 has no %s.%c; change or remove the size",

@@ -139,8 +139,11 @@ bool names_define_label(struct assembly *assembly, const struct statement *state
 	}
 
 	g_autofree char *key = make_key(label->text, names->here.scope, names->here.expansion);
+	const struct symbol *old = g_hash_table_lookup(names->by_key, key);
 
-	if (!check_name_is_free(label->text, g_hash_table_lookup(names->by_key, key), err))
+	if (old && statement->is_label_bare && label->column > 0)
+		return statement_fail_unknown(label, err);
+	if (!check_name_is_free(label->text, old, err))
 		return false;
 
 	struct bare_label bare = { add_symbol(assembly, key, address),

@@ -65,11 +65,23 @@ static bool ends_operand(const struct token *star)
 	return last->kind == TOKEN_SIZE || register_number(last->text) != REGISTER_NONE;
 }
 
+/* Whether a * after a space cannot be a multiplication, whatever words follow it. */
+static bool starts_comment(struct span operands, const struct token *star,
+			   const struct mnemonic *mnemonic)
+{
+	bool is_branch = mnemonic && (mnemonic->form == FORM_BRANCH || mnemonic->form == FORM_LOOP);
+	bool follows_target = is_branch && star[-1].kind == TOKEN_NAME &&
+			      (star - 1 == operands.first || token_is(star - 2, ","));
+	bool lacks_factor =
+		star + 1 == operands.end || (token_is(star + 1, "*") && !star[1].follows_space);
+
+	return ends_operand(star) || follows_target || (ends_value(star - 1) && lacks_factor);
+}
+
 /* A * after a space starts a comment, unless the operands make sense with it. */
 static struct span without_star_comment(struct span operands, const struct mnemonic *mnemonic)
 {
 	const struct token *star = NULL;
-	bool takes_label = mnemonic && mnemonic->form >= FORM_BRANCH;
 
 	if (mnemonic && mnemonic->operand_count == 0 && token_is(operands.first, "*"))
 		return (struct span){ operands.first, operands.first };
@@ -81,10 +93,7 @@ static struct span without_star_comment(struct span operands, const struct mnemo
 			return (struct span){ operands.first, star };
 		if (!token_is(token, "*") || !token->follows_space)
 			continue;
-		if (ends_operand(token) || (ends_value(token - 1) && takes_label) ||
-		    (ends_value(token - 1) &&
-		     (token + 1 == operands.end ||
-		      (token_is(token + 1, "*") && !token[1].follows_space))))
+		if (starts_comment(operands, token, mnemonic))
 			return (struct span){ operands.first, token };
 		if (ends_value(token - 1))
 			star = token;
@@ -96,6 +105,14 @@ static bool is_star_comment(const struct token *token)
 {
 	return token_is(token, "*") && !(token_is(token + 1, "=") && !token_is(token + 2, "=") &&
 					 token[2].kind == TOKEN_NUMBER);
+}
+
+bool statement_fail_unknown(const struct token *word, struct error *err)
+{
+	return error_set(err, ERROR_INPUT,
+			 "'%.100s' is not an instruction, a directive or a macro; correct it, "
+			 "define it, or put ; before a comment",
+			 word->text);
 }
 
 bool statement_parse(const struct assembly *assembly, const struct token *tokens,
@@ -121,10 +138,7 @@ bool statement_parse(const struct assembly *assembly, const struct token *tokens
 		return error_set(err, ERROR_INPUT, "%s needs a 68010 or later, and this is a 68000",
 				 next->text);
 	if (!is_operation(assembly, next))
-		return error_set(err, ERROR_INPUT,
-				 "'%.100s' is not an instruction, a directive or a macro; correct "
-				 "it, define it, or put ; before a comment",
-				 next->text);
+		return statement_fail_unknown(next, err);
 	statement->operation = next++;
 	if (next->kind == TOKEN_SIZE)
 		statement->size = g_ascii_tolower(next++->text[1]);
