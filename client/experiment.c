@@ -6,6 +6,9 @@ static void variant_clear(struct variant *variant)
 	g_free(variant->name);
 	g_free(variant->where);
 	g_free(variant->file);
+	g_free(variant->command);
+	g_strfreev(variant->symbol_files);
+	g_free(variant->end);
 	g_strfreev(variant->defines);
 	g_strfreev(variant->include_dirs);
 	g_free(variant->dialect);
@@ -25,6 +28,7 @@ static void test_case_clear(struct test_case *test_case)
 	g_strfreev(test_case->sweep);
 	g_strfreev(test_case->expect);
 	g_strfreev(test_case->same);
+	g_strfreev(test_case->reads);
 	g_free(test_case->exit);
 	g_free(test_case->setup);
 }
@@ -44,5 +48,6 @@ void experiment_free(struct experiment *experiment)
 	g_free(experiment->folder);
 	g_free(experiment->machines);
 	g_strfreev(experiment->exits);
+	g_strfreev(experiment->stubs);
 	g_free(experiment);
 }

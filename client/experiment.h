@@ -22,10 +22,14 @@ struct variant {
 	char *name;
 	char *where; /* "experiment.conf:12" or the like, to start messages. May be NULL. */
 	char *file;
+	bool is_binary; /* The file is not source, but the output of the user's own tools. */
+	char *command;	/* For the shell, to make the file. May be NULL. */
+	char **symbol_files;
 	char **defines; /* NAME=EXPRESSION, or NAME for 1. A later one replaces an earlier one. */
 	char **include_dirs;
 	char *dialect;	/* NULL: work it out. */
 	char *entry;	/* NULL: the first byte. */
+	char *end;	/* A label at which timing ends, or NULL. */
 	char *falls_to; /* The exit that the end of the text stands for, or NULL. */
 	enum code_place place;
 	enum code_place
@@ -44,6 +48,7 @@ struct test_case {
 	char **sweep;  /* "d0=0..255", "count.w=0..1000:10", "offset=0..255" */
 	char **expect; /* "d0.w=10" */
 	char **same;   /* What must agree with the reference: "d0", "flags", "$3000..$30FF" */
+	char **reads;  /* What devices answer: "$C00004.w=0,0,8" */
 	char *exit;    /* NULL: the one that the reference reaches. */
 	char *setup;   /* A file that runs untimed before each pass, or NULL. */
 	double weight; /* Negative when not given. */
@@ -59,6 +64,7 @@ struct experiment {
 	char *folder;	   /* Where its git commit is looked up. */
 	const struct machine **machines;
 	char **exits; /* Undefined names that are exits however they are used. */
+	char **stubs; /* Outside routines that may be called, and only return. */
 	double calls_per_frame;
 	struct variant *variants;
 	size_t variant_count;

@@ -14,13 +14,15 @@
 #define LIST(key) CFG_STR_LIST(key, NULL, CFGF_NONE)
 
 #define SHARED_KEYS LIST("set"), TEXT("max-cycles"), TEXT("max-elapsed")
-#define VARIANT_KEYS                                                                             \
-	TEXT("file"), LIST("define"), LIST("include"), TEXT("dialect"), TEXT("entry"),           \
-		TEXT("falls-to"), TEXT("place"), TEXT("origin"), LIST("offset"), LIST("broken"), \
+#define VARIANT_KEYS                                                                               \
+	TEXT("file"), LIST("define"), LIST("include"), TEXT("dialect"), TEXT("entry"),             \
+		TEXT("falls-to"), TEXT("place"), TEXT("origin"), LIST("offset"), LIST("broken"),   \
+		TEXT("data-place"), TEXT("binary"), TEXT("command"), LIST("symbols"), TEXT("end"), \
 		TEXT("max-bytes"), TEXT("max-ram"), TEXT("max-zero-page")
-#define CASE_KEYS                                                                                 \
-	LIST("sweep"), LIST("expect"), LIST("same"), TEXT("exit"), TEXT("setup"), TEXT("weight"), \
-		CFG_BOOL("varying", cfg_false, CFGF_NONE), TEXT("passes"), TEXT("timeout")
+#define CASE_KEYS                                                                                \
+	LIST("sweep"), LIST("reads"), LIST("expect"), LIST("same"), TEXT("exit"), TEXT("setup"), \
+		TEXT("weight"), CFG_BOOL("varying", cfg_false, CFGF_NONE), TEXT("passes"),       \
+		TEXT("timeout")
 
 /* A variant or a case, with the top level that it inherits from. */
 struct scope {
@@ -74,6 +76,18 @@ static char *resolve(const struct scope *scope, const char *written)
 	return g_build_filename(scope->folder, path, NULL);
 }
 
+static char **paths(const struct scope *scope, const char *key)
+{
+	char **items = list(scope, key);
+
+	for (char **item = items; *item; item++) {
+		g_autofree char *written = *item;
+
+		*item = resolve(scope, written);
+	}
+	return items;
+}
+
 static bool read_file_key(const struct scope *scope, const char *key, char **path,
 			  struct error *err)
 {
@@ -102,6 +116,26 @@ static bool find_default_file(const struct scope *scope, struct variant *variant
 			 "variant %s has no source; put %s.asm or %s.s beside the manifest, or "
 			 "give it a file = \"...\"",
 			 variant->name, variant->name, variant->name);
+}
+
+/* What a command makes need not exist yet. */
+static bool read_code(const struct scope *scope, struct variant *variant, struct error *err)
+{
+	bool has_own_file = conf_has(scope->section, "file") && text(scope, "file");
+
+	if (has_own_file && conf_has(scope->section, "binary") && text(scope, "binary"))
+		return conf_fail(scope->section, "binary", err,
+				 "give a file or a binary, not both");
+	variant->is_binary = text(scope, "binary") && !has_own_file;
+	variant->command = g_strdup(text(scope, "command"));
+
+	const char *key = variant->is_binary ? "binary" : "file";
+
+	if (variant->command && text(scope, key))
+		variant->file = resolve(scope, text(scope, key));
+	else if (!read_file_key(scope, key, &variant->file, err))
+		return false;
+	return variant->file || find_default_file(scope, variant, err);
 }
 
 static bool read_budget(const struct scope *scope, const char *key, int64_t *budget,
@@ -156,7 +190,9 @@ static bool read_variant(const struct scope *scope, char *const *case_names,
 
 	variant->where = g_strdup(conf_where(scope->section, NULL));
 	variant->defines = list(scope, "define");
-	variant->include_dirs = list(scope, "include");
+	variant->include_dirs = paths(scope, "include");
+	variant->symbol_files = paths(scope, "symbols");
+	variant->end = g_strdup(text(scope, "end"));
 	variant->dialect = g_strdup(text(scope, "dialect"));
 	variant->entry = g_strdup(text(scope, "entry"));
 	variant->falls_to = g_strdup(text(scope, "falls-to"));
@@ -167,17 +203,14 @@ static bool read_variant(const struct scope *scope, char *const *case_names,
 		scope->section == scope->root ? NULL : join_lists(NULL, scope->section, "set");
 	variant->broken = list(scope, "broken");
 
-	for (char **folder = variant->include_dirs; *folder; folder++) {
-		g_autofree char *written = *folder;
-
-		*folder = resolve(scope, written);
-	}
 	for (char **name = variant->broken; *name; name++) {
 		if (!find_section(scope, "broken", "case", *name, case_names, &index, err))
 			return false;
 	}
 	if (!setting_place(text(scope, "place"), &variant->place, err))
 		return blame(scope, "place", err);
+	if (!setting_place(text(scope, "data-place"), &variant->data_place, err))
+		return blame(scope, "data-place", err);
 	return read_time_budget(scope, "variant", "case", "max-cycles", &variant->max_cycles,
 				err) &&
 	       read_time_budget(scope, "variant", "case", "max-elapsed", &variant->max_elapsed,
@@ -185,8 +218,7 @@ static bool read_variant(const struct scope *scope, char *const *case_names,
 	       read_budget(scope, "max-bytes", &variant->max_bytes, err) &&
 	       read_budget(scope, "max-ram", &variant->max_ram, err) &&
 	       read_budget(scope, "max-zero-page", &variant->max_zero_page, err) &&
-	       read_file_key(scope, "file", &variant->file, err) &&
-	       (variant->file || find_default_file(scope, variant, err));
+	       read_code(scope, variant, err);
 }
 
 static bool read_case(const struct scope *scope, struct test_case *test_case, struct error *err)
@@ -196,6 +228,7 @@ static bool read_case(const struct scope *scope, struct test_case *test_case, st
 	test_case->sweep = list(scope, "sweep");
 	test_case->expect = list(scope, "expect");
 	test_case->same = list(scope, "same");
+	test_case->reads = list(scope, "reads");
 	test_case->exit = g_strdup(text(scope, "exit"));
 	test_case->is_varying = cfg_getbool(giver(scope, "varying"), "varying");
 	test_case->weight = -1;
@@ -304,6 +337,7 @@ static bool read_experiment(const struct scope *top, struct experiment *experime
 	experiment->description = g_strdup(text(top, "description"));
 	experiment->folder = g_strdup(top->folder);
 	experiment->exits = list(top, "exits");
+	experiment->stubs = list(top, "stubs");
 	if (!setting_calls_per_frame(text(top, "calls-per-frame"), &experiment->calls_per_frame,
 				     err))
 		return blame(top, "calls-per-frame", err);
@@ -319,6 +353,7 @@ struct experiment *manifest_read(const char *path, struct error *err)
 		TEXT("description"),
 		LIST("machines"),
 		LIST("exits"),
+		LIST("stubs"),
 		TEXT("reference"),
 		TEXT("calls-per-frame"),
 		CFG_SEC("variant", variant_keys, CFGF_MULTI | CFGF_TITLE),

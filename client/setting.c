@@ -90,10 +90,13 @@ bool setting_place(const char *text, enum code_place *place, struct error *err)
 		return true;
 	if (g_ascii_strcasecmp(text, "rom") == 0)
 		*place = PLACE_ROM;
-	else if (g_ascii_strcasecmp(text, "ram") == 0)
+	else if (g_ascii_strcasecmp(text, "ram") == 0 || g_ascii_strcasecmp(text, "chip") == 0)
 		*place = PLACE_RAM;
+	else if (g_ascii_strcasecmp(text, "slow") == 0)
+		*place = PLACE_SLOW_RAM;
 	else
-		return error_set(err, ERROR_INPUT, "'%s' is neither rom nor ram", text);
+		return error_set(err, ERROR_INPUT,
+				 "'%s' is neither rom nor ram, nor an Amiga's chip or slow", text);
 	return true;
 }
 

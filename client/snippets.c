@@ -90,13 +90,18 @@ static bool fill_variant(struct variant *variant, const char *file,
 	variant->defines = g_strdupv(options->defines);
 	variant->include_dirs = g_strdupv(options->include_dirs);
 	variant->dialect = g_strdup(options->dialect);
+	variant->is_binary = options->is_binary;
+	variant->symbol_files = g_strdupv(options->symbol_files);
 	variant->entry = g_strdup(options->entry);
+	variant->end = g_strdup(options->end);
 	variant->origin = g_strdup(options->origin);
 	variant->offset = g_strdupv(options->offset);
 	variant->max_cycles = variant->max_elapsed = NO_BUDGET;
 	variant->max_bytes = variant->max_ram = variant->max_zero_page = NO_BUDGET;
 	if (!setting_place(options->place, &variant->place, err))
 		return error_prefix(err, "--place");
+	if (!setting_place(options->data_place, &variant->data_place, err))
+		return error_prefix(err, "--data-place");
 	return check_source(file, err);
 }
 
@@ -109,6 +114,7 @@ static bool fill_case(struct test_case *test_case, const struct snippet_options 
 		.sweep = g_strdupv(options->sweep),
 		.expect = g_strdupv(options->expect),
 		.same = split_items(options->same),
+		.reads = g_strdupv(options->reads),
 		.exit = g_strdup(options->exit),
 		.setup = g_strdup(options->setup),
 		.weight = -1,
@@ -156,6 +162,7 @@ struct experiment *snippets_experiment(char *const *files, const struct snippet_
 	experiment->machines = g_new0(const struct machine *, 2);
 	experiment->variant_count = g_strv_length((char **)files);
 	experiment->variants = g_new0(struct variant, experiment->variant_count);
+	experiment->stubs = split_items(options->stubs);
 	experiment->case_count = 1;
 	experiment->cases = g_new0(struct test_case, 1);
 	if (fill_experiment(experiment, files, options, err))

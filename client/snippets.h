@@ -8,11 +8,11 @@
 /* Options as they were typed. Each may be NULL, and the lists end with NULL. */
 struct snippet_options {
 	const char *machine, *name, *calls_per_frame;
-	const char *entry, *dialect, *place, *origin;
+	const char *entry, *end, *dialect, *place, *data_place, *origin;
 	const char *setup, *exit, *passes, *timeout;
-	bool is_varying;
-	char **defines, **include_dirs, **offset;
-	char **set, **sweep, **expect, **same;
+	bool is_varying, is_binary;
+	char **defines, **include_dirs, **symbol_files, **stubs, **offset;
+	char **set, **sweep, **expect, **same, **reads;
 };
 
 /* There must be at least one file. */

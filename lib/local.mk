@@ -4,6 +4,7 @@ libshared_a_SOURCES += \
 	lib/base/hash.c lib/base/hash.h \
 	lib/job/plan.c lib/job/plan.h \
 	lib/job/result.c lib/job/result.h \
+	lib/job/scripted_reads.c lib/job/scripted_reads.h \
 	lib/machine/machine.c lib/machine/machine.h \
 	lib/machine/amiga.c \
 	lib/machine/bbc.c \

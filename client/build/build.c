@@ -51,6 +51,17 @@ static void check_size(GString *complaint, const char *what, int64_t size, int64
 				       complaint->len ? "; " : "", size, what, budget);
 }
 
+static json_t *describe_details(const struct placement *placement)
+{
+	json_t *stubs = json_array(), *notes = json_array();
+
+	for (unsigned i = 0; i < placement->used_stubs->len; i++)
+		json_array_append_new(stubs, json_string(placement->used_stubs->pdata[i]));
+
+	return json_pack("{s:s, s:o, s:o}", "dialect", placement->object->dialect, "stubs", stubs,
+			 "notes", notes);
+}
+
 static json_t *describe_variant(const struct variant *variant, const struct pairing *pairing)
 {
 	const struct object *object = pairing->variant->object;
@@ -63,9 +74,10 @@ static json_t *describe_variant(const struct variant *variant, const struct pair
 	check_size(complaint, "", bytes, variant->max_bytes);
 	check_size(complaint, " of RAM", ram, variant->max_ram);
 	check_size(complaint, " of zero page", zero_page, variant->max_zero_page);
-	return json_pack("{s:s, s:s, s:s, s:I, s:I, s:o, s:s*}", "name", variant->name, "dialect",
-			 object->dialect, "code_hash", hash_program(pairing->variant->program).hex,
-			 "bytes", (json_int_t)bytes, "ram", (json_int_t)ram, "zero_page",
+	return json_pack("{s:s, s:o, s:s, s:I, s:I, s:o, s:s*}", "name", variant->name, "details",
+			 describe_details(pairing->variant), "code_hash",
+			 hash_program(pairing->variant->program).hex, "bytes", (json_int_t)bytes,
+			 "ram", (json_int_t)ram, "zero_page",
 			 pairing->target->cpu->has_zero_page ? json_integer(zero_page)
 							     : json_null(),
 			 "over_budget", complaint->len ? complaint->str : NULL);
@@ -109,7 +121,11 @@ static bool fail_in(const struct variant *variant, const struct test_case *test_
 static bool build_variant(struct build *build, const struct variant *variant, struct error *err)
 {
 	const struct experiment *experiment = build->experiment;
-	struct sources *sources = sources_new(experiment, variant, build->target);
+	struct sources *sources = sources_new(experiment, variant, build->target, err);
+
+	if (!sources)
+		return fail_in(variant, NULL, err);
+
 	bool is_built = add_variant(build, sources, err) || fail_in(variant, NULL, err);
 
 	for (size_t i = 0; i < experiment->case_count && is_built; i++) {
@@ -133,11 +149,6 @@ static bool have_equal(json_t *series, json_t *reference, const char *list, cons
 	return true;
 }
 
-static gboolean equal_ignoring_case(const void *one, const void *other)
-{
-	return g_ascii_strcasecmp(one, other) == 0;
-}
-
 static bool check_case(const struct build *build, size_t index, struct error *err)
 {
 	const struct experiment *experiment = build->experiment;
@@ -145,8 +156,8 @@ static bool check_case(const struct build *build, size_t index, struct error *er
 	json_t *reference = json_array_get(build->series,
 					   experiment->reference * experiment->case_count + index);
 
-	if (test_case->exit && !g_ptr_array_find_with_equal_func(build->exits, test_case->exit,
-								 equal_ignoring_case, NULL))
+	if (test_case->exit &&
+	    !g_ptr_array_find_with_equal_func(build->exits, test_case->exit, names_are_equal, NULL))
 		return error_set(
 			err, ERROR_INPUT,
 			"%s: no variant has an exit '%s'; an exit is an undefined label that the "

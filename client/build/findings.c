@@ -6,6 +6,12 @@ static const struct {
 	const char *member, *verb, *consequence;
 } wordings[SIGHT_KINDS] = {
 	[SIGHT_RESERVED] = { "refusal", "not run: it uses", "which collides with the harness" },
+	[SIGHT_COVERED] = { "refusal", "not run: it uses",
+			    "which the stub of an exit covers; end at a return, or leave room "
+			    "after that label" },
+	[SIGHT_FOREIGN_ROM_READ] = { "remark", "reads",
+				     "which holds none of its data, so its path may not be the "
+				     "game's; include the table" },
 	[SIGHT_OWN_ROM_WRITE] = { "mistake", "writes to",
 				  "which stays as it was: code that changes itself needs `place = "
 				  "ram`" },

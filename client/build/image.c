@@ -47,6 +47,14 @@ void image_write(struct image *image, uint32_t address, const void *bytes, size_
 		memcpy(bytes_at(image, address, size), bytes, size);
 }
 
+bool image_holds(const struct image *image, uint32_t address, const void *bytes, size_t size)
+{
+	size_t offset = address - image->target->rom.first;
+
+	return offset + size <= image->rom->len &&
+	       memcmp(image->rom->data + offset, bytes, size) == 0;
+}
+
 /* Aligned for the 68000's long copies. */
 static bool allocate(struct image *image, size_t size, uint32_t *address)
 {
@@ -128,12 +136,12 @@ static void write_harness(struct image *image, uint32_t workspace)
 	const struct target *target = image->target;
 	uint32_t pages = (workspace - target->linked_workspace) / PAGE_SIZE_BYTES;
 	uint32_t first = MAX(target->harness.first, target->firmware_address);
-	uint8_t *bytes = bytes_at(image, first, 0);
+	uint8_t *bytes = bytes_at(image, target->firmware_address, 0);
 
 	for (size_t i = first - target->firmware_address;
 	     i <= target->harness.last - target->firmware_address; i++)
-		*bytes++ = (uint8_t)(target->firmware[i] +
-				     (target->firmware[i] != target->moved_firmware[i]) * pages);
+		if (target->firmware[i] != target->moved_firmware[i])
+			bytes[i] = (uint8_t)(target->firmware[i] + pages);
 }
 
 struct image *image_new(const struct target *target)

@@ -23,6 +23,8 @@ void image_free(struct image *image); /* Accepts NULL. */
 /* The place must have been taken from `image->space`. */
 void image_write(struct image *image, uint32_t address, const void *bytes, size_t size);
 
+bool image_holds(const struct image *image, uint32_t address, const void *bytes, size_t size);
+
 /* How the best page for the workspace is used, by the image's variants and by `ram`. */
 unsigned image_workspace_use(const struct image *image, const struct ram *ram);
 

@@ -125,7 +125,12 @@ static bool read_memory(struct item_scope *scope, const char *text, struct locat
 				 text);
 	}
 	location->size = MAX(location->size, 1);
-	return find_in_ram(scope->target, location, err);
+	if (!scope->wants_device)
+		return find_in_ram(scope->target, location, err);
+	return (machine_area(scope->target->machine, location->address)->kind == AREA_DEVICE &&
+		!location->is_range) ||
+	       error_set(err, ERROR_INPUT,
+			 "that is not a register of a device; for RAM, use `set`");
 }
 
 bool item_read_location(struct item_scope *scope, const char *text, struct location *location,
@@ -136,7 +141,7 @@ bool item_read_location(struct item_scope *scope, const char *text, struct locat
 	const struct cpu_register *found = find_register(scope->target, name, size);
 
 	*location = (struct location){ .size = size, .mask = 0xff, .cpu_register = found };
-	if (!found)
+	if (!found || scope->wants_device)
 		return read_memory(scope, name, location, err);
 	if (size == 0 && g_hash_table_contains(scope->symbols, name))
 		return error_set(
@@ -192,8 +197,10 @@ GBytes *item_read_values(const struct item_scope *scope, const char *text,
 	}
 	if (location->is_range)
 		memset(bytes->data, bytes->data[0], bytes->len);
-	location->size = bytes->len;
-	if (!location->cpu_register && !find_in_ram(scope->target, location, err))
+	if (!scope->wants_device)
+		location->size = bytes->len;
+	if (!location->cpu_register && !scope->wants_device &&
+	    !find_in_ram(scope->target, location, err))
 		return NULL;
 	return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
 }

@@ -21,6 +21,7 @@ struct location {
 struct item_scope {
 	const struct target *target;
 	GHashTable *symbols;
+	bool wants_device; /* Locations are a device's, and a list is what one gives in turn. */
 	const uint8_t *registers; /* What "4(a0)" is relative to. */
 	uint64_t used_pointers;	  /* A bit for the workspace offset of each one that was. */
 };

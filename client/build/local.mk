@@ -1,4 +1,6 @@
 libclient_a_SOURCES += \
+	client/build/binary.c client/build/binary.h \
+	client/build/exits.c client/build/exits.h \
 	client/build/build.c client/build/build.h \
 	client/build/checkout.c client/build/checkout.h \
 	client/build/findings.c client/build/findings.h \

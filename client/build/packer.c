@@ -23,6 +23,7 @@ struct packer {
 	/* The ROM being filled. */
 	struct image *image;
 	json_t *programs, *segments;
+	json_t *reads; /* One script serves all its series. */
 	uint64_t skipping_clocks;
 	const struct variant *variant;
 	GHashTable *pairings; /* Of that variant, by setup and offsets. */
@@ -46,8 +47,9 @@ static void close_image(struct packer *packer)
 {
 	double idle_s = IDLE_MARGIN_S + 1.1 * (double)packer->skipping_clocks / packer->clock_hz;
 	json_t *description = json_pack(
-		"{s:f, s:o, s:o}", "max_idle_s", MIN(idle_s, PLAN_MAX_CONSOLE_S), "programs",
-		g_steal_pointer(&packer->programs), "segments", g_steal_pointer(&packer->segments));
+		"{s:o*, s:f, s:o, s:o}", "reads", g_steal_pointer(&packer->reads), "max_idle_s",
+		MIN(idle_s, PLAN_MAX_CONSOLE_S), "programs", g_steal_pointer(&packer->programs),
+		"segments", g_steal_pointer(&packer->segments));
 	GBytes *rom = image_finish(packer->image, description);
 
 	packer->rom_bytes += g_bytes_get_size(rom);
@@ -76,6 +78,7 @@ void packer_free(struct packer *packer)
 {
 	g_hash_table_unref(packer->pairings);
 	image_free(packer->image);
+	json_decref(packer->reads);
 	json_decref(packer->programs);
 	json_decref(packer->segments);
 	json_decref(packer->images);
@@ -211,12 +214,15 @@ static bool pack(struct packer *packer, const struct packer_request *request, si
 	const struct rehearsal_result *result = &packer->rehearsal->result;
 	unsigned use = image_workspace_use(packer->image, packer->rehearsal->ram);
 
-	if (use != 0 && !is_empty(packer))
-		return error_set(err, ERROR_INPUT, "this ROM's variants leave no RAM between them");
+	if (!is_empty(packer) && (use != 0 || !json_equal(packer->reads, recipe->reads)))
+		return error_set(err, ERROR_INPUT, "it needs a ROM of its own");
+	json_decref(packer->reads);
+	packer->reads = json_incref(recipe->reads);
 	if (use > RAM_READ)
 		findings_note(request->findings, "refusal",
 			      "not run: it writes to every page of RAM, and the harness needs one");
 	else if (!result->sights[SIGHT_RESERVED].is_seen &&
+		 !result->sights[SIGHT_COVERED].is_seen &&
 		 !add_segment(packer, request, program, recipe, err))
 		return false;
 	if (use == RAM_READ)

@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/build/pairing.h"
 
+#include "client/build/binary.h"
 #include "client/build/item.h"
+#include "client/build/symbol_file.h"
 
 struct sources *sources_new(const struct experiment *experiment, const struct variant *variant,
-			    const struct target *target)
+			    const struct target *target, struct error *err)
 {
 	struct sources *sources = g_new0(struct sources, 1);
 
@@ -13,6 +15,7 @@ struct sources *sources_new(const struct experiment *experiment, const struct va
 		.variant = variant,
 		.target = target,
 		.defines = symbols_new(),
+		.outside_symbols = symbols_new(),
 		.objects = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
 						 (GDestroyNotify)object_free),
 	};
@@ -25,14 +28,34 @@ struct sources *sources_new(const struct experiment *experiment, const struct va
 		    expression_evaluate(sides[1], sources->defines, &value, &needs_a_label))
 			symbols_set(sources->defines, sides[0], value);
 	}
+
+	g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+	char **lists[] = { experiment->exits, experiment->stubs };
+	bool is_ready = binary_make(experiment, variant, target->machine, err);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+		if (lists[i])
+			g_strv_builder_addv(names, (const char **)lists[i]);
+	sources->outside_names = g_strv_builder_end(names);
+	for (char **path = variant->symbol_files; is_ready && path && *path; path++)
+		is_ready = symbol_file_add(sources->outside_symbols, *path, err);
+	if (!is_ready)
+		g_clear_pointer(&sources, sources_free);
 	return sources;
 }
 
 void sources_free(struct sources *sources)
 {
 	g_hash_table_unref(sources->defines);
+	g_hash_table_unref(sources->outside_symbols);
+	g_strfreev(sources->outside_names);
 	g_hash_table_unref(sources->objects);
 	g_free(sources);
+}
+
+static void copy_symbol(void *name, void *value, void *symbols)
+{
+	symbols_set(symbols, name, *(const int64_t *)value);
 }
 
 static struct object *assemble(const struct sources *sources, const char *path, GHashTable *symbols,
@@ -43,10 +66,16 @@ static struct object *assemble(const struct sources *sources, const char *path, 
 		.path = path,
 		.defines = sources->variant->defines,
 		.include_dirs = sources->variant->include_dirs,
-		.exits = path == sources->variant->file ? sources->experiment->exits : NULL,
+		.exits = path == sources->variant->file ? sources->outside_names : NULL,
 		.dialect = sources->variant->dialect,
 		.symbols = symbols,
+
 	};
+
+	if (path == sources->variant->file && sources->variant->is_binary) {
+		g_hash_table_foreach(sources->defines, copy_symbol, sources->outside_symbols);
+		return binary_load(sources->variant, sources->outside_symbols, err);
+	}
 
 	return object_assemble(&source, has_undefined_names, err);
 }
@@ -104,14 +133,14 @@ static struct placement *place_variant(const struct sources *sources, const stru
 	const struct variant *variant = sources->variant;
 	g_autofree uint32_t *section_offsets = g_new0(uint32_t, object->section_count);
 	char *const *lists[] = { variant->offset, offsets };
+	bool has_origin = variant->origin && !variant->is_binary;
 	int64_t value = 0;
 
 	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
 		for (char *const *item = lists[i]; item && *item; item++)
 			if (!read_offset(sources, object, *item, section_offsets, err))
 				return NULL;
-	if (variant->origin &&
-	    !expression_evaluate(variant->origin, sources->defines, &value, err)) {
+	if (has_origin && !expression_evaluate(variant->origin, sources->defines, &value, err)) {
 		error_prefix(err, "origin");
 		return NULL;
 	}
@@ -121,9 +150,11 @@ static struct placement *place_variant(const struct sources *sources, const stru
 		.object = object,
 		.declared_exits = sources->experiment->exits,
 		.falls_to = variant->falls_to,
+		.end = variant->end,
+		.stubs = sources->experiment->stubs,
 		.place = variant->place,
 		.data_place = variant->data_place,
-		.origin = variant->origin ? &origin : NULL,
+		.origin = has_origin ? &origin : NULL,
 		.offsets = section_offsets,
 		.ram_space = ram_space,
 	};
@@ -177,11 +208,6 @@ static bool place_both(struct pairing *pairing, struct sources *sources, const c
 	return pairing->setup;
 }
 
-static void copy_symbol(void *name, void *value, void *symbols)
-{
-	symbols_set(symbols, name, *(const int64_t *)value);
-}
-
 static gboolean has_value(G_GNUC_UNUSED void *name, void *value, void *wanted)
 {
 	return (uint32_t) * (const int64_t *)value == *(const uint32_t *)wanted;
@@ -233,6 +259,8 @@ struct pairing *pairing_new(struct sources *sources, const char *setup, char *co
 		pairing_free(pairing);
 		return NULL;
 	}
+	/* A case may name what the code does not. */
+	g_hash_table_foreach(sources->outside_symbols, copy_symbol, pairing->symbols);
 	if (pairing->setup)
 		g_hash_table_foreach(pairing->setup->program->symbols, copy_symbol,
 				     pairing->symbols);
@@ -252,15 +280,15 @@ void pairing_free(struct pairing *pairing)
 	g_free(pairing);
 }
 
-bool pairing_holds(const struct pairing *pairing, uint32_t address)
+bool pairing_is_near(const struct pairing *pairing, uint32_t address, uint32_t margin)
 {
 	const struct placement *placements[] = { pairing->variant, pairing->setup };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(placements) && placements[i]; i++)
 		for (size_t j = 0; j < placements[i]->object->section_count; j++)
-			if (((address - placements[i]->addresses[j]) &
+			if (((address + margin - placements[i]->addresses[j]) &
 			     pairing->target->cpu->address_mask) <
-			    placements[i]->object->sections[j].size)
+			    placements[i]->object->sections[j].size + 2 * margin)
 				return true;
 	return false;
 }
@@ -310,6 +338,15 @@ static void describe_symbol(void *name, void *value, void *json)
 	json_object_set_new(json, name, json_integer(*(const int64_t *)value));
 }
 
+static json_t *uncounted_return(const struct pairing *pairing)
+{
+	const struct target_cpu *cpu = pairing->target->cpu;
+	bool is_uncounted = pairing->variant->ends_before_return;
+
+	return json_pack("[ii]", is_uncounted * cpu->return_cycles,
+			 is_uncounted * cpu->return_accesses);
+}
+
 json_t *pairing_describe(const struct pairing *pairing)
 {
 	const GPtrArray *names = pairing->variant->exit_names;
@@ -321,6 +358,7 @@ json_t *pairing_describe(const struct pairing *pairing)
 	describe_lines(pairing, pairing->variant, lines);
 	if (pairing->setup)
 		describe_lines(pairing, pairing->setup, lines);
-	g_hash_table_foreach(pairing->symbols, describe_symbol, symbols);
-	return json_pack("{s:o, s:o, s:o}", "exits", exits, "symbols", symbols, "lines", lines);
+	g_hash_table_foreach(pairing->variant->program->symbols, describe_symbol, symbols);
+	return json_pack("{s:o, s:o, s:o, s:o}", "uncounted_return", uncounted_return(pairing),
+			 "exits", exits, "symbols", symbols, "lines", lines);
 }

@@ -11,12 +11,15 @@ struct sources {
 	const struct experiment *experiment;
 	const struct variant *variant;
 	const struct target *target;
-	GHashTable *defines; /* Those that need no label. */
+	GHashTable *defines;	     /* Those that need no label. */
+	GHashTable *outside_symbols; /* From its symbol files. */
+	char **outside_names;	     /* The exits and stubs. */
 	GHashTable *objects; /* From a path to its object, or to NULL if it cannot stand alone. */
 };
 
+/* Runs the variant's command, and reads its symbol files. */
 struct sources *sources_new(const struct experiment *experiment, const struct variant *variant,
-			    const struct target *target);
+			    const struct target *target, struct error *err);
 void sources_free(struct sources *sources);
 
 struct pairing {
@@ -33,8 +36,14 @@ struct pairing *pairing_new(struct sources *sources, const char *setup, char *co
 			    struct image *image, struct error *err);
 void pairing_free(struct pairing *pairing); /* Accepts NULL. */
 
-/* Whether an address is in one of its sections. */
-bool pairing_holds(const struct pairing *pairing, uint32_t address);
+/* Whether an address is in one of its sections, or within `margin` of one. */
+bool pairing_is_near(const struct pairing *pairing, uint32_t address, uint32_t margin);
+
+static inline bool pairing_holds(const struct pairing *pairing, uint32_t address)
+{
+	return pairing_is_near(pairing, address, 0);
+}
+
 /* The line that holds an address, or NULL. */
 const struct source_line *pairing_find_line(const struct pairing *pairing, uint32_t address);
 

@@ -1,10 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/build/placement.h"
 
+#include "client/build/exits.h"
 #include "client/build/space.h"
-#include "lib/job/plan.h"
-
-#define SHORT_BRANCH_SIZE 2
 
 /* Below this, users keep scratch variables that they name by equates. */
 #define FIRST_ZERO_PAGE_VARIABLE 0x10
@@ -14,8 +12,7 @@ struct placer {
 	const struct target *target;
 	struct image *image;
 	struct placement *placement;
-	int32_t *stub_offsets; /* From the start of the first section. */
-	uint32_t front, back;  /* What the stubs add before and after it. */
+	struct stub_layout stubs;
 };
 
 GArray *placement_ram_space(const struct target *target)
@@ -26,55 +23,6 @@ GArray *placement_ram_space(const struct target *target)
 		if (area->kind == AREA_RAM)
 			space_add(space, (struct range){ area->home, area->home + area->size - 1 });
 	return space;
-}
-
-static uint32_t stub_size(const struct placer *placer)
-{
-	const struct target_cpu *cpu = placer->target->cpu;
-
-	return (placer->request->is_setup ? 0 : cpu->end_mark_size) + cpu->word_size +
-	       cpu->address_size;
-}
-
-static int by_urgency(const void *left, const void *right)
-{
-	const struct object_exit *a = *(void *const *)left, *b = *(void *const *)right;
-
-	if (a->has_short_branch != b->has_short_branch)
-		return a->has_short_branch ? -1 : 1;
-	return (int)a->first_branch_offset - (int)b->first_branch_offset;
-}
-
-/* Stubs follow the code, but one goes before it if a short branch cannot reach that far. */
-static void lay_out_stubs(struct placer *placer)
-{
-	const struct object *object = placer->request->object;
-	uint32_t size = object->sections[0].size, stub = stub_size(placer);
-	uint32_t end = size + size % placer->target->cpu->word_size;
-	g_autoptr(GPtrArray) exits = g_ptr_array_new();
-
-	placer->stub_offsets[EXIT_NUMBER_END] = (int32_t)end;
-	end += stub;
-	for (size_t i = 0; i < object->exit_count; i++)
-		g_ptr_array_add(exits, &object->exits[i]);
-	g_ptr_array_sort(exits, by_urgency);
-	for (unsigned i = 0; i < exits->len; i++) {
-		const struct object_exit *exit = exits->pdata[i];
-		int32_t *offset = &placer->stub_offsets[EXIT_NUMBER_NAMED + (exit - object->exits)];
-
-		if (exit->has_short_branch &&
-		    end > exit->first_branch_offset + SHORT_BRANCH_SIZE + INT8_MAX) {
-			placer->front += stub;
-			*offset = -(int32_t)placer->front;
-		} else {
-			*offset = (int32_t)end;
-			end += stub;
-		}
-	}
-	for (size_t exit = EXIT_NUMBER_NAMED + object->exit_count;
-	     exit < placer->placement->exit_names->len; exit++, end += stub)
-		placer->stub_offsets[exit] = (int32_t)end;
-	placer->back = end - size;
 }
 
 static const uint32_t *fixed_origin(const struct placer *placer, size_t index)
@@ -90,8 +38,8 @@ static bool place_fixed(struct placer *placer, size_t index, uint32_t origin, st
 {
 	const struct target *target = placer->target;
 	const struct section *section = &placer->request->object->sections[index];
-	uint32_t front = index == 0 ? placer->front : 0;
-	uint32_t size = front + section->size + (index == 0 ? placer->back : 0);
+	uint32_t front = index == 0 ? placer->stubs.front : 0;
+	uint32_t size = front + section->size + (index == 0 ? placer->stubs.back : 0);
 	uint32_t first = (origin - front) & target->cpu->address_mask, home;
 	bool is_rom = machine_area(target->machine, first)->kind == AREA_ROM;
 
@@ -153,13 +101,13 @@ static bool place_floating(struct placer *placer, size_t index, struct error *er
 	const struct placement_request *request = placer->request;
 	const struct target *target = placer->target;
 	const struct section *section = &request->object->sections[index];
-	uint32_t front = index == 0 ? placer->front : 0;
+	uint32_t front = index == 0 ? placer->stubs.front : 0;
 	uint32_t offset = request->offsets ? request->offsets[index] : 0;
 	uint32_t alignment = MAX(section->alignment, PAGE_SIZE_BYTES);
 	enum code_place place = place_of(placer, section);
 	bool is_ram = place != PLACE_ROM;
 	struct space_request wanted = {
-		.size = front + section->size + (index == 0 ? placer->back : 0),
+		.size = front + section->size + (index == 0 ? placer->stubs.back : 0),
 		.alignment = alignment,
 		.phase = (offset - front) % alignment,
 		/* A store to the first page of ROM is more likely meant for a mapper than for code.
@@ -210,23 +158,6 @@ static bool place_sections(struct placer *placer, struct error *err)
 	return true;
 }
 
-static void write_stub(const struct placer *placer, size_t exit, uint8_t *bytes)
-{
-	const struct target *target = placer->target;
-	const struct target_cpu *cpu = target->cpu;
-
-	if (!placer->request->is_setup) {
-		/* The stub for a return is in the harness, and opens with the same mark. */
-		memcpy(bytes, target_firmware_at(target, target_header(target, HEADER_RETURNED)),
-		       cpu->end_mark_size);
-		bytes += cpu->end_mark_size;
-	}
-	target_put(target, bytes, cpu->word_size, cpu->jump_opcode);
-	target_put(target, bytes + cpu->word_size, cpu->address_size,
-		   target_header(target, HEADER_EXITS) +
-			   (uint32_t)exit * target_header(target, HEADER_EXIT_SIZE));
-}
-
 static void store(struct placer *placer, uint32_t address, const void *bytes, size_t size)
 {
 	uint32_t home;
@@ -238,21 +169,23 @@ static void store(struct placer *placer, uint32_t address, const void *bytes, si
 		image_write(placer->image, address, bytes, size);
 }
 
-static void store_sections(struct placer *placer)
+static bool store_sections(struct placer *placer, struct error *err)
 {
 	struct placement *placement = placer->placement;
 	const GPtrArray *contents = placement->program->contents;
-	uint32_t block_size = placer->front + placement->object->sections[0].size + placer->back;
+	uint32_t block_size =
+		placer->stubs.front + placement->object->sections[0].size + placer->stubs.back;
 	g_autofree uint8_t *block = g_malloc0(block_size);
 	size_t size;
 	const void *bytes = g_bytes_get_data(contents->pdata[0], &size);
 
 	if (size > 0)
-		memcpy(block + placer->front, bytes, size);
-	for (size_t exit = EXIT_NUMBER_END; exit < placement->exit_names->len; exit++)
-		write_stub(placer, exit, block + placer->front + placer->stub_offsets[exit]);
+		memcpy(block + placer->stubs.front, bytes, size);
+	if (!exits_write(placer->request, placement, placer->target, block + placer->stubs.front,
+			 err))
+		return false;
 	placement->block.first =
-		(placement->addresses[0] - placer->front) & placer->target->cpu->address_mask;
+		(placement->addresses[0] - placer->stubs.front) & placer->target->cpu->address_mask;
 	placement->block.last = placement->block.first + block_size - 1;
 	store(placer, placement->block.first, block, block_size);
 
@@ -260,6 +193,41 @@ static void store_sections(struct placer *placer)
 		bytes = g_bytes_get_data(contents->pdata[i], &size);
 		store(placer, placement->addresses[i], bytes, size);
 	}
+	return true;
+}
+
+/* A stub whose name has an address of its own, such as OSWRCH = &FFEE, is an RTS at that address.
+ */
+static bool store_addressed_stub(struct placer *placer, const char *name, struct error *err)
+{
+	const struct target *target = placer->target;
+	struct placement *placement = placer->placement;
+	uint32_t size = target->cpu->word_size, home;
+	struct error is_unused;
+	uint8_t bytes[sizeof(uint16_t)];
+	int64_t value;
+
+	if (!expression_evaluate(name, placement->program->symbols, &value, &is_unused))
+		return true;
+
+	uint32_t address = (uint32_t)value & target->cpu->address_mask;
+
+	g_ptr_array_add(placement->used_stubs, (char *)name);
+	if (range_holds(placement->block, address))
+		return g_ptr_array_find_with_equal_func(placement->exit_names, name,
+							names_are_equal, NULL) ||
+		       error_set(err, ERROR_INPUT, "the stub '%s' is already part of its code",
+				 name);
+	target_put(target, bytes, size, target->cpu->return_opcode);
+	if (!(target_find_ram(target, address, size, &home)
+		      ? space_take(placer->request->ram_space, home, size)
+		      : image_holds(placer->image, address, bytes, size) ||
+				range_holds(target->system_calls, address) ||
+				space_take(placer->image->space, address, size)))
+		return error_set(err, ERROR_INPUT, "the stub '%s' cannot go at $%X, in the %s",
+				 name, address, machine_area(target->machine, address)->name);
+	store(placer, address, bytes, size);
+	return true;
 }
 
 static bool place(struct placer *placer, struct error *err)
@@ -271,38 +239,34 @@ static bool place(struct placer *placer, struct error *err)
 		return error_set(err, ERROR_INPUT, "it has %u exits, and the limit is %u",
 				 placement->exit_names->len - EXIT_NUMBER_NAMED,
 				 most - EXIT_NUMBER_NAMED);
-	lay_out_stubs(placer);
+
 	if (!place_sections(placer, err))
 		return false;
 	for (size_t exit = EXIT_NUMBER_END; exit < placement->exit_names->len; exit++)
 		placement->stubs[exit] =
-			placement->addresses[0] + (uint32_t)placer->stub_offsets[exit];
+			placement->addresses[0] + (uint32_t)placer->stubs.offsets[exit];
 	placement->program = object_link(placement->object, placement->addresses,
 					 placement->stubs + EXIT_NUMBER_NAMED, err);
-	if (!placement->program)
+	if (!placement->program || !store_sections(placer, err))
 		return false;
-	for (size_t exit = placer->request->falls_to ? EXIT_NUMBER_END : EXIT_NUMBER_NAMED;
-	     exit < placement->exit_names->len; exit++)
-		if (!g_hash_table_contains(placement->program->symbols,
-					   placement->exit_names->pdata[exit]))
-			symbols_set(placement->program->symbols, placement->exit_names->pdata[exit],
-				    placement->stubs[exit]);
-	store_sections(placer);
+	for (char *const *name = placer->request->stubs; name && *name; name++)
+		if (!store_addressed_stub(placer, *name, err))
+			return false;
 	return true;
 }
 
-static GPtrArray *name_exits(const struct placement_request *request)
+bool placement_is_call(const struct placement *placement, size_t exit)
 {
-	GPtrArray *names = g_ptr_array_new();
+	for (char *const *name = placement->declared_stubs; name && *name; name++)
+		if (exit >= EXIT_NUMBER_NAMED &&
+		    names_are_equal(*name, placement->exit_names->pdata[exit]))
+			return true;
+	return false;
+}
 
-	g_ptr_array_add(names, (char *)EXIT_RETURN);
-	g_ptr_array_add(names, (char *)(request->falls_to ? request->falls_to : EXIT_END));
-	for (size_t i = 0; i < request->object->exit_count; i++)
-		g_ptr_array_add(names, request->object->exits[i].name);
-	for (char *const *name = request->declared_exits; name && *name; name++)
-		if (!g_ptr_array_find_with_equal_func(names, *name, g_str_equal, NULL))
-			g_ptr_array_add(names, *name);
-	return names;
+gboolean names_are_equal(const void *one, const void *other)
+{
+	return g_ascii_strcasecmp(one, other) == 0;
 }
 
 struct placement *placement_new(const struct placement_request *request, struct image *image,
@@ -311,15 +275,19 @@ struct placement *placement_new(const struct placement_request *request, struct 
 	struct placement *placement = g_new0(struct placement, 1);
 
 	placement->object = request->object;
-	placement->exit_names = name_exits(request);
+	placement->exit_names = exits_name(request);
+	placement->declared_stubs = request->stubs;
+	placement->used_stubs = g_ptr_array_new();
 	placement->addresses = g_new0(uint32_t, request->object->section_count);
 	placement->stubs = g_new0(uint32_t, placement->exit_names->len);
 	placement->loads = script_new();
 
-	g_autofree int32_t *stub_offsets = g_new0(int32_t, placement->exit_names->len);
-	struct placer placer = { request, image->target, image, placement, stub_offsets, 0, 0 };
+	struct placer placer = { request, image->target, image, placement,
+				 exits_lay_out(request, placement->exit_names, image->target) };
+	bool is_placed = place(&placer, err);
 
-	if (place(&placer, err))
+	g_free(placer.stubs.offsets);
+	if (is_placed)
 		return placement;
 	placement_free(placement);
 	return NULL;
@@ -333,6 +301,7 @@ void placement_free(struct placement *placement)
 	g_free(placement->addresses);
 	g_free(placement->stubs);
 	g_ptr_array_unref(placement->exit_names);
+	g_ptr_array_unref(placement->used_stubs);
 	g_array_unref(placement->loads);
 	g_free(placement);
 }

@@ -166,6 +166,30 @@ static bool add_same(struct cook *cook, const char *name, const char *value, str
 	return true;
 }
 
+static bool add_reads(struct cook *cook, const char *name, const char *value, struct error *err)
+{
+	struct location location;
+
+	cook->scope.wants_device = true;
+
+	g_autoptr(GBytes) data = read_assignment(cook, name, value, &location, err);
+
+	if (!data)
+		return false;
+
+	const uint8_t *bytes = g_bytes_get_data(data, NULL);
+
+	for (uint32_t lane = 0; lane < location.size; lane++) {
+		json_t *values = json_array();
+
+		for (size_t at = lane; at < g_bytes_get_size(data); at += location.size)
+			json_array_append_new(values, json_integer(bytes[at]));
+		json_array_append_new(cook->recipe->reads,
+				      json_pack("[io]", location.address + lane, values));
+	}
+	return true;
+}
+
 static bool read_items(struct cook *cook, const char *key, char *const *items, item_reader *read,
 		       struct error *err)
 {
@@ -193,7 +217,8 @@ static bool read_case(struct cook *cook, const struct variant *variant,
 	       read_items(cook, "set", test_case->set, set_memory, err) &&
 	       read_items(cook, "sweep", test_case->sweep, add_axis, err) &&
 	       read_items(cook, "expect", test_case->expect, add_expected, err) &&
-	       read_items(cook, "same", test_case->same, add_same, err);
+	       read_items(cook, "same", test_case->same, add_same, err) &&
+	       read_items(cook, "reads", test_case->reads, add_reads, err);
 }
 
 static void write_scripts(const struct cook *cook, const struct pairing *pairing)
@@ -250,6 +275,7 @@ struct recipe *recipe_new(const struct pairing *pairing, const struct variant *v
 	recipe->input_count = 1;
 	recipe->axes_json = json_array();
 	recipe->outputs_json = json_array();
+	recipe->reads = json_array();
 	if (!read_case(&cook, variant, test_case, registers, err)) {
 		recipe_free(recipe);
 		return NULL;
@@ -268,5 +294,6 @@ void recipe_free(struct recipe *recipe)
 	g_array_unref(recipe->report);
 	json_decref(recipe->axes_json);
 	json_decref(recipe->outputs_json);
+	json_decref(recipe->reads);
 	g_free(recipe);
 }

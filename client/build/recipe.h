@@ -20,6 +20,7 @@ struct recipe {
 	uint64_t used_pointers;		    /* Those that it relied on, as in struct item_scope. */
 
 	json_t *axes_json, *outputs_json;
+	json_t *reads; /* As lib/job/scripted_reads.h takes them. */
 	size_t output_size;
 	bool compares_writes;
 };

@@ -23,6 +23,7 @@ void rehearsal_free(struct rehearsal *rehearsal)
 {
 	g_clear_pointer(&rehearsal->result.write_digests, g_byte_array_unref);
 	ram_free(rehearsal->ram);
+	scripted_reads_free(rehearsal->reads);
 	g_free(rehearsal->core);
 	g_free(rehearsal);
 }
@@ -62,9 +63,12 @@ static void use_device(struct rehearsal *rehearsal, const struct area *area, uin
 /* Noise gets a polling loop to its end sooner or later, whatever it waits for. */
 static uint8_t read_device(struct rehearsal *rehearsal, const struct area *area, uint32_t address)
 {
+	uint8_t value = 0;
+
 	use_device(rehearsal, area, address);
-	if (area->flags & AREA_WRITE_ONLY)
-		return 0;
+	if (area->flags & AREA_WRITE_ONLY ||
+	    (is_timed(rehearsal) && scripted_reads_next(rehearsal->reads, address, &value)))
+		return value;
 	rehearsal->result.reads_devices = true;
 	if (!(area->flags & AREA_READS_MODELLED)) {
 		rehearsal_notice(rehearsal, SIGHT_DEVICE_READ, address);
@@ -75,6 +79,33 @@ static uint8_t read_device(struct rehearsal *rehearsal, const struct area *area,
 	return (uint8_t)(rehearsal->noise >> 24);
 }
 
+static void check_covered(struct rehearsal *rehearsal, uint32_t address)
+{
+	const struct placement *placement = rehearsal->pairing->variant;
+	const struct target_cpu *cpu = rehearsal->target->cpu;
+
+	for (size_t exit = EXIT_NUMBER_END; exit < placement->exit_names->len; exit++) {
+		uint32_t offset = (address - placement->stubs[exit]) & cpu->address_mask;
+
+		if (offset >= cpu->prefetch_size && offset < placement->stub_size &&
+		    pairing_holds(rehearsal->pairing, address))
+			rehearsal_notice(rehearsal, SIGHT_COVERED, address);
+	}
+}
+
+/* A page either side of the code is its own, since prefetches and dummy reads stray that far. */
+static void check_foreign(struct rehearsal *rehearsal, uint32_t address)
+{
+	const struct pairing *pairing = rehearsal->pairing;
+
+	if (address - rehearsal->pc + PAGE_SIZE_BYTES <= 2 * PAGE_SIZE_BYTES ||
+	    !is_timed(rehearsal) || range_holds(rehearsal->target->harness, address) ||
+	    range_holds(rehearsal->target->firmware_front, address))
+		return;
+	if (!pairing_is_near(pairing, address, PAGE_SIZE_BYTES))
+		rehearsal_notice(rehearsal, SIGHT_FOREIGN_ROM_READ, address);
+}
+
 uint8_t rehearsal_read(struct rehearsal *rehearsal, uint32_t address)
 {
 	const struct target *target = rehearsal->target;
@@ -82,8 +113,12 @@ uint8_t rehearsal_read(struct rehearsal *rehearsal, uint32_t address)
 	const GByteArray *rom = rehearsal->image->rom;
 	uint32_t offset = address & (target->rom.last - target->rom.first);
 
-	if (area->kind == AREA_ROM)
+	if (rehearsal->running && rehearsal->pairing->variant->has_inner_exits)
+		check_covered(rehearsal, address);
+	if (area->kind == AREA_ROM) {
+		check_foreign(rehearsal, address);
 		return offset < rom->len ? rom->data[offset] : target->cpu->filler[address % 2];
+	}
 	if (area->kind == AREA_RAM)
 		return *use_ram(rehearsal, area, address, RAM_READ);
 	return read_device(rehearsal, area, address);
@@ -92,9 +127,17 @@ uint8_t rehearsal_read(struct rehearsal *rehearsal, uint32_t address)
 static void write_device(struct rehearsal *rehearsal, const struct area *area, uint32_t address,
 			 uint8_t value)
 {
+	unsigned word = (unsigned)rehearsal->last_device_byte << 8 | value;
+
 	use_device(rehearsal, area, address);
 	if (!(area->flags & AREA_WRITES_MODELLED))
 		rehearsal_notice(rehearsal, SIGHT_DEVICE_WRITE, address);
+	if (address % 2 && word & AREA_SET_BITS && word & area->unmodelled_bits) {
+		rehearsal_notice(rehearsal, SIGHT_DEVICE_WRITE, address - 1);
+		rehearsal->result.is_untimed = true;
+	}
+	rehearsal->last_device_byte = value;
+	rehearsal->result.blits |= area->flags & AREA_WRITES_RAM;
 	if (area->master_bits & (AREA_ANY_VALUE | value))
 		rehearsal_notice(rehearsal, SIGHT_BUS_MASTER, address);
 	if (is_timed(rehearsal))
@@ -105,6 +148,8 @@ void rehearsal_write(struct rehearsal *rehearsal, uint32_t address, uint8_t valu
 {
 	const struct area *area = machine_area(rehearsal->target->machine, address);
 
+	if (rehearsal->running && rehearsal->pairing->variant->has_inner_exits)
+		check_covered(rehearsal, address);
 	rehearsal->path_digest = fold(rehearsal->path_digest, address);
 	if (area->kind == AREA_RAM) {
 		*use_ram(rehearsal, area, address, RAM_WRITTEN) = value;
@@ -118,28 +163,43 @@ void rehearsal_write(struct rehearsal *rehearsal, uint32_t address, uint8_t valu
 	}
 }
 
-static bool is_exit(const struct rehearsal *rehearsal, uint32_t pc)
+/* The exit or outside routine whose stub is here, or the number of exits. */
+static size_t find_stub(const struct rehearsal *rehearsal, uint32_t pc)
 {
 	const struct placement *placement = rehearsal->running;
+	size_t exit = EXIT_NUMBER_END;
 
-	for (size_t exit = EXIT_NUMBER_END; exit < placement->exit_names->len; exit++)
-		if (pc == (placement->stubs[exit] & rehearsal->target->cpu->address_mask))
-			return true;
-	return pc == rehearsal->return_address;
+	while (exit < placement->exit_names->len &&
+	       pc != (placement->stubs[exit] & rehearsal->target->cpu->address_mask))
+		exit++;
+	return exit;
 }
 
-bool rehearsal_continues(struct rehearsal *rehearsal, uint32_t pc, uint64_t clocks)
+static bool has_left(struct rehearsal *rehearsal, uint32_t pc)
 {
 	const struct target *target = rehearsal->target;
 	const struct placement *placement = rehearsal->running;
 	bool is_in_code = ((pc - placement->addresses[0]) & target->cpu->address_mask) <
 			  placement->object->sections[0].size;
 
-	pc &= target->cpu->address_mask;
+	if (is_in_code && !placement->has_inner_exits)
+		return false;
+
+	size_t exit = find_stub(rehearsal, pc);
+	bool is_stub = exit < placement->exit_names->len;
+
+	rehearsal->ending = is_stub || pc == rehearsal->return_address ? RUN_EXITED : RUN_CRASHED;
+	if (is_stub)
+		return !placement_is_call(placement, exit);
+	return (!is_in_code && range_holds(placement->block, pc)) ||
+	       (range_holds(target->harness, pc) && !range_holds(target->system_calls, pc));
+}
+
+bool rehearsal_continues(struct rehearsal *rehearsal, uint32_t pc, uint64_t clocks)
+{
+	pc &= rehearsal->target->cpu->address_mask;
 	rehearsal->clocks = clocks;
-	if (!is_in_code &&
-	    (range_holds(placement->block, pc) || range_holds(target->harness, pc))) {
-		rehearsal->ending = is_exit(rehearsal, pc) ? RUN_EXITED : RUN_CRASHED;
+	if (has_left(rehearsal, pc)) {
 		rehearsal->path_digest = fold(fold(rehearsal->path_digest, pc), (uint32_t)clocks);
 		return false;
 	}
@@ -185,11 +245,13 @@ static void launch(struct rehearsal *rehearsal, const struct op *op, uint64_t *c
 
 	if (!is_setup)
 		check_pointers(rehearsal);
+	scripted_reads_rewind(rehearsal->reads);
 	rehearsal->running = is_setup ? rehearsal->pairing->setup : rehearsal->pairing->variant;
 	rehearsal->return_address =
 		target_header(rehearsal->target, is_setup ? HEADER_EXITS : HEADER_RETURNED);
 	rehearsal->pc = op->a;
 	rehearsal->target->cpu->rehearse(rehearsal, op->a, rehearsal->return_address);
+	rehearsal->running = NULL;
 	*clocks += rehearsal->clocks;
 }
 
@@ -301,6 +363,9 @@ static void start(struct rehearsal *rehearsal)
 	memset(result, 0, sizeof(*result));
 	result->write_digests = g_byte_array_new_take(g_malloc0(digests_size), digests_size);
 
+	scripted_reads_free(rehearsal->reads);
+	rehearsal->reads = scripted_reads_new(recipe->reads);
+	rehearsal->running = NULL;
 	ram_reset(rehearsal->ram);
 	perform(rehearsal, recipe->loads);
 	perform(rehearsal, recipe->report);

@@ -8,11 +8,14 @@
  */
 
 #include "client/build/recipe.h"
+#include "lib/job/scripted_reads.h"
 
 enum sight_kind {
 	SIGHT_RESERVED,
+	SIGHT_COVERED, /* Bytes that lie under the stub of an exit. */
 	SIGHT_OWN_ROM_WRITE,
 	SIGHT_ROM_WRITE,
+	SIGHT_FOREIGN_ROM_READ,
 	SIGHT_DEVICE_READ,
 	SIGHT_DEVICE_WRITE,
 	SIGHT_BUS_MASTER,
@@ -31,6 +34,7 @@ struct rehearsal_result {
 	bool is_untimed;    /* The timed code touched an AREA_UNTIMED. */
 	bool is_steered;    /* What an unmodelled device answers changes the path. */
 	bool reads_devices; /* So the real passes may use RAM that these did not. */
+	bool blits;	    /* So RAM changes that the CPU did not write. */
 	bool went_astray;   /* It crashed or hung, and the same holds. */
 	const struct cpu_register *moved_pointer; /* One that was not as the recipe expected. */
 	uint8_t registers[PAGE_SIZE_BYTES];	  /* As the variant first found them. */
@@ -58,6 +62,8 @@ struct rehearsal {
 	} ending;
 	int device_value; /* What unmodelled devices answer; negative for noise. */
 	uint32_t noise;
+	struct scripted_reads *reads;
+	uint8_t last_device_byte;
 	uint32_t write_digest, path_digest;
 };
 

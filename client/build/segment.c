@@ -75,8 +75,13 @@ static void add_restoration(GArray *script, const struct rehearsal *rehearsal,
 
 	add_zeros(zeros, rehearsal, RAM_READ | RAM_WRITTEN, 0);
 	/* A path that was not rehearsed, or a blitter, can change more. */
-	if (rehearsal->result.reads_devices && !may_read_workspace)
+	if ((rehearsal->result.reads_devices || rehearsal->result.blits) && !may_read_workspace)
 		add_zeros(zeros, rehearsal, RAM_READ, RAM_WRITTEN | RAM_LOADED);
+	if (rehearsal->result.blits) {
+		script_add_script(script, zeros);
+		script_add_script(script, rehearsal->recipe->loads);
+		return;
+	}
 	for (unsigned i = 0; i < zeros->len; i++) {
 		const struct op *fill = &g_array_index(zeros, struct op, i);
 

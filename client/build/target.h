@@ -36,7 +36,10 @@ struct target_cpu {
 	unsigned spare_offset; /* An unused byte among the registers. */
 
 	unsigned end_mark_size;
-	uint32_t jump_opcode; /* A word, to be followed by an address. */
+	uint32_t return_opcode;
+	unsigned return_cycles, return_accesses;
+	unsigned prefetch_size; /* What is read at an instruction before it starts. */
+	uint32_t jump_opcode;	/* A word, to be followed by an address. */
 
 	/* Upper estimates of the harness's own time. */
 	unsigned op_clocks, moved_byte_clocks, sent_byte_clocks;
@@ -55,6 +58,7 @@ struct target {
 	struct range rom;
 	uint32_t rom_step; /* A ROM's size is a multiple of this power of two. */
 	struct range harness;
+	struct range system_calls; /* A part of that which it leaves empty, for stubs. */
 	uint32_t header_address;
 	/* The harness as linked for `linked_workspace`, and for the page after. */
 	const uint8_t *firmware, *firmware_end, *moved_firmware;

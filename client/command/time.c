@@ -6,6 +6,12 @@ enum {
 	OPTION_NAME = 0x100,
 	OPTION_CALLS_PER_FRAME,
 	OPTION_ENTRY,
+	OPTION_END,
+	OPTION_SYMBOLS,
+	OPTION_STUB,
+	OPTION_BINARY,
+	OPTION_DATA_PLACE,
+	OPTION_READS,
 	OPTION_DIALECT,
 	OPTION_PLACE,
 	OPTION_ORIGIN,
@@ -30,9 +36,16 @@ static const struct argp_option options[] = {
 	{ "define", 'D', "NAME[=VALUE]", .doc = "Define a symbol" },
 	{ "include", 'I', "DIR", .doc = "Look here for included files" },
 	{ "entry", OPTION_ENTRY, "LABEL", .doc = "Start here, and not at the first byte" },
+	{ "end", OPTION_END, "LABEL", .doc = "Stop here" },
+	{ "symbols", OPTION_SYMBOLS, "FILE",
+	  .doc = "Take names from a program's symbols or listing" },
+	{ "stub", OPTION_STUB, "NAME,...",
+	  .doc = "Outside routines that may be called, and only return" },
+	{ "binary", OPTION_BINARY, .doc = "The files are ELF, or raw bytes for --origin" },
 	{ "dialect", OPTION_DIALECT, "NAME",
 	  .doc = "The assembler that the files were written for" },
-	{ "place", OPTION_PLACE, "rom|ram", .doc = "Where the code runs" },
+	{ "place", OPTION_PLACE, "rom|ram|chip|slow", .doc = "Where the code runs" },
+	{ "data-place", OPTION_DATA_PLACE, "rom|ram|chip|slow", .doc = "Where its data lies" },
 	{ "origin", OPTION_ORIGIN, "ADDRESS", .doc = "The code's own address" },
 	{ "offset", OPTION_OFFSET, "[SEGMENT=]N",
 	  .doc = "Start the code, or a segment, N into a page" },
@@ -40,6 +53,8 @@ static const struct argp_option options[] = {
 	{ .doc = "Inputs:", .group = 2 },
 	{ "set", OPTION_SET, "PLACE=VALUE", .doc = "Set a register or memory before each pass" },
 	{ "sweep", OPTION_SWEEP, "PLACE=LO..HI[:STEP]", .doc = "Try every one of these values" },
+	{ "reads", OPTION_READS, "PLACE=VALUE,...",
+	  .doc = "What a device answers, read by read, on a virtual bench" },
 	{ "setup", OPTION_SETUP, "FILE", .doc = "Run this code, untimed, before each pass" },
 
 	{ .doc = "Checks:", .group = 3 },
@@ -66,6 +81,8 @@ static const char **single_option(struct snippet_options *given, int key)
 		{ OPTION_NAME, &given->name },
 		{ OPTION_CALLS_PER_FRAME, &given->calls_per_frame },
 		{ OPTION_ENTRY, &given->entry },
+		{ OPTION_END, &given->end },
+		{ OPTION_DATA_PLACE, &given->data_place },
 		{ OPTION_DIALECT, &given->dialect },
 		{ OPTION_PLACE, &given->place },
 		{ OPTION_ORIGIN, &given->origin },
@@ -88,10 +105,16 @@ static char ***list_option(struct snippet_options *given, int key)
 		int key;
 		char ***items;
 	} lists[] = {
-		{ 'D', &given->defines },	   { 'I', &given->include_dirs },
-		{ OPTION_OFFSET, &given->offset }, { OPTION_SET, &given->set },
-		{ OPTION_SWEEP, &given->sweep },   { OPTION_EXPECT, &given->expect },
+		{ 'D', &given->defines },
+		{ 'I', &given->include_dirs },
+		{ OPTION_OFFSET, &given->offset },
+		{ OPTION_SET, &given->set },
+		{ OPTION_SWEEP, &given->sweep },
+		{ OPTION_EXPECT, &given->expect },
 		{ OPTION_SAME, &given->same },
+		{ OPTION_READS, &given->reads },
+		{ OPTION_SYMBOLS, &given->symbol_files },
+		{ OPTION_STUB, &given->stubs },
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
@@ -126,6 +149,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
 		append(list, argument);
 	else if (key == OPTION_VARYING)
 		given->is_varying = true;
+	else if (key == OPTION_BINARY)
+		given->is_binary = true;
 	else
 		return ARGP_ERR_UNKNOWN;
 	return 0;

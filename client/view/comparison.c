@@ -224,6 +224,7 @@ void print_comparison(const struct comparison *comparison)
 	}
 	print_sweeps(comparison);
 	print_frame_cost(comparison);
+	print_reading(comparison);
 	print_notes(comparison);
 	print_winner(comparison);
 }

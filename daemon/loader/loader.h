@@ -3,6 +3,8 @@
 
 /* A loader puts a ROM in front of the console's CPU. To add one, list its table in loader.c. */
 
+#include <jansson.h>
+
 #include "daemon/rig/driver.h"
 #include "lib/rom/rom.h"
 
@@ -26,6 +28,8 @@ struct loader_driver {
 	bool (*load)(void *loader, const struct rom *rom, struct error *err);
 	bool (*start)(void *loader, struct error *err);
 	void (*close)(void *loader); /* Lets go of reset. */
+
+	void (*script_reads)(void *loader, json_t *reads); /* NULL for a real device. */
 
 	/* Lets go of a reset that a dead process held. NULL if this loader never holds one. */
 	bool (*release)(const struct bench_config *bench, struct error *err);

@@ -55,6 +55,7 @@ static enum reader_state run(struct attempt *attempt, const struct plan_image *i
 	struct mark_sink sink = { machine->launch_accesses, reader_take_mark, is_reading, reader };
 	enum reader_state state = READER_FAILED;
 
+	bench_script_reads(attempt->measurement->bench, image->reads);
 	memcpy(rom + image->first_case_offset, &first_case, sizeof(first_case));
 	if (run_for_marks(attempt->measurement, rom, size, &sink, err))
 		state = reader_advance(reader, 0);
@@ -110,4 +111,15 @@ static json_t *measure(struct measurement *measurement, struct error *err)
 	return results;
 }
 
-const struct job_kind kind_cases = { PLAN_KIND_CASES, .measure = measure };
+static bool check(const struct plan *plan, const struct bench_config *bench, struct error *err)
+{
+	for (size_t i = 0; i < plan->roms->len; i++)
+		if (json_array_size(plan->images[i].reads) > 0 && !bench->is_virtual)
+			return error_set(err, ERROR_INPUT,
+					 "bench '%s' has real devices, and only a virtual bench "
+					 "takes scripted `reads`",
+					 bench->name);
+	return true;
+}
+
+const struct job_kind kind_cases = { PLAN_KIND_CASES, check, measure };

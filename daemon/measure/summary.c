@@ -167,7 +167,7 @@ static json_t *series_json(const struct series_tally *part)
 		totals.all.note = "is declared broken, but it works";
 	return json_pack(
 		"{s:s, s:s, s:s, s:b, s:b, s:b, s:b, s:O, s:s, s:I, s:I, s:O, s:s?, s:s?, s:i, s:o,"
-		" s:o, s:o, s:o, s:o}",
+		" s:o, s:o, s:o, s:o, s:O?}",
 		"variant", variant->name, "case", series->case_name, "verdict",
 		verdict_name(all->verdict), "broken", series->is_broken, "passed",
 		is_ok == !series->is_broken, "confirmed", part->passes > 0 && !series->is_varying,
@@ -176,7 +176,8 @@ static json_t *series_json(const struct series_tally *part)
 		variant->zero_page, "exit", all->exit, "note", all->note, "passes", part->passes,
 		"cycles", figure_json(&all->cycles), "elapsed", figure_json(&all->elapsed),
 		"accesses", figure_json(&all->accesses), "histogram",
-		histogram_json(part->histogram), "sweep", sweep_json(part, &totals));
+		histogram_json(part->histogram), "sweep", sweep_json(part, &totals), "details",
+		variant->details);
 }
 
 json_t *summary_of(const struct tally *tally)

@@ -109,6 +109,16 @@ static void add_passes(struct tally *tally, struct series_tally *part, struct ou
 	const struct plan_findings *findings = &part->series->findings;
 	bool has_elapsed = !(tally->is_simulated && findings->is_untimed);
 	bool has_cycles = !findings->hidden_cycles;
+	const struct plan_segment *segment = record->segment;
+	bool leaves_out_return =
+		segment->return_cycles > 0 && strcmp(outcome->exit, EXIT_RETURN) == 0;
+
+	/* Only on a 6502 is an RTS sure to have no waits. */
+	if (leaves_out_return && tally->plan->machine->cpu == CPU_68000) {
+		has_elapsed = false;
+		outcome->note = "ends at an RTS with no room after it for an end mark, so elapsed "
+				"is unknown";
+	}
 
 	for (unsigned pass = 0; pass < record->pass_count; pass++)
 		if (!record->spans[pass].cycles_known) {
@@ -116,7 +126,15 @@ static void add_passes(struct tally *tally, struct series_tally *part, struct ou
 			outcome->note = "starts a DMA, so the wiring cannot show its cycles";
 		}
 	for (unsigned pass = 0; pass < record->pass_count; pass++) {
-		const struct span *span = &record->spans[pass];
+		struct span counted = record->spans[pass];
+		const struct span *span = &counted;
+
+		if (leaves_out_return) {
+			counted.cycles -= (uint64_t)segment->return_cycles;
+			counted.elapsed -= (uint64_t)segment->return_cycles;
+			counted.accesses -= (uint64_t)segment->return_accesses;
+		}
+
 		struct bin bin = { BIN_UNKNOWN, BIN_UNKNOWN, 0 };
 
 		if (has_cycles) {

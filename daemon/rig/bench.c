@@ -108,6 +108,12 @@ void bench_on_wait(struct bench *bench, void (*on_wait)(void *context), void *co
 	bench->wait_context = context;
 }
 
+void bench_script_reads(struct bench *bench, json_t *reads)
+{
+	if (bench->loader_driver->script_reads)
+		bench->loader_driver->script_reads(bench->loader, reads);
+}
+
 bool bench_load(struct bench *bench, const uint8_t *file, size_t size, struct error *err)
 {
 	bench_stop(bench);

@@ -6,6 +6,8 @@
  * load, start, any number of reads, stop; a bench takes many runs.
  */
 
+#include <jansson.h>
+
 #include "daemon/rig/config.h"
 
 /*
@@ -26,6 +28,8 @@ void bench_on_wait(struct bench *bench, void (*on_wait)(void *context), void *co
  * be in any form of lib/rom/rom.h. One that the loader cannot take is ERROR_INPUT.
  */
 bool bench_load(struct bench *bench, const uint8_t *file, size_t size, struct error *err);
+/* From now on, timed code gets these answers from devices. Only a virtual bench can give any. */
+void bench_script_reads(struct bench *bench, json_t *reads);
 /* Starts the capture, and then the ROM. A ROM that is slow to start may fail in bench_read(). */
 bool bench_start(struct bench *bench, struct error *err);
 /* Waits for the next samples, which are valid until the next call. Any loss is a rig fault. */

@@ -188,6 +188,8 @@ G_GNUC_NO_INLINE static uint16_t read_anything(struct m68k *cpu, uint32_t addres
 	cycle.stalls = count_waits(amiga, bank);
 	cpu->clock += cycle.stalls;
 	cycle.data = read_bank(amiga, bank, address);
+	if (G_UNLIKELY(amiga->console.reads))
+		cycle.data = console_read_word(&amiga->console, address, access, cycle.data);
 	if (G_UNLIKELY(access & M68K_LOCKED))
 		amiga->tas = cycle;
 	else

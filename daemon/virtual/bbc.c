@@ -114,7 +114,8 @@ static uint8_t bus_read(struct m6502 *cpu, uint16_t address)
 
 	if (address >= RAM_SIZE && (address < ROM_START || is_device(address)))
 		return show_any_cycle(bbc, TRUE_READ, address,
-				      is_tube(address) ? TUBE_OPEN_BUS : 0);
+				      console_read_byte(&bbc->console, address,
+							is_tube(address) ? TUBE_OPEN_BUS : 0));
 	data = address < RAM_SIZE ? bbc->ram[address] : bbc->console.rom[address - ROM_START];
 	if (bbc->console.watch)
 		return show_any_cycle(bbc, TRUE_READ, address, data);

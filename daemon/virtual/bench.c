@@ -52,6 +52,11 @@ static bool loader_start(void *loader, struct error *err)
 	return true;
 }
 
+static void loader_script_reads(void *loader, json_t *reads)
+{
+	console_script_reads(((struct virtual_bench *)loader)->console, reads);
+}
+
 static void loader_close(void *loader)
 {
 	struct virtual_bench *bench = loader;
@@ -101,6 +106,7 @@ const struct loader_driver loader_virtual = {
 	.load = loader_load,
 	.start = loader_start,
 	.close = loader_close,
+	.script_reads = loader_script_reads,
 };
 
 const struct analyzer_driver analyzer_virtual = {

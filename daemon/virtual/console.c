@@ -41,6 +41,7 @@ void console_free(struct console *console)
 	if (!console)
 		return;
 	sampler_clear(&console->sampler);
+	console_script_reads(console, NULL);
 	g_free(console->watch);
 	g_free(console->rom);
 	g_free(console);

@@ -6,6 +6,8 @@
  * that the standard wiring would show. Time passes only while samples are taken.
  */
 
+#include <jansson.h>
+
 #include "lib/machine/machine.h"
 
 /* Stored with every simulated result. Raise it when a model's timing changes. */
@@ -26,6 +28,9 @@ void console_free(struct console *console); /* Accepts NULL. */
 /* Copies a ROM file: iNES for the NES, and else a plain image of the cartridge or the socket. */
 bool console_insert(struct console *console, const uint8_t *rom, size_t size, struct error *err);
 void console_set_state(struct console *console, enum console_state state);
+
+/* Between a begin and an end mark, devices answer as lib/job/scripted_reads.h says. Takes NULL. */
+void console_script_reads(struct console *console, json_t *reads);
 
 /* Gives the next `size` bytes of samples, in the wiring's own channel order, rate and width. */
 void console_sample(struct console *console, uint8_t *samples, size_t size);

@@ -162,7 +162,8 @@ G_GNUC_NO_INLINE static uint16_t read_anything(struct m68k *cpu, uint32_t addres
 		lock_up(md, address);
 		return 0;
 	} else {
-		data = megadrive_devices_read(&md->devices, address);
+		data = console_read_word(&md->console, address, access,
+					 megadrive_devices_read(&md->devices, address));
 		waits = device_waits(md, address);
 		strobes |= time_strobe(address);
 	}

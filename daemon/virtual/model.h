@@ -21,7 +21,8 @@ struct console {
 	uint64_t start_clock; /* When reset ends, for a ROM that has yet to start. */
 	bool started;
 
-	struct watch *watch; /* NULL unless a test is watching. */
+	struct scripted_reads *reads; /* NULL unless a job has some, which also sets a watch. */
+	struct watch *watch;	      /* NULL unless a test is watching. */
 	void (*on_cycle)(struct watch *watch, const struct true_cycle *cycle);
 };
 
@@ -46,6 +47,11 @@ struct console_model {
 };
 
 extern const struct console_model megadrive_model, nes_model, amiga_model, bbc_model;
+
+/* What a device's byte or word reads as, given what the model says. */
+uint8_t console_read_byte(struct console *console, uint32_t address, uint8_t modelled);
+uint16_t console_read_word(struct console *console, uint32_t address, unsigned access,
+			   uint16_t modelled);
 
 static inline bool console_is_pal(const struct console *console)
 {

@@ -90,6 +90,7 @@ static uint8_t read_device(struct nes *nes, uint16_t address)
 	} else if (nes->cart_drives_open_bus) {
 		data = (uint8_t)(address >> 8);
 	}
+	data = console_read_byte(&nes->console, address, data);
 	/* The APU's status never leaves the chip. */
 	show_read(nes, address, address == APU_STATUS ? nes->open_bus : data);
 	return data;

@@ -2,6 +2,8 @@
 #include "daemon/virtual/truth.h"
 
 #include "daemon/virtual/model.h"
+#include "lib/cpu/m68k.h"
+#include "lib/job/scripted_reads.h"
 
 /* On both CPUs, an end mark's instruction makes three accesses before the mark itself. */
 #define END_MARK_ACCESSES 3
@@ -14,6 +16,7 @@ struct tally {
 struct watch {
 	struct truth_config config;
 	const struct console_marks *marks;
+	struct scripted_reads *reads;
 	bool in_span;
 	unsigned launch_left;
 	uint64_t span_start;
@@ -72,6 +75,8 @@ static void watch_cycle(struct watch *watch, const struct true_cycle *cycle)
 		watch->in_span = false;
 	} else if (may_mark && cycle->address == marks->begin) {
 		watch->in_span = true;
+		if (watch->reads)
+			scripted_reads_rewind(watch->reads);
 		watch->launch_left = watch->config.launch_accesses;
 		start_span(watch, cycle);
 	} else if (may_mark && marks->begin == marks->end && cycle->address == marks->begin + 1) {
@@ -87,6 +92,36 @@ void console_watch(struct console *console, const struct truth_config *config)
 	console->watch = g_new(struct watch, 1);
 	*console->watch = (struct watch){ .config = *config, .marks = &console->model->marks };
 	console->on_cycle = watch_cycle;
+}
+
+void console_script_reads(struct console *console, json_t *reads)
+{
+	if (console->reads)
+		g_clear_pointer(&console->watch, g_free);
+	g_clear_pointer(&console->reads, scripted_reads_free);
+	if (json_array_size(reads) == 0)
+		return;
+	console_watch(console, &(struct truth_config){ 0 });
+	console->reads = console->watch->reads = scripted_reads_new(reads);
+}
+
+uint8_t console_read_byte(struct console *console, uint32_t address, uint8_t modelled)
+{
+	if (console->reads && console->watch->in_span)
+		scripted_reads_next(console->reads, address, &modelled);
+	return modelled;
+}
+
+uint16_t console_read_word(struct console *console, uint32_t address, unsigned access,
+			   uint16_t modelled)
+{
+	uint8_t upper = (uint8_t)(modelled >> 8), lower = (uint8_t)modelled;
+
+	if (access & M68K_UPPER)
+		upper = console_read_byte(console, address, upper);
+	if (access & M68K_LOWER)
+		lower = console_read_byte(console, address + 1, lower);
+	return (uint16_t)(upper << 8 | lower);
 }
 
 void console_set_spikes(struct console *console, struct spikes spikes)

@@ -8,6 +8,7 @@
 	.equ	CIA_A_INTERRUPTS, 0xbfed01
 	.equ	CIA_B_INTERRUPTS, 0xbfdd00
 	.equ	DMACONR, 0xdff002
+	.equ	VPOSW, 0xdff02a
 	.equ	DMACON, 0xdff096
 	.equ	INTENA, 0xdff09a
 	.equ	INTREQ, 0xdff09c
@@ -43,6 +44,7 @@
 	move.w	#0x7fff,DMACON
 	move.w	#0x7fff,INTREQ
 	move.w	#0x0200,BPLCON0
+	move.w	#0x8000,VPOSW	| Long fields, whichever kind a reset left.
 	.endm
 
 | The 68000 starts from the first two, which a Kickstart also uses as its signature and a jump.

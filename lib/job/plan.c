@@ -41,10 +41,10 @@ static bool read_bytes(const char *base64, size_t size, GBytes **bytes, const ch
 
 static bool read_variant(struct plan_variant *variant, json_t *json, struct error *err)
 {
-	return unpack(json, err, "{s:s, s:s, s:I, s:I, s:o, s?s}", "name", &variant->name,
-		      "code_hash", &variant->code_hash, "bytes", &variant->bytes, "ram",
-		      &variant->ram, "zero_page", &variant->zero_page, "over_budget",
-		      &variant->over_budget) &&
+	return unpack(json, err, "{s?o, s:s, s:s, s:I, s:I, s:o, s?s}", "details",
+		      &variant->details, "name", &variant->name, "code_hash", &variant->code_hash,
+		      "bytes", &variant->bytes, "ram", &variant->ram, "zero_page",
+		      &variant->zero_page, "over_budget", &variant->over_budget) &&
 	       require(json_is_integer(variant->zero_page) || json_is_null(variant->zero_page),
 		       "zero_page", err);
 }
@@ -173,7 +173,8 @@ static bool read_segment(const struct plan *plan, struct plan_segment *segment, 
 		    &segment->input_count, "passes", &segment->passes, "has_setup",
 		    &segment->has_setup) ||
 	    !require(within(series, 0, (json_int_t)plan->series_count - 1), "series", err) ||
-	    !unpack(json_array_get(programs, (size_t)program), err, "{s:o, s:o}", "exits",
+	    !unpack(json_array_get(programs, (size_t)program), err, "{s?[II], s:o, s:o}",
+		    "uncounted_return", &segment->return_cycles, &segment->return_accesses, "exits",
 		    &segment->exits, "lines", &segment->lines))
 		return false;
 	segment->series = &plan->series[series];
@@ -194,11 +195,11 @@ static bool read_image(const struct plan *plan, struct plan_image *image, json_t
 	size_t size;
 	const void *rom = g_bytes_get_data(image->rom, &size);
 
-	if (!unpack(json, err, "{s:s, s:s, s:I, s:[III], s:F, s:o, s:o}", "rom", &hash, "identity",
-		    &identity, "first_case_offset", &image->first_case_offset, "calibration",
-		    &image->calibration_cycles, &image->calibration_min_elapsed,
-		    &image->calibration_max_elapsed, "max_idle_s", &image->max_idle_s, "programs",
-		    &programs, "segments", &segments) ||
+	if (!unpack(json, err, "{s?o, s:s, s:s, s:I, s:[III], s:F, s:o, s:o}", "reads",
+		    &image->reads, "rom", &hash, "identity", &identity, "first_case_offset",
+		    &image->first_case_offset, "calibration", &image->calibration_cycles,
+		    &image->calibration_min_elapsed, &image->calibration_max_elapsed, "max_idle_s",
+		    &image->max_idle_s, "programs", &programs, "segments", &segments) ||
 	    !require(strcmp(hash_bytes(rom, size).hex, hash) == 0, "rom", err) ||
 	    !require(within(image->first_case_offset, 0, (json_int_t)size - 4), "first_case_offset",
 		     err) ||

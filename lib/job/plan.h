@@ -32,6 +32,7 @@ struct plan_variant {
 	const char *code_hash;
 	json_int_t bytes, ram;
 	json_t *zero_page;	 /* An integer or null. */
+	json_t *details;	 /* For its results: the dialect, stubs and notes. May be NULL. */
 	const char *over_budget; /* Which size is. */
 };
 
@@ -85,6 +86,7 @@ struct plan_segment {
 	uint32_t first_case;
 	json_int_t first_input, input_count, passes;
 	int has_setup;
+	json_int_t return_cycles, return_accesses; /* To leave out, where timing ends at an RTS. */
 	json_t *exits; /* Names, by the number that the harness reports. */
 	json_t *lines; /* [[address, size, file, line], ...] */
 };
@@ -94,6 +96,7 @@ struct plan_image {
 	GBytes *identity;
 	json_int_t first_case_offset; /* Of four bytes in the ROM, the highest first. */
 	json_int_t calibration_cycles, calibration_min_elapsed, calibration_max_elapsed;
+	json_t *reads;	   /* As lib/job/scripted_reads.h takes them. May be NULL. */
 	double max_idle_s; /* The longest that the harness itself may go without a mark. */
 	struct plan_segment *segments;
 	size_t segment_count;

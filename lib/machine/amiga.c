@@ -11,6 +11,12 @@ static const struct area areas[] = {
 	{ 0xbfd000, 0xbfefff, AREA_DEVICE, "CIAs", .flags = AREA_WRITES_MODELLED },
 	{ 0xdff002, 0xdff007, AREA_DEVICE, "DMA status and beam counters", .flags = MODELLED },
 	{ 0xdff01c, 0xdff01f, AREA_DEVICE, "interrupt status", .flags = MODELLED },
+	{ 0xdff058, 0xdff059, AREA_DEVICE, "blitter",
+	  .flags = AREA_WRITES_MODELLED | AREA_WRITES_RAM },
+	{ 0xdff096, 0xdff097, AREA_DEVICE, "Copper, sprite, audio or disk DMA bits",
+	  AREA_WRITES_MODELLED, .unmodelled_bits = 0xbf },
+	{ 0xdff09a, 0xdff09b, AREA_DEVICE, "interrupt enable", AREA_WRITES_MODELLED,
+	  .unmodelled_bits = 0x4000 },
 	{ 0xdff000, 0xdff1ff, AREA_DEVICE, "custom chips", .flags = AREA_WRITES_MODELLED },
 	{ 0x000000, UINT32_MAX, AREA_DEVICE, "unmapped space", .flags = AREA_UNTIMED },
 };

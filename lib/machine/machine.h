@@ -45,10 +45,14 @@ enum area_flags {
 	AREA_WRITE_ONLY = 1 << 2,
 	/* The virtual bench answers a read as the real chip would. */
 	AREA_READS_MODELLED = 1 << 3,
+	/* A write starts something that changes RAM. */
+	AREA_WRITES_RAM = 1 << 4,
 };
 
 /* Writing any value starts the area's bus master. */
 #define AREA_ANY_VALUE 0x100
+/* The Amiga's registers set the other bits of a word that has this one, and else clear them. */
+#define AREA_SET_BITS 0x8000
 
 struct area {
 	uint32_t first, last;
@@ -57,6 +61,7 @@ struct area {
 	unsigned flags;
 	/* Writing one of these bits may start a bus master whose stalls the wiring cannot show. */
 	unsigned master_bits;
+	unsigned unmodelled_bits; /* Setting one starts what a virtual bench does not model. */
 	uint32_t size; /* RAM repeats through its area; `home` is where the usual copy starts. */
 	uint32_t home;
 };

@@ -27,6 +27,7 @@ const struct target target_amiga = {
 	.rom = { 0xfc0000, 0xffffff },
 	.rom_step = 0x40000,
 	.harness = { 0xfce000, 0xfcffff },
+	.system_calls = { 1, 0 },
 	.header_address = 0xfce110,
 	.firmware = amiga_firmware,
 	.firmware_end = amiga_firmware_end,

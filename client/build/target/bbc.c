@@ -13,6 +13,7 @@ const struct target target_bbc = {
 	.rom = { 0xc000, 0xffff },
 	.rom_step = 0x4000,
 	.harness = { 0xf3f0, 0xffff },
+	.system_calls = { 0xff00, 0xfff9 },
 	.header_address = 0xf400,
 	.firmware = bbc_firmware,
 	.firmware_end = bbc_firmware_end,

@@ -28,6 +28,7 @@ const struct target target_megadrive = {
 	.rom = { 0, 0x3fffff },
 	.rom_step = 0x20000,
 	.harness = { 0xe000, 0xffff },
+	.system_calls = { 1, 0 },
 	.header_address = 0xe010,
 	.firmware = megadrive_firmware,
 	.firmware_end = megadrive_firmware_end,

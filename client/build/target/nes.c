@@ -22,6 +22,7 @@ const struct target target_nes = {
 	.rom = { 0x8000, 0xffff },
 	.rom_step = 0x8000,
 	.harness = { 0xf3f0, 0xffff },
+	.system_calls = { 0xff00, 0xfff9 },
 	.header_address = 0xf400,
 	.firmware = nes_firmware,
 	.firmware_end = nes_firmware_end,

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* A variant that the user's own assembler or compiler made. */
+
+#include "client/asm/object.h"
+#include "client/build/target.h"
+#include "client/experiment.h"
+
+/* Runs a variant's command, if it has one, with the shell and in the experiment's folder. */
+bool binary_make(const struct experiment *experiment, const struct variant *variant,
+		 const struct machine *machine, struct error *err);
+
+/* Reads raw bytes or a linked ELF file. An ELF file's own names are added to `symbols`. */
+struct object *binary_load(const struct variant *variant, GHashTable *symbols, struct error *err);
