@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "lib/machine/machine.h"
 
-const struct machine *const machines[] = { &machine_megadrive, &machine_nes, &machine_bbc, NULL };
+const struct machine *const machines[] = { &machine_megadrive, &machine_nes, &machine_amiga,
+					   &machine_bbc, NULL };
 
 const struct machine *machine_find(const char *name, struct error *err)
 {

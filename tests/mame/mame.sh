@@ -7,6 +7,11 @@ PATH=$PATH:/usr/games
 case $1 in
 megadrive) system=(genesis -cart "$2") ;;
 nes) system=(nes -cart "$2") ;;
+amiga)
+	mkdir -p roms/a500
+	cp "$2" roms/a500/315093-02.u2
+	system=(a500 -rompath roms -kbd "")
+	;;
 bbc)
 	# The harness takes the MOS's place, and needs nothing from the other ROMs.
 	mkdir -p roms/bbcb

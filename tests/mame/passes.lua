@@ -10,6 +10,7 @@
 ---@type table<string, Wiring>
 local wirings = {
 	genesis = { clock_hz = 7670453, overhead = 20 + 20, mark = 0xa13000 },
+	a500 = { clock_hz = 7093790, overhead = 20 + 20, mark = 0x800000 },
 	nes = { clock_hz = 1789772, overhead = 5 + 4, mark = 0x4800 },
 	bbcb = { clock_hz = 2000000, overhead = 5 + 4, mark = 0xfee8 },
 }
@@ -53,9 +54,18 @@ local function on_byte(byte)
 	end
 end
 
-local function tap_68000()
-	local bits = 1 ---@type integer
+local bits = 1 ---@type integer
 
+---@param address integer
+local function on_data_mark(address)
+	bits = bits << 2 | (address >> 1 & 3)
+	if bits > 0xff then
+		on_byte(bits & 0xff)
+		bits = 1
+	end
+end
+
+local function tap_megadrive()
 	-- MAME makes no access for MOVEM with an empty list, so watch it fetch its address instead.
 	taps = {
 		space:install_read_tap(0, 0x3fffff, "begin and end", function(address, data)
@@ -63,13 +73,15 @@ local function tap_68000()
 				(data == 0x3008 and on_begin or on_end)()
 			end
 		end),
-		space:install_read_tap(wiring.mark, wiring.mark + 7, "data", function(address)
-			bits = bits << 2 | (address >> 1 & 3)
-			if bits > 0xff then
-				on_byte(bits & 0xff)
-				bits = 1
-			end
-		end),
+		space:install_read_tap(wiring.mark, wiring.mark + 7, "data", on_data_mark),
+	}
+end
+
+local function tap_amiga()
+	taps = {
+		space:install_write_tap(wiring.mark, wiring.mark + 1, "begin", on_begin),
+		space:install_write_tap(wiring.mark + 2, wiring.mark + 3, "end", on_end),
+		space:install_read_tap(wiring.mark, wiring.mark + 7, "data", on_data_mark),
 	}
 end
 
@@ -85,8 +97,5 @@ local function tap_6502()
 	end)
 end
 
-if manager.machine.system.name == "genesis" then
-	tap_68000()
-else
-	tap_6502()
-end
+local tappers = { genesis = tap_megadrive, a500 = tap_amiga, nes = tap_6502, bbcb = tap_6502 }
+tappers[manager.machine.system.name]()

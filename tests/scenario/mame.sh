@@ -37,6 +37,6 @@ agree() {
 
 agree dispatch/two megadrive
 agree dispatch/three megadrive
-agree dispatch/five megadrive
+agree dispatch/three amiga
 agree dot-plotter nes
 agree dot-plotter bbc

@@ -32,16 +32,23 @@ struct trial {
 	uint64_t cycles, accesses;
 };
 
+static uint32_t ram_start(const struct trial *trial)
+{
+	return trial->machine == &machine_megadrive ? 0xff0000 : 0;
+}
+
 static bool is_plain_ram(const struct trial *trial, uint32_t address)
 {
 	if (trial->machine->cpu == CPU_68000)
-		return address >= 0xff0000 && address < 0xff7b00;
+		return address >= ram_start(trial) + 0x100 && address < ram_start(trial) + 0x7b00;
 	return address < 0x800 && (address < 0x1f0 || address > 0x1ff);
 }
 
 static uint8_t read_byte(struct trial *trial, uint32_t address)
 {
-	static const uint8_t m68k_stub[] = { 0x4c, 0xb9, 0, 0 }, m6502_stub[] = { 0x8d };
+	static const uint8_t m6502_stub[] = { 0x8d };
+	bool is_amiga = trial->machine == &machine_amiga;
+	const uint8_t m68k_stub[] = { is_amiga ? 0x48 : 0x4c, 0xb9, 0, is_amiga };
 	bool is_68000 = trial->machine->cpu == CPU_68000;
 	uint32_t offset = address - trial->origin;
 
@@ -71,12 +78,13 @@ static uint16_t m68k_read(struct m68k *cpu, uint32_t address, unsigned access)
 static void m68k_write(struct m68k *cpu, uint32_t address, unsigned access, uint16_t data)
 {
 	struct trial *trial = cpu->context;
+	/* The Mega Drive's RAM ignores the write of TAS. */
+	bool is_obeyed = !(access & M68K_LOCKED) || trial->machine != &machine_megadrive;
 
 	trial->accesses++;
-	/* The Mega Drive's RAM ignores the write of TAS. */
-	if (access & M68K_UPPER && !(access & M68K_LOCKED))
+	if (access & M68K_UPPER && is_obeyed)
 		write_byte(trial, address, (uint8_t)(data >> 8));
-	if (access & M68K_LOWER && !(access & M68K_LOCKED))
+	if (access & M68K_LOWER && is_obeyed)
 		write_byte(trial, address + 1, (uint8_t)data);
 }
 
@@ -90,7 +98,7 @@ static bool run_m68k(struct trial *trial)
 	m68k_set_sr(cpu, 0x2700);
 	for (unsigned n = 0; n < 8; n++) {
 		cpu->d[n] = trial->registers[n];
-		cpu->a[n] = n < 7 ? 0xff0800 + n * 0x1000 : 0xff7bfc;
+		cpu->a[n] = ram_start(trial) + (n < 7 ? 0x800 + n * 0x1000 : 0x7bfc);
 	}
 	m68k_jump(cpu, trial->origin);
 	cpu->clock = trial->accesses = 0;
@@ -164,7 +172,9 @@ static void invent(struct trial *trial, GRand *rand)
 	bool is_68000 = trial->machine->cpu == CPU_68000;
 
 	if (is_68000)
-		trial->origin = g_rand_boolean(rand) ? 0x1000 : 0xff9000;
+		trial->origin = g_rand_boolean(rand) ? ram_start(trial) + 0x9000
+				: ram_start(trial)   ? 0x1000
+						     : 0xfc1000;
 	else
 		trial->origin = (trial->machine == &machine_nes ? 0x9000 : 0x2000) +
 				(uint32_t)g_rand_int_range(rand, 0, 256);
@@ -304,6 +314,8 @@ int main(void)
 		  .initial_state = (void *)&machine_megadrive },
 		{ "nes", random_programs_get_the_cores_own_count,
 		  .initial_state = (void *)&machine_nes },
+		{ "amiga", random_programs_get_the_cores_own_count,
+		  .initial_state = (void *)&machine_amiga },
 		{ "bbc", random_programs_get_the_cores_own_count,
 		  .initial_state = (void *)&machine_bbc },
 	};
