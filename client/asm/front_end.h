@@ -5,8 +5,8 @@
 #include "client/asm/unit.h"
 
 /*
- * Each returns a unit that is ready for unit_finish(). If it fails for want of names, they are in
- * `undefined`.
+ * Each returns a unit that is ready for unit_store_constants(). If it fails for want of names, they
+ * are in `undefined`.
  */
 struct unit *m68k_assemble(const struct source *source, struct undefined_names *undefined,
 			   struct error *err);

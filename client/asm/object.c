@@ -11,10 +11,46 @@ struct object *object_assemble(const struct source *source, bool *has_undefined_
 	if (has_undefined_names)
 		*has_undefined_names = undefined.by_name != NULL;
 	undefined_clear(&undefined);
-	if (unit && unit_finish(unit, err))
-		return &unit->object;
-	unit_free(unit);
-	return NULL;
+	if (!unit || !unit_store_constants(unit, err)) {
+		unit_free(unit);
+		return NULL;
+	}
+	unit_publish(unit);
+	return &unit->object;
+}
+
+static void wrap_section(struct unit *unit, const struct section *section, GBytes *contents)
+{
+	struct part *part = unit_append_part(unit, section->name, section->kind);
+	size_t size = 0;
+	const uint8_t *bytes = contents ? g_bytes_get_data(contents, &size) : NULL;
+
+	g_assert(section->has_origin && (size == section->size || section->kind >= SECTION_BSS));
+	part->section.size = section->size;
+	part->section.has_origin = true;
+	part->section.origin = section->origin;
+	/* With these it is kept as it is, even if it is empty. */
+	part->has_contents = part->has_labels = true;
+	g_byte_array_append(part->bytes, bytes, (unsigned)size);
+}
+
+struct object *object_wrap(const struct section *sections, GBytes *const *contents, size_t count,
+			   GHashTable *symbols)
+{
+	struct unit *unit = unit_new();
+	GHashTableIter iterator;
+	void *name, *value;
+
+	unit->object.dialect = "binary";
+	unit->object.assembler = g_strdup("none");
+	for (size_t i = 0; i < count; i++)
+		wrap_section(unit, &sections[i], contents[i]);
+	if (symbols)
+		g_hash_table_iter_init(&iterator, symbols);
+	while (symbols && g_hash_table_iter_next(&iterator, &name, &value))
+		unit_add_symbol(unit, name, expression_number(unit->pool, *(int64_t *)value));
+	unit_publish(unit);
+	return &unit->object;
 }
 
 void object_free(struct object *object)

@@ -17,6 +17,11 @@ struct source {
 	char *const *exits;  /* Undefined names that are exits however they are used. */
 	const char *dialect; /* NULL: work it out. */
 	GHashTable *symbols; /* Values for names that nothing else defines. May be NULL. */
+	/*
+	 * A whole program's names, weaker still. They give values to data, but a jump to one is an
+	 * exit, and a call to one is an error unless it is in `exits`. May be NULL.
+	 */
+	GHashTable *outside_symbols;
 };
 
 enum section_kind {
@@ -52,6 +57,7 @@ struct object {
 	size_t exit_count;
 	const char *dialect;
 	char *assembler; /* Its name and version. */
+	char **notes; /* What the user should know, each starting "FILE:LINE: ". Ends with NULL. */
 };
 
 struct source_line {
@@ -74,6 +80,9 @@ struct program {
  */
 struct object *object_assemble(const struct source *source, bool *has_undefined_names,
 			       struct error *err);
+/* Ready-made bytes. Every section has an origin, and `symbols` is copied and may be NULL. */
+struct object *object_wrap(const struct section *sections, GBytes *const *contents, size_t count,
+			   GHashTable *symbols);
 void object_free(struct object *object); /* Accepts NULL. */
 
 /*

@@ -31,3 +31,36 @@ const char *symbols_match(GHashTable *table, const char *name)
 	}
 	return match;
 }
+
+const char *source_find_exit(const struct source *source, const char *name)
+{
+	for (char *const *exit = source->exits; exit && *exit; exit++) {
+		if (g_ascii_strcasecmp(*exit, name) == 0)
+			return *exit;
+	}
+	return NULL;
+}
+
+bool source_has_name(const struct source *source, const char *name)
+{
+	return (source->symbols && g_hash_table_contains(source->symbols, name)) ||
+	       (source->outside_symbols && g_hash_table_contains(source->outside_symbols, name)) ||
+	       (source->exits && g_strv_contains((const char *const *)source->exits, name));
+}
+
+static const int64_t *find_value(GHashTable *symbols, const char *name)
+{
+	const char *match = symbols_match(symbols, name);
+
+	return match ? g_hash_table_lookup(symbols, match) : NULL;
+}
+
+const int64_t *source_find_value(const struct source *source, const char *name, bool is_target)
+{
+	if (source_find_exit(source, name))
+		return NULL;
+
+	const int64_t *value = find_value(source->symbols, name);
+
+	return value || is_target ? value : find_value(source->outside_symbols, name);
+}

@@ -68,10 +68,10 @@ bool undefined_check(const struct undefined_names *names, struct error *err)
 		g_string_append_printf(list, " and %u more", g_list_length((GList *)item));
 	return error_set(err, ERROR_INPUT,
 			 "undefined %s: %s; give a value in the source, with -D NAME=VALUE, or "
-			 "with define in experiment.conf%s",
+			 "with define in experiment.conf, or read it from --symbols FILE%s",
 			 g_hash_table_size(names->by_name) > 1 ? "names" : "name", list->str,
-			 has_call ? ". Paste or include a routine that is called, or declare it "
-				    "an exit to stop timing there"
+			 has_call ? ". For a routine that is called, paste it, or declare it with "
+				    "--stub NAME or stubs = {NAME}"
 				  : "");
 }
 
@@ -79,13 +79,4 @@ void undefined_clear(struct undefined_names *names)
 {
 	if (names->by_name)
 		g_hash_table_unref(g_steal_pointer(&names->by_name));
-}
-
-const char *undefined_find_exit(const struct source *source, const char *name)
-{
-	for (char *const *exit = source->exits; exit && *exit; exit++) {
-		if (g_ascii_strcasecmp(*exit, name) == 0)
-			return *exit;
-	}
-	return NULL;
 }

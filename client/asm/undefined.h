@@ -14,6 +14,3 @@ void undefined_add(struct undefined_names *names, const char *name, struct place
 /* Returns true if there are none. */
 bool undefined_check(const struct undefined_names *names, struct error *err);
 void undefined_clear(struct undefined_names *names);
-
-/* The spelling with which the source's list of exits has this name, or NULL. */
-const char *undefined_find_exit(const struct source *source, const char *name);

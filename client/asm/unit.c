@@ -24,6 +24,7 @@ struct unit *unit_new(void)
 	unit->fields = g_array_new(false, false, sizeof(struct field));
 	unit->symbols = g_array_new(false, false, sizeof(struct unit_symbol));
 	unit->exits = g_array_new(false, false, sizeof(struct object_exit));
+	unit->notes = g_ptr_array_new_with_free_func(g_free);
 	unit->first_code_part = -1;
 	return unit;
 }
@@ -34,6 +35,7 @@ void unit_free(struct unit *unit)
 		return;
 	g_free(unit->object.sections);
 	g_free(unit->object.assembler);
+	g_ptr_array_unref(unit->notes);
 	g_array_unref(unit->exits);
 	g_array_unref(unit->symbols);
 	g_array_unref(unit->fields);
@@ -42,22 +44,26 @@ void unit_free(struct unit *unit)
 	g_free(unit);
 }
 
-bool unit_add_part(struct unit *unit, const char *name, enum section_kind kind, unsigned *index,
-		   struct error *err)
+struct part *unit_append_part(struct unit *unit, const char *name, enum section_kind kind)
 {
-	if (unit->parts->len == MAX_PARTS)
-		return error_set(err, ERROR_INPUT, "there are more than %d sections and origins",
-				 MAX_PARTS);
-
 	struct part *part = g_new0(struct part, 1);
 
 	part->section = (struct section){ .name = g_strdup(name), .kind = kind, .alignment = 1 };
 	part->bytes = g_byte_array_sized_new(1);
 	part->lines = g_array_new(false, false, sizeof(struct source_line));
 	part->section_index = -1;
-	*index = unit->parts->len;
 	g_ptr_array_add(unit->parts, part);
-	return true;
+	return part;
+}
+
+bool unit_add_part(struct unit *unit, const char *name, enum section_kind kind, unsigned *index,
+		   struct error *err)
+{
+	if (unit->parts->len == MAX_PARTS)
+		return error_set(err, ERROR_INPUT, "there are more than %d sections and origins",
+				 MAX_PARTS);
+	*index = unit->parts->len;
+	return unit_append_part(unit, name, kind);
 }
 
 static void add_line(GArray *lines, struct source_line line)
@@ -130,7 +136,7 @@ void unit_add_symbol(struct unit *unit, const char *name, struct expression *val
 	g_array_append_val(unit->symbols, symbol);
 }
 
-static bool store_constant_fields(struct unit *unit, struct error *err)
+bool unit_store_constants(struct unit *unit, struct error *err)
 {
 	unsigned waiting = 0;
 
@@ -154,10 +160,8 @@ static void publish_part(struct unit *unit, struct part *part)
 	unit->object.sections[unit->object.section_count++] = part->section;
 }
 
-bool unit_finish(struct unit *unit, struct error *err)
+void unit_publish(struct unit *unit)
 {
-	if (!store_constant_fields(unit, err))
-		return false;
 	unit->object.sections = g_new0(struct section, unit->parts->len);
 	publish_part(unit, unit_part(unit, (unsigned)MAX(unit->first_code_part, 0)));
 	for (unsigned i = 0; i < unit->parts->len; i++) {
@@ -173,5 +177,6 @@ bool unit_finish(struct unit *unit, struct error *err)
 	}
 	unit->object.exits = (void *)unit->exits->data;
 	unit->object.exit_count = unit->exits->len;
-	return true;
+	g_ptr_array_add(unit->notes, NULL);
+	unit->object.notes = (char **)unit->notes->pdata;
 }

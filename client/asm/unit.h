@@ -34,6 +34,7 @@ struct unit {
 	GArray *fields;
 	GArray *symbols;
 	GArray *exits;
+	GPtrArray *notes;
 	size_t total_size;
 	int first_code_part; /* Holds the first instruction; -1 until there is one. */
 };
@@ -46,7 +47,8 @@ static inline struct part *unit_part(const struct unit *unit, unsigned index)
 	return g_ptr_array_index(unit->parts, index);
 }
 
-/* The messages of these two have no place. */
+struct part *unit_append_part(struct unit *unit, const char *name, enum section_kind kind);
+/* These two keep to the limits. Their messages have no place. */
 bool unit_add_part(struct unit *unit, const char *name, enum section_kind kind, unsigned *index,
 		   struct error *err);
 /* Appends zeros, and returns the first of them. It is valid until the part grows again. */
@@ -58,5 +60,7 @@ unsigned unit_add_exit(struct unit *unit, const char *name);
 void unit_note_short_branch(struct unit *unit, unsigned exit, unsigned part, uint32_t offset);
 void unit_add_symbol(struct unit *unit, const char *name, struct expression *value);
 
-/* Stores every field that needs no address, and fills in the object. All names must be bound. */
-bool unit_finish(struct unit *unit, struct error *err);
+/* Stores every field that needs no address. All names must be bound. */
+bool unit_store_constants(struct unit *unit, struct error *err);
+/* Fills in the object. Nothing is added afterwards. */
+void unit_publish(struct unit *unit);

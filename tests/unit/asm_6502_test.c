@@ -59,6 +59,7 @@ static void beebasm_habits_are_taken(void **state)
 		  "01 00 10 3412 486900 00" },
 		{ "ORG &2001\nBCC P%+4\nALIGN 4\n.x LDA x,X", "9002 00 BD0420" },
 		{ "n%=2^3\nIF n% > 7 AND TRUE\nLDA #n% DIV 3\nELSE\nBRK\nENDIF", "A902" },
+		{ ".start\nnop\n.end\nrts", "EA 60" },
 		{ "LDA &0070:LDA #7/2", "A570 A903" },
 		{ "LDA #LO(7/2*2)", "!keeps the fraction" },
 		{ "FOR n,0,&7\nNEXT", "!'FOR' is not supported" },
@@ -121,6 +122,7 @@ static void undefined_names_are_exits_or_errors(void **state)
 		{ " jsr Draw\n lda (p),y\n lda #n\n jmp Done",
 		  "!Draw (test.s:1), p (line 2), n (line 3);" },
 		{ " lda p\n.res n", "!p (test.s:1), n (line 2);" },
+		{ ".proc f\n jmp in\n.endproc\n.proc g\nin: rts\n.endproc", "!undefined name: in" },
 		{ " jmp Done\n lda Done", "!undefined name: Done" });
 	symbols_set(symbols, "far", 0x70);
 	symbols_set(symbols, "Kind::two", 2);

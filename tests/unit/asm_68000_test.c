@@ -80,6 +80,8 @@ static void text_is_taken_as_it_is_pasted(void **state)
 		{ " nop\n rst", "!test.s:2: 'rst' is not an instruction" },
 		{ "nop\nrst", "!test.s:2: 'rst' is not an instruction" },
 		{ "Reset\n nop", "!add a colon, or indent it" },
+		{ "tst end\nend: andi.b #~$80,d0", "4A79 00001006 0200 007F" },
+		{ " brra end\nend: rts", "!'brra' is not an instruction" },
 		{ " mvoe.w d0,d1", "!'mvoe' is not an instruction" },
 		{ " move.w d0,d1 copy it", "!put ; before a comment" },
 		{ " move.w d0", "!takes 2 operands" },
@@ -169,7 +171,7 @@ static void undefined_names_are_exits_or_errors(void **state)
 		{ DISPATCH " dc.w SPEED", "!undefined name: SPEED" },
 		{ " bra Main+2", "!undefined name: Main" },
 		{ " bra Main\n lea Main,a0", "!Main (test.s:2)" },
-		{ " bsr Draw", "!include a routine that is called" },
+		{ " bsr Draw", "!declare it with --stub NAME" },
 		{ " tst.b state(a0)\n if DEBUG\n endif\n ds.b n\n jsr Draw\n tst.b state(a1)",
 		  "!state (test.s:1), DEBUG (line 2), n (line 4), Draw (line 5);" },
 		{ "unused = missing+1\n rts", "4E75" });
@@ -202,6 +204,46 @@ static void names_come_from_defines_and_symbols(void **state)
 	symbols_set(symbols, "own", 9);
 	CHECK_EXAMPLES(source, { " dc.b A,FAST,own\nown = 2", "24 01 02" },
 		       { "A equ 3", "!'A' is also given by define 'A=$20+far'" });
+}
+
+static void a_programs_symbols_give_values_but_no_code(void **state)
+{
+	g_autoptr(GHashTable) game = symbols_new();
+	struct source source = { .outside_symbols = game,
+				 .exits = (char *[]){ (char *)"Stub", NULL } };
+
+	(void)state;
+	symbols_set(game, "Draw", 0x4000);
+	symbols_set(game, "Stub", 0x5000);
+	symbols_set(game, "state", 0x24);
+	source.cpu = CPU_68000;
+	CHECK_EXAMPLES(source,
+		       { " tst.b state(a0)\n pea Draw\n jmp Draw",
+			 "4A28 0024 4879 00004000 4EF9 00001040 >Draw" },
+		       { " jmp (a0)\n dc.l Draw", "4ED0 00001040 >Draw" },
+		       { " bsr.s Stub", "613E >Stub" }, { "state = 1\n dc.b state", "01" },
+		       { " jsr Draw", "!--stub" }, { " jmp Draw+2", "!undefined name: Draw" });
+	source.cpu = CPU_6502;
+	CHECK_EXAMPLES(source,
+		       { " lda state\n bne Draw\n jsr Stub", "A524 D03C 204210 >Draw >Stub" },
+		       { " jsr Draw", "!--stub" });
+}
+
+static void ready_made_bytes_link_as_they_are(void **state)
+{
+	g_autoptr(GBytes) bytes = g_bytes_new_static("\x4E\x75", 2);
+	g_autoptr(GHashTable) symbols = symbols_new();
+	struct section section = { (char[]){ "binary" }, SECTION_CODE, 2, 2, true, 0x400 };
+	struct assembled result;
+
+	(void)state;
+	symbols_set(symbols, "start", 0x400);
+	result.object = object_wrap(&section, &bytes, 1, symbols);
+	result.program = object_link(result.object, &section.origin, NULL, &result.err);
+	assert_true(result.object->sections->origin == 0x400 && !result.object->notes[0]);
+	assert_true(g_bytes_equal(result.program->contents->pdata[0], bytes));
+	assert_int_equal(assembled_symbol(&result, "start"), 0x400);
+	assembled_clear(&result);
 }
 
 static void includes_are_found_and_keep_their_lines(void **state)
@@ -320,6 +362,8 @@ int main(void)
 		cmocka_unit_test(undefined_names_are_exits_or_errors),
 		cmocka_unit_test(runaway_input_is_refused),
 		cmocka_unit_test(names_come_from_defines_and_symbols),
+		cmocka_unit_test(a_programs_symbols_give_values_but_no_code),
+		cmocka_unit_test(ready_made_bytes_link_as_they_are),
 		cmocka_unit_test(includes_are_found_and_keep_their_lines),
 		cmocka_unit_test(the_first_section_holds_the_first_instruction),
 		cmocka_unit_test(an_operand_that_does_not_fit_fails_the_link),

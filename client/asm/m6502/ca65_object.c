@@ -6,6 +6,7 @@
 #include "client/asm/m6502/ca65_symbols.h"
 #include "client/asm/m6502/listing.h"
 #include "client/asm/m6502/mnemonic.h"
+#include "client/asm/symbols.h"
 
 enum {
 	FRAGMENT_TYPE_BITS = 0x38,
@@ -118,8 +119,8 @@ static void read_imports(struct object_reader *reader)
 		exit->name =
 			pool_keep(reader->unit->pool,
 				  snippet_unspell(ca65_take_string(&reader->file), &is_scoped));
-		if (undefined_find_exit(source, exit->name))
-			exit->name = undefined_find_exit(source, exit->name);
+		if (source_find_exit(source, exit->name))
+			exit->name = source_find_exit(source, exit->name);
 		ca65_skip_list(&reader->file);
 		ca65_skip_list(&reader->file);
 		g_ptr_array_add(reader->file.imports, exit);

@@ -49,6 +49,8 @@ static bool note_undefined(struct snippet *snippet, const char *spelling, struct
 
 	if (uses && !uses->is_unresolved && name[0] != '@' && name[0] != '.') {
 		uses->is_unresolved = true;
+		/* A jump to a label in another scope is a slip, not an exit. */
+		uses->is_value = true;
 		if (snippet_name_origin(snippet, name) != NAME_UNDEFINED)
 			return true;
 	}

@@ -11,7 +11,7 @@ static const struct m6502_directive directives[] = {
 	{ ".lobytes .hibytes .bankbytes .dbyt .dword .faraddr .asciiz .literal", ACTION_OTHER_DATA,
 	  ORIGIN_CA65, NULL },
 	{ ".res", ACTION_RENAME, ORIGIN_CA65, NULL },
-	{ ".ds .dsb .rs ds dsb", ACTION_RENAME, ORIGIN_ANY, ".res" },
+	{ ".ds .dsb ds dsb", ACTION_RENAME, ORIGIN_ANY, ".res" },
 	{ "skip", ACTION_RENAME, ORIGIN_BEEBASM, ".res" },
 	{ "skipto", ACTION_SKIP_TO, ORIGIN_BEEBASM, NULL },
 	{ ".if .elseif .repeat", ACTION_RENAME, ORIGIN_CA65, NULL },
@@ -30,7 +30,7 @@ static const struct m6502_directive directives[] = {
 	{ "cpu processor", ACTION_CPU, ORIGIN_ANY, NULL },
 	{ "guard save print putfile putbasic puttext", ACTION_IGNORE, ORIGIN_ANY, NULL },
 	{ ".autoimport .debuginfo", ACTION_IGNORE, ORIGIN_CA65, NULL },
-	{ "for next macro endmacro mapchar copyblock clear .reloc .linecont .rsset .bank",
+	{ "for next macro endmacro mapchar copyblock clear .reloc .linecont .rsset .rs .bank",
 	  ACTION_REFUSE, ORIGIN_ANY, NULL },
 };
 

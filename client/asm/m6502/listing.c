@@ -104,7 +104,6 @@ static bool add_clause(struct listing *listing, struct error *err)
 static void add_supplied_names(struct listing *listing, struct clause *clause)
 {
 	const struct snippet *snippet = listing->snippet;
-	GHashTable *symbols = snippet->source->symbols;
 	GHashTableIter iterator;
 	void *name, *item;
 	struct error err;
@@ -118,8 +117,7 @@ static void add_supplied_names(struct listing *listing, struct clause *clause)
 			listing_add(listing, ".import %s", spell(listing, name));
 		if (origin == NAME_OUTSIDE)
 			listing_add(listing, "%s = %" PRId64, spell(listing, name),
-				    *(int64_t *)g_hash_table_lookup(symbols,
-								    symbols_match(symbols, name)));
+				    *source_find_value(snippet->source, name, false));
 	}
 	g_hash_table_iter_init(&iterator, snippet->defines);
 	while (g_hash_table_iter_next(&iterator, &name, &item)) {

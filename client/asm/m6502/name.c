@@ -27,11 +27,9 @@ static const char *find_outwards(const struct snippet *snippet, const char *name
 
 const char *snippet_find_definition(const struct snippet *snippet, const char *name, unsigned scope)
 {
-	const struct source *source = snippet->source;
 	const char *exact = find_outwards(snippet, name, scope, false);
 
-	if (exact || (source->symbols && g_hash_table_contains(source->symbols, name)) ||
-	    (source->exits && g_strv_contains((const char *const *)source->exits, name)))
+	if (exact || source_has_name(snippet->source, name))
 		return exact;
 	return find_outwards(snippet, name, scope, true);
 }

@@ -57,8 +57,10 @@ static void limit_repeats(struct listing *listing, GString *count)
 	listing_add_message(listing, ".error",
 			    "the count is above the limit of " G_STRINGIFY(MAX_REPEATS));
 	listing_add(listing, ".endif");
-	g_string_prepend(count, ".min(" G_STRINGIFY(MAX_REPEATS) ",");
-	g_string_append_c(count, ')');
+
+	g_autofree char *wanted = g_strdup(count->str);
+
+	g_string_printf(count, "(%s) * ((%s) <= %d)", wanted, wanted, MAX_REPEATS);
 }
 
 static bool add_list(struct listing *listing, const struct m6502_directive *directive,

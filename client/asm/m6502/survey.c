@@ -70,8 +70,9 @@ static void note_signs(struct snippet *snippet, const struct clause *clause,
 	}
 	if ((is_label(clause) || clause->kind == CLAUSE_DOT_WORD) && clause->word->text[0] == '.') {
 		snippet->has_dot_locals |= is_mentioned(operand_words, clause->word->text);
-		signs->of_beebasm |=
-			is_label(clause) && is_mentioned(operand_words, clause->word->text + 1);
+		signs->of_beebasm |= is_label(clause) &&
+				     !is_mentioned(operand_words, clause->word->text) &&
+				     !token_is(clause->word + 1, ":");
 	}
 	snippet->has_unindented_code |=
 		clause->kind == CLAUSE_INSTRUCTION && clause->word->column == 0;
@@ -86,7 +87,7 @@ static bool choose_dialect(struct snippet *snippet, GHashTable *operand_words, s
 		note_signs(snippet, snippet_clause(snippet, i), operand_words, &signs);
 	if (!name && (signs.of_ca65 || (signs.of_dot_directive && !signs.of_beebasm)))
 		name = "ca65";
-	else if (!name && signs.of_beebasm)
+	else if (!name && signs.of_beebasm && !snippet->has_dot_locals)
 		name = "beebasm";
 	snippet->dialect = dialect_find(name, snippet->source->cpu, err);
 	return snippet->dialect;
@@ -322,9 +323,9 @@ enum name_origin snippet_name_origin(const struct snippet *snippet, const char *
 
 	if (!uses || !uses->is_unresolved || snippet_is_truth_value(snippet, name))
 		return NAME_IN_TEXT;
-	if (undefined_find_exit(snippet->source, name))
+	if (source_find_exit(snippet->source, name))
 		return NAME_EXIT;
-	if (symbols_match(snippet->source->symbols, name))
+	if (source_find_value(snippet->source, name, uses->is_jumped_to || uses->is_called))
 		return NAME_OUTSIDE;
 	return uses->is_jumped_to && !uses->is_value ? NAME_EXIT : NAME_UNDEFINED;
 }

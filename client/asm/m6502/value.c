@@ -55,12 +55,11 @@ static const struct token *append_outside_member(const struct listing *listing,
 
 	while (end - path.end >= 2 && token_is(path.end, "::"))
 		path.end += 2;
-	if (span_length(path) == 1 || !snippet->source->symbols ||
-	    snippet_find_definition(snippet, first->text, 0))
+	if (span_length(path) == 1 || snippet_find_definition(snippet, first->text, 0))
 		return NULL;
 
 	g_autofree char *name = span_text(path);
-	const int64_t *value = g_hash_table_lookup(snippet->source->symbols, name);
+	const int64_t *value = source_find_value(snippet->source, name, false);
 
 	if (value)
 		g_string_append_printf(text, "(%" PRId64 ")", *value);

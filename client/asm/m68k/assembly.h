@@ -15,7 +15,7 @@
 
 struct statement {
 	struct span label;	       /* May be empty. */
-	bool is_label_bare;	       /* It has no colon, and is alone on its line. */
+	bool is_label_bare;	       /* It has no colon, so it could be a misspelled operation. */
 	const struct token *operation; /* May be NULL. */
 	bool skips_macros;
 	char size; /* b, w, l or s; 0 if none is written. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "client/asm/m68k/symbol.h"
+#include "client/asm/symbols.h"
 
 struct binder {
 	struct assembly *assembly;
@@ -74,7 +75,7 @@ static bool bind_undefined(const struct binder *binder, struct expression *name)
 {
 	struct assembly *assembly = binder->assembly;
 	const struct field *field = binder->field;
-	const char *declared = undefined_find_exit(assembly->source, name->name);
+	const char *declared = source_find_exit(assembly->source, name->name);
 	bool is_target = name == binder->target;
 
 	if (!declared && !check_not_elsewhere(binder, name))
@@ -118,7 +119,12 @@ static bool bind_name(const struct binder *binder, struct expression *name)
 		return true;
 	if (symbol)
 		symbol->is_used = true;
-	name->left = symbol ? symbol->value : symbol_outside_value(binder->assembly, name->name);
+
+	bool is_target = binder->field && (name == binder->target || binder->use == USE_JUMP ||
+					   binder->use == USE_CALL);
+
+	name->left =
+		symbol ? symbol->value : symbol_outside_value(binder->assembly, name, is_target);
 	return name->left || !binder->field || bind_undefined(binder, name);
 }
 

@@ -121,6 +121,12 @@ static bool add_immediate(struct builder *builder, const struct operand *operand
 				       : builder->size == 'l'			? FIELD_LONG
 										: FIELD_WORD;
 
+		/* ~$80 is a byte's mask, although -129 is not a byte. */
+		if (value->operation == OP_COMPLEMENT && kind != FIELD_LONG)
+			value = expression_combine(
+				assembly->unit->pool, OP_XOR, value->left,
+				expression_number(assembly->unit->pool,
+						  kind == FIELD_BYTE ? 0xFF : 0xFFFF));
 		add_extension(builder, kind, value, USE_VALUE);
 		g_string_append_printf(builder->text, "#0x%.*s", (int)(2 * field_size(kind)),
 				       "54545454");

@@ -63,25 +63,21 @@ static struct symbol *find_in_context(const struct names *names, const char *nam
 
 struct symbol *symbol_find(const struct assembly *assembly, const struct expression *name)
 {
-	const struct source *source = assembly->source;
 	struct symbol *exact = find_in_context(&assembly->names, name->name, name->context, false);
 
-	if (exact || (source->symbols && g_hash_table_contains(source->symbols, name->name)) ||
-	    (source->exits && g_strv_contains((const char *const *)source->exits, name->name)))
+	if (exact || source_has_name(assembly->source, name->name))
 		return exact;
 	return find_in_context(&assembly->names, name->name, name->context, true);
 }
 
-struct expression *symbol_outside_value(const struct assembly *assembly, const char *name)
+struct expression *symbol_outside_value(const struct assembly *assembly,
+					const struct expression *name, bool is_target)
 {
-	const char *match = symbols_match(assembly->source->symbols, name);
+	const struct name_context *context = name->context;
+	g_autofree char *key = make_key(name->name, context->scope, NULL);
+	const int64_t *value = source_find_value(assembly->source, key, is_target);
 
-	if (!match || undefined_find_exit(assembly->source, name))
-		return NULL;
-
-	const int64_t *value = g_hash_table_lookup(assembly->source->symbols, match);
-
-	return expression_number(assembly->unit->pool, *value);
+	return value ? expression_number(assembly->unit->pool, *value) : NULL;
 }
 
 static struct symbol *add_symbol(struct assembly *assembly, const char *key,
@@ -166,7 +162,7 @@ static const struct expression *look_up_early(void *context, const struct expres
 	struct assembly *assembly = context;
 	const struct symbol *symbol = symbol_find(assembly, name);
 	const struct expression *value =
-		symbol ? symbol->value : symbol_outside_value(assembly, name->name);
+		symbol ? symbol->value : symbol_outside_value(assembly, name, false);
 	struct early_use use = { name, symbol, !value };
 
 	g_array_append_val(assembly->names.early_uses, use);
@@ -213,7 +209,7 @@ bool names_define(struct assembly *assembly, const char *name, struct expression
 bool names_is_defined(struct assembly *assembly, const char *name)
 {
 	return find_in_context(&assembly->names, name, &assembly->names.here, true) ||
-	       symbol_outside_value(assembly, name);
+	       source_find_value(assembly->source, name, false);
 }
 
 static bool note_name(void *context, struct expression *name, struct error *err)

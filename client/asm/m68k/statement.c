@@ -11,22 +11,26 @@ static bool is_operation(const struct assembly *assembly, const struct token *to
 	       mnemonic_is_too_new(token);
 }
 
+/* Directives that are also everyday names for labels. */
+#define EVERYDAY_WORDS "end code data text bss fail switch phase obj reg set"
+
 /* Labels without colons may be spelled like operations: "stop rts", or "end" alone. */
 static bool is_label_despite_name(const struct assembly *assembly, const struct token *word)
 {
 	const struct mnemonic *mnemonic = mnemonic_find(word);
 	const struct token *next = word + 1;
+	bool takes_operands = mnemonic && mnemonic->operand_count > 0;
 
-	if (word->column > 0 || macro_find(assembly, word))
+	if (word->column > 0 || macro_find(assembly, word) ||
+	    !(mnemonic || token_is_in(word, EVERYDAY_WORDS)))
 		return false;
 	if (next->kind == TOKEN_END)
-		return mnemonic ? mnemonic->operand_count > 0 : token_is(word, "end");
-	if (mnemonic && mnemonic->operand_count > 0 &&
-	    (next[1].kind == TOKEN_END
-		     ? mnemonic->form >= FORM_BRANCH
-		     : token_is_in(next + 1, ", ( + -") && !next[1].follows_space))
+		return takes_operands || !mnemonic;
+	if (takes_operands && next[1].kind == TOKEN_END)
+		return token_is_in(next, "rts rte rtr nop") && mnemonic->form < FORM_BRANCH;
+	if (takes_operands && next[1].kind == TOKEN_SIGN && !next[1].follows_space)
 		return false;
-	return (mnemonic || token_is(word, "end")) && is_operation(assembly, next);
+	return is_operation(assembly, next);
 }
 
 static bool starts_with_label(const struct assembly *assembly, const struct token *word)
@@ -35,16 +39,16 @@ static bool starts_with_label(const struct assembly *assembly, const struct toke
 
 	if (word->kind != TOKEN_NAME || next->kind == TOKEN_SIZE)
 		return false;
-	if (token_is_in(next, ": :: = :=") || token_is(next, "equ"))
+	if (token_is_in(next, ": :: = := equ"))
 		return true;
-	if (word->column == 0 && directive_owns_label(next) && next[1].kind != TOKEN_END)
-		return true;
-	if (word->column == 0 && token_is(next, "macro"))
+	if (word->column == 0 &&
+	    (token_is(next, "macro") || (directive_owns_label(next) && next[1].kind != TOKEN_END &&
+					 (next[1].follows_space || next[1].kind == TOKEN_SIZE))))
 		return true;
 	if (is_operation(assembly, word))
 		return is_label_despite_name(assembly, word);
 	if (next->kind == TOKEN_END || is_operation(assembly, next))
-		return true;
+		return !token_is(next, "end");
 	/* The line is wrong. This only decides which word the message blames. */
 	return word->column == 0 && next->kind == TOKEN_NAME && next[1].kind != TOKEN_SIGN &&
 	       next[1].kind != TOKEN_END;
@@ -123,7 +127,9 @@ bool statement_parse(const struct assembly *assembly, const struct token *tokens
 	    (tokens->kind == TOKEN_NAME && is_star_comment(tokens + 1) &&
 	     !is_operation(assembly, tokens))) {
 		statement->label.end++;
-		statement->is_label_bare = tokens[1].kind == TOKEN_END || token_is(tokens + 1, "*");
+		statement->is_label_bare =
+			tokens[1].kind == TOKEN_END || token_is(tokens + 1, "*") ||
+			(tokens[1].kind == TOKEN_NAME && tokens[2].kind == TOKEN_END);
 	}
 
 	const struct token *next = statement->label.end;

@@ -31,5 +31,6 @@ bool name_is_local(const char *name);
 bool name_is_nameless(const char *name);
 /* Falls back on another letter case, unless the name has a meaning outside the source. */
 struct symbol *symbol_find(const struct assembly *assembly, const struct expression *name);
-/* From the source's outside symbols. NULL if it has none, or if the name is a declared exit. */
-struct expression *symbol_outside_value(const struct assembly *assembly, const char *name);
+/* As source_find_value() gives it. */
+struct expression *symbol_outside_value(const struct assembly *assembly,
+					const struct expression *name, bool is_target);
