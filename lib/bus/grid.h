@@ -16,6 +16,8 @@ struct grid_rule {
 };
 
 struct grid {
+	struct wave wave;
+
 	/* The block before the newest, when grid_advance() trusts it. These count CPU clocks. */
 	int64_t origin; /* The time of its first sample. */
 	int32_t rate;	/* Time for each sample. */
@@ -29,7 +31,6 @@ struct grid {
 	int64_t middle;	   /* The time at the middle of the newest block. */
 	int32_t last_gain; /* The time that the clock gained on its nominal rate, in that block. */
 	double drift;	   /* The mean of those gains. */
-	struct wave wave;
 };
 
 void grid_init(struct grid *grid, struct probe *probe, const struct grid_rule *rule);

@@ -17,7 +17,7 @@ enum {
 
 /* Unrolled, these loops keep their words in registers. */
 #define FOR_EACH_WORD(word) \
-	_Pragma("GCC unroll 8") for (unsigned word = 0; (word) < BLOCK_WORDS; (word)++)
+	_Pragma("GCC unroll 8") for (unsigned(word) = 0; (word) < BLOCK_WORDS; (word)++)
 
 struct plane {
 	uint64_t words[BLOCK_WORDS];
@@ -98,7 +98,7 @@ static inline unsigned plane_next(struct plane_cursor *cursor)
 /* Visits a plane's bits in order. `break` does not work in it. */
 #define FOR_EACH_BIT(position, plane)                                                     \
 	for (struct plane_cursor cursor = plane_start(plane); cursor.word < BLOCK_WORDS;) \
-		for (unsigned position; ((position) = plane_next(&cursor)) < BLOCK_SAMPLES;)
+		for (unsigned(position); ((position) = plane_next(&cursor)) < BLOCK_SAMPLES;)
 
 /* The position of the last bit before `end`, or -1. */
 static inline int plane_find_last(const struct plane *plane, unsigned end)

@@ -93,6 +93,10 @@ static void tables_hold(GRand *dice)
 		{ &machine_megadrive, CODE(0x4e, 0x71), 4, 1, 4, 6 },	 /* nop */
 		{ &machine_megadrive, CODE(0xd0, 0x81), 8, 1, 8, 10 },	 /* add.l d1,d0 */
 		{ &machine_megadrive, CODE(0xd1, 0x90), 20, 5, 20, 27 }, /* add.l d0,(a0) */
+		{ &machine_amiga, { NULL, 0 }, 0, 0, 0, 0 },
+		{ &machine_amiga, CODE(0xd0, 0x81), 8, 1, 8, 8 }, /* add.l d1,d0 */
+		{ &machine_amiga, CODE(0x4a, 0x39, 0x00, 0xbf, 0xe0, 0x01), 16, 4, 22,
+		  31 }, /* tst.b $bfe001 */
 		{ &machine_nes, { NULL, 0 }, 0, 0, 0, 0 },
 		{ &machine_nes, CODE(0x8d, 0x14, 0x40), 4, 4, 517, 518 }, /* sta $4014 */
 		{ &machine_nes, CODE(0xee, 0x14, 0x40, 0x48, 0x68), 13, 13, 526, 527 },
@@ -219,7 +223,8 @@ static void lost_samples(GRand *dice)
 		const struct machine *machine;
 		unsigned samples;
 	} cases[] = { { &machine_megadrive, 1 }, { &machine_megadrive, 2 },
-		      { &machine_megadrive, 5 }, { &machine_nes, 1 },
+		      { &machine_megadrive, 5 }, { &machine_amiga, 1 },
+		      { &machine_amiga, 512 },	 { &machine_nes, 1 },
 		      { &machine_nes, 256 },	 { &machine_bbc, 3 } };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -6,7 +6,10 @@
 #define WORD(value) (uint8_t)((value) >> 8), (uint8_t)(value)
 #define LONG(value) WORD((value) >> 16), WORD(value)
 #define ADDRESS(value) (uint8_t)(value), (uint8_t)((value) >> 8)
-#define MARK_68000(n) WORD(0x4cb9), WORD(0), LONG(0xa13000 + 2 * (n)) /* movem.w, no registers */
+
+/* MOVEM with no registers reads, and with D0 writes. */
+#define MEGADRIVE_MARK(n) CODE(WORD(0x4cb9), WORD(0), LONG(0xa13008 + 2 * (n)))
+#define AMIGA_MARK(n) CODE(WORD(0x48b9), WORD(1), LONG(0x800000 + 2 * (n)))
 
 static void put(GByteArray *rom, struct code code)
 {
@@ -21,25 +24,49 @@ static void pad(GByteArray *rom, unsigned size)
 	memset(rom->data + used, 0, size - used);
 }
 
-static void build_megadrive(GByteArray *rom, struct code code)
+/* Sends the opening marks by reading `marks`, then times `code` for ever. */
+static void put_68000_loop(GByteArray *rom, unsigned origin, unsigned marks, struct code begin,
+			   struct code code, struct code end)
 {
 	unsigned loop;
 
+	put(rom, CODE(WORD(0x3e3c), WORD(255),	    /* move.w #255,d7 */
+		      WORD(0x4a39), LONG(marks),    /* tst.b marks */
+		      WORD(0x51cf), WORD(0xfff8))); /* dbra d7,the tst.b */
+	loop = origin + rom->len;
+	put(rom, CODE(WORD(0x4879), LONG(loop + 18), WORD(0x4267))); /* pea code; clr.w -(sp) */
+	put(rom, begin);
+	put(rom, CODE(WORD(0x4e77))); /* rtr */
+	put(rom, code);
+	put(rom, end);
+	put(rom, CODE(WORD(0x4ef9), LONG(loop)));
+}
+
+static void build_megadrive(GByteArray *rom, struct code code)
+{
 	put(rom, CODE(LONG(0xfffe00), LONG(0x200)));
 	pad(rom, 0x100);
 	put(rom, CODE('S', 'E', 'G', 'A'));
 	pad(rom, 0x200);
 	put(rom, CODE(WORD(0x23fc), 'S', 'E', 'G', 'A', LONG(0xa14000), /* Unlocks the VDP. */
-		      WORD(0x41f9), LONG(0xff1000),			/* lea $ff1000,a0 */
-		      WORD(0x3e3c), WORD(255),				/* move.w #255,d7 */
-		      WORD(0x4a39), LONG(0xa13002),			/* tst.b $a13002 */
-		      WORD(0x51cf), WORD(0xfff8)));			/* dbra d7,the tst.b */
-	loop = rom->len;
-	put(rom, CODE(WORD(0x4879), LONG(loop + 18), WORD(0x4267), /* pea code; clr.w -(sp) */
-		      MARK_68000(4), WORD(0x4e77)));		   /* rtr */
-	put(rom, code);
-	put(rom, CODE(MARK_68000(5), WORD(0x4ef9), LONG(loop)));
+		      WORD(0x41f9), LONG(0xff1000)));			/* lea $ff1000,a0 */
+	put_68000_loop(rom, 0, 0xa13002, MEGADRIVE_MARK(0), code, MEGADRIVE_MARK(1));
 	pad(rom, 128 * 1024);
+}
+
+static void build_amiga(GByteArray *rom, struct code code)
+{
+	put(rom, CODE(LONG(0x11114ef9), LONG(0xfc0008),	     /* The signature, and the entry. */
+		      WORD(0x13fc), WORD(3), LONG(0xbfe201), /* These two uncover chip RAM. */
+		      WORD(0x13fc), WORD(2), LONG(0xbfe001), /* (CIA-A's port) */
+		      WORD(0x33fc), WORD(0x6200), LONG(0xdff100),     /* Six planes, */
+		      WORD(0x23fc), LONG(0x00c1f4c1), LONG(0xdff08e), /* from the top line, */
+		      WORD(0x23fc), LONG(0x003800d0), LONG(0xdff092), /* at the usual width. */
+		      WORD(0x33fc), WORD(0x8300), LONG(0xdff096),     /* Starts their DMA. */
+		      WORD(0x4ff8), WORD(0x7000),		      /* lea $7000,sp */
+		      WORD(0x41f8), WORD(0x1000)));		      /* lea $1000,a0 */
+	put_68000_loop(rom, 0xfc0000, 0x800002, AMIGA_MARK(0), code, AMIGA_MARK(1));
+	pad(rom, 256 * 1024);
 }
 
 /* Appends 16 KiB for $C000. */
@@ -63,6 +90,8 @@ static void build_rom(GByteArray *rom, const struct machine *machine, struct cod
 {
 	if (machine == &machine_megadrive) {
 		build_megadrive(rom, code);
+	} else if (machine == &machine_amiga) {
+		build_amiga(rom, code);
 	} else if (machine == &machine_bbc) {
 		build_6502(rom, code, 0xfee8);
 	} else {
@@ -153,19 +182,21 @@ decoder_log *trial_decode(const trial *run)
 
 GByteArray *random_code(const struct machine *machine, GRand *dice)
 {
+	/* A write to /TIME is not a mark, and one to a CIA waits for E. */
+	const unsigned device = machine == &machine_amiga ? 0xbfe301 : 0xa130f1;
 	const struct code m68k[] = {
-		CODE(WORD(0x4e71)),		    /* nop */
-		CODE(WORD(0x5a40)),		    /* addq.w #5,d0 */
-		CODE(WORD(0xd081)),		    /* add.l d1,d0 */
-		CODE(WORD(0xc2c0)),		    /* mulu d0,d1 */
-		CODE(WORD(0x83fc), WORD(12345)),    /* divs #12345,d1 */
-		CODE(WORD(0xe1ba)),		    /* rol.l d0,d2 */
-		CODE(WORD(0x2410)),		    /* move.l (a0),d2 */
-		CODE(WORD(0x1080)),		    /* move.b d0,(a0) */
-		CODE(WORD(0xd190)),		    /* add.l d0,(a0) */
-		CODE(WORD(0x48d0), WORD(0x00ff)),   /* movem.l d0-d7,(a0) */
-		CODE(WORD(0x6b02), WORD(0x4e71)),   /* bmi.s over a nop */
-		CODE(WORD(0x13c0), LONG(0xa130f1)), /* move.b d0,$a130f1 */
+		CODE(WORD(0x4e71)),		  /* nop */
+		CODE(WORD(0x5a40)),		  /* addq.w #5,d0 */
+		CODE(WORD(0xd081)),		  /* add.l d1,d0 */
+		CODE(WORD(0xc2c0)),		  /* mulu d0,d1 */
+		CODE(WORD(0x83fc), WORD(12345)),  /* divs #12345,d1 */
+		CODE(WORD(0xe1ba)),		  /* rol.l d0,d2 */
+		CODE(WORD(0x2410)),		  /* move.l (a0),d2 */
+		CODE(WORD(0x1080)),		  /* move.b d0,(a0) */
+		CODE(WORD(0xd190)),		  /* add.l d0,(a0) */
+		CODE(WORD(0x48d0), WORD(0x00ff)), /* movem.l d0-d7,(a0) */
+		CODE(WORD(0x6b02), WORD(0x4e71)), /* bmi.s over a nop */
+		CODE(WORD(0x13c0), LONG(device)), /* move.b d0,device */
 	};
 	const struct code m6502[] = {
 		CODE(0xea),		     /* nop */
