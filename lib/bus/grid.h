@@ -27,8 +27,8 @@ struct grid {
 	struct probe *probe;
 	const struct grid_rule *rule;
 	double block_periods; /* At the nominal rate. */
+	int64_t middle;	      /* The time at the middle of the newest block. */
 	bool has_middle;
-	int64_t middle;	   /* The time at the middle of the newest block. */
 	int32_t last_gain; /* The time that the clock gained on its nominal rate, in that block. */
 	double drift;	   /* The mean of those gains. */
 };

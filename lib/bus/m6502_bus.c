@@ -39,7 +39,7 @@ static int read_cycles(struct m6502_bus *bus, const uint8_t *block)
 
 	if (!bus->probe->scanner->read_cycles(block, &bus->falls, &bus->rule,
 					      bus->lines + END_MARK_CYCLES, periods)) {
-		for (unsigned i = bus->has_last_fall ? 0 : 1; i < bus->count; i++)
+		for (unsigned i = bus->first; i < bus->count; i++)
 			illegal = periods[i] ? illegal : (int)i;
 	}
 	/* The grid trusts no block without falls. */
@@ -91,7 +91,8 @@ bool m6502_bus_enter(struct m6502_bus *bus, const uint8_t *block, uint64_t sampl
 	}
 
 	bus->sample = sample - BLOCK_SAMPLES;
-	bus->first = 0;
+	/* With no fall before it, the first cycle may be only the end of a reset. */
+	bus->first = bus->has_last_fall ? 0 : 1;
 	bus->count = bus->falls.count;
 	illegal = read_cycles(bus, block - BLOCK_SAMPLES * SAMPLE_SIZE);
 	if (spike >= 0)
