@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: MIT
 # Workers and daemons that die, fall silent or are stopped.
-# shellcheck source=daemon_lib.sh
+# shellcheck source=tests/scenario/daemon_lib.sh
 . "$BUSRIG_SOURCE/tests/scenario/daemon_lib.sh"
 
 # A worker's death is a rig fault, tried three times.

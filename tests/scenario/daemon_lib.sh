@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # For the daemon's scenarios: a job that ends at once, one that does not, and ways to watch them.
 
-# shellcheck source=lib.sh
+# shellcheck source=tests/scenario/lib.sh
 . "$BUSRIG_SOURCE/tests/scenario/lib.sh"
 
 mkdir quick endless

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: MIT
 # Priority, cancel, and benches side by side.
-# shellcheck source=daemon_lib.sh
+# shellcheck source=tests/scenario/daemon_lib.sh
 . "$BUSRIG_SOURCE/tests/scenario/daemon_lib.sh"
 
 export BUSRIG_CONFIG=rig.conf

@@ -5,7 +5,7 @@ if [ -z "${IN_LAB:-}" ]; then
 	[ -x "$BUSRIG_BUILD/tests/lab" ] || exit 77
 	IN_LAB=1 exec "$BUSRIG_BUILD/tests/lab" "$0"
 fi
-# shellcheck source=daemon_lib.sh
+# shellcheck source=tests/scenario/daemon_lib.sh
 . "$BUSRIG_SOURCE/tests/scenario/daemon_lib.sh"
 
 cat >device <<END

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: MIT
 # How a private daemon starts, idles, makes way and refuses to start.
-# shellcheck source=daemon_lib.sh
+# shellcheck source=tests/scenario/daemon_lib.sh
 . "$BUSRIG_SOURCE/tests/scenario/daemon_lib.sh"
 
 # Clients that come at once get one daemon, in a relative folder too long for a socket address.

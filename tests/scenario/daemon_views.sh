@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: MIT
 # The example queries of docs/database.md, run as they are written there.
-# shellcheck source=daemon_lib.sh
+# shellcheck source=tests/scenario/daemon_lib.sh
 . "$BUSRIG_SOURCE/tests/scenario/daemon_lib.sh"
 
 for _ in 1 2; do
