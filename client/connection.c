@@ -199,8 +199,7 @@ bool connection_stop_daemon(struct connection *connection, bool *was_running, st
 	enum exchange outcome = exchange(connection->socket, request, collect, reply, err);
 
 	message_free(request);
-	/* Nothing follows the reply, so this returns when the process has closed its end. */
 	if (outcome == EXCHANGE_DONE)
-		message_free(message_receive(connection->socket, err));
+		endpoint_await_exit(connection->socket);
 	return outcome != EXCHANGE_FAILED;
 }

@@ -3,6 +3,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
+#include <sys/pidfd.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
@@ -188,4 +190,22 @@ int endpoint_listen(const struct endpoint *endpoint, struct error *err)
 	if (descriptor >= 0)
 		close(descriptor);
 	return -1;
+}
+
+void endpoint_await_exit(int socket)
+{
+	struct ucred daemon = { 0 };
+	char nothing;
+
+	getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &daemon, &(socklen_t){ sizeof(daemon) });
+
+	/* The socket closes a moment before the exit is over. Another PID namespace has only that.
+	 */
+	struct pollfd process = { .fd = pidfd_open(daemon.pid, 0), .events = POLLIN };
+
+	TEMP_FAILURE_RETRY(recv(socket, &nothing, 1, 0));
+	if (process.fd < 0)
+		return;
+	TEMP_FAILURE_RETRY(poll(&process, 1, -1));
+	close(process.fd);
 }

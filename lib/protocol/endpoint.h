@@ -24,3 +24,6 @@ void endpoint_free(struct endpoint *endpoint); /* Accepts NULL. */
 int endpoint_connect(const struct endpoint *endpoint, struct error *err);
 /* A non-blocking, close-on-exec socket, or -1. Replaces the socket that a dead daemon left. */
 int endpoint_listen(const struct endpoint *endpoint, struct error *err);
+
+/* After the reply to `stop`: returns when the daemon's process has ended. */
+void endpoint_await_exit(int socket);

@@ -39,8 +39,7 @@ worker=$(await_worker 4 1)
 daemon=$(daemon_pid)
 expect_status 0 busrig stop
 is_gone "$worker" || fail "the worker outlived stop"
-flock -n "$BUSRIG_STATE/daemon.lock" true || fail "the daemon outlived stop"
-eventually is_gone "$daemon"
+is_gone "$daemon" || fail "the daemon outlived stop"
 expect_sql "SELECT state, attempts FROM job_list WHERE job = 4" 'queued|0'
 
 # It does not move to another bench when its own is gone.
