@@ -41,6 +41,7 @@ struct fx2 {
 
 const struct fx2_board fx2_saleae_clone = { 0x0925, 0x3881, "saleae-logic", "Saleae Logic", 8 };
 const struct fx2_board fx2_bare_board = { 0x04b4, 0x8613, "cypress-fx2", "Cypress FX2", 16 };
+const struct fx2_board fx2_sigrok_8 = { 0x1d50, 0x608c, "sigrok-fx2-8ch", "sigrok FX2 8ch", 8 };
 const struct fx2_board fx2_sigrok_16 = { 0x1d50, 0x608d, "sigrok-fx2-16ch", "sigrok FX2 16ch", 16 };
 
 static void stop(void *context)

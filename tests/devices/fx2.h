@@ -13,7 +13,7 @@ struct fx2_board {
 	unsigned channel_count;
 };
 
-extern const struct fx2_board fx2_saleae_clone, fx2_bare_board, fx2_sigrok_16;
+extern const struct fx2_board fx2_saleae_clone, fx2_bare_board, fx2_sigrok_8, fx2_sigrok_16;
 
 void fx2_plug(struct usb_host *host, const char *port, const struct fx2_board *board,
 	      struct station *station);

@@ -6,6 +6,7 @@
 #include "tests/devices/ftdi_cart.h"
 #include "tests/devices/fx2.h"
 #include "tests/devices/gadget.h"
+#include "tests/devices/one_rom.h"
 #include "tests/devices/picorom.h"
 #include "tests/devices/relay_board.h"
 
@@ -40,6 +41,8 @@ static const struct part loaders[] = {
 	{ "everdrive-n8", "everdrive-n8", &machine_nes, true, .plug = ftdi_cart_plug },
 	{ "picorom", "picorom", &machine_bbc, .plug = picorom_plug },
 	{ "picorom-1", "picorom", &machine_bbc, .plug = picorom_plug_old },
+	{ "one-rom", "one-rom", &machine_bbc, .plug = one_rom_plug },
+	{ "one-rom", "one-rom", &machine_amiga, .plug = one_rom_plug },
 	{ "command", .driver = "command" },
 	{ 0 },
 };
@@ -61,6 +64,7 @@ static const struct site {
 	{ "lab-megadrive", &machine_megadrive, "1-1", "1-2", &fx2_saleae_clone },
 	{ "lab-nes", &machine_nes, "2-1", "2-2", &fx2_bare_board },
 	{ "lab-bbc", &machine_bbc, "3-1", "3-2", &fx2_sigrok_16 },
+	{ "lab-amiga", &machine_amiga, "5-1", "5-2", &fx2_sigrok_8 },
 };
 
 static const char *const role_names[ROLE_COUNT] = { "loader", "reset", "power" };
@@ -121,6 +125,7 @@ static char *connect_part(struct layout *layout, struct usb_host *host, size_t b
 			  enum role role, const char *program)
 {
 	const struct part *part = layout->chosen[bench][role];
+	const struct part *reset = layout->chosen[bench][ROLE_RESET];
 	struct station *station = layout->stations[bench];
 	enum station_line line = role == ROLE_POWER ? LINE_POWER_CUT : LINE_RESET_BUTTON;
 	const char *port = sites[bench].loader_port;
@@ -139,6 +144,9 @@ static char *connect_part(struct layout *layout, struct usb_host *host, size_t b
 		part->plug(host, port, station);
 	else
 		everdrive_plug(host, port, &part->cart, station);
+	/* A reset relay takes the place of its pin. */
+	if (part->plug == one_rom_plug && !(reset && reset->driver))
+		return g_strdup_printf("port = '%s'  reset-gpio = %d", port, ONE_ROM_RESET_GPIO);
 	return g_strdup_printf("port = '%s'", port);
 }
 

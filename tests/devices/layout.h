@@ -6,7 +6,7 @@
 #include "tests/devices/station.h"
 #include "tests/devices/usb.h"
 
-#define LAYOUT_BENCH_COUNT 3
+#define LAYOUT_BENCH_COUNT 4
 
 enum role {
 	ROLE_LOADER,

@@ -146,7 +146,8 @@ static bool strikes(const struct leads *leads, enum fault fault)
 static void drop_samples(struct leads *leads)
 {
 	/* This many packets are a whole number of clocks, or nearly: the clock shows no step. */
-	unsigned size = 512 * (leads->station->machine == &machine_bbc ? 3 : 11);
+	const struct machine *machine = leads->station->machine;
+	unsigned size = 512 * (machine == &machine_bbc ? 3 : machine == &machine_amiga ? 15 : 11);
 	size_t offset = find_marked_stretch(leads);
 
 	sample_until(leads, offset + size);
@@ -197,18 +198,27 @@ struct leads *leads_new(struct station *station, void (*on_ready)(void *context)
 	return leads;
 }
 
+static unsigned channel_bit(const struct wiring *wiring, const char *name)
+{
+	unsigned channel = 0;
+
+	while (!g_str_equal(wiring->channels[channel], name))
+		channel++;
+	return 1U << channel;
+}
+
 static void draw_wiring_faults(struct leads *leads)
 {
-	bool is_68000 = leads->station->machine->cpu == CPU_68000;
+	const struct wiring *wiring = leads->wiring;
+	bool is_wide = wiring_sample_size(wiring) == 2;
 	struct capture *capture = &leads->capture;
 
 	if (strikes(leads, FAULT_WRONG_RATE))
 		capture->rate_hz = capture->rate_hz / 3 * 2;
-	if (strikes(leads, FAULT_SWAPPED_PROBES))
-		capture->swapped_bit = 1U << (is_68000 ? 5 : 0); /* A1 with A2, or D0 with D1. */
-	else if (strikes(leads, FAULT_SWAPPED_CLOCK))
-		capture->swapped_bit = 1U
-				       << (is_68000 ? 0 : 14); /* The clock with its neighbour. */
+	if (strikes(leads, FAULT_SWAPPED_PROBES)) /* Two of those that carry the marks' data. */
+		capture->swapped_bit = channel_bit(wiring, is_wide ? "d0" : "a1");
+	else if (strikes(leads, FAULT_SWAPPED_CLOCK)) /* It is the last of 16, or the first of 8. */
+		capture->swapped_bit = is_wide ? 1 << 14 : 1;
 }
 
 void leads_begin(struct leads *leads, uint32_t rate_hz, size_t sample_size, size_t lead_in_size)

@@ -19,6 +19,7 @@ tests_liblab_a_SOURCES = \
 	tests/devices/lab.c tests/devices/lab.h \
 	tests/devices/layout.c tests/devices/layout.h \
 	tests/devices/leads.c tests/devices/leads.h \
+	tests/devices/one_rom.c tests/devices/one_rom.h \
 	tests/devices/picorom.c tests/devices/picorom.h \
 	tests/devices/relay_board.c tests/devices/relay_board.h \
 	tests/devices/sd_card.c tests/devices/sd_card.h \
@@ -42,8 +43,11 @@ tests_lab_poke_SOURCES = tests/devices/poke.c
 tests_lab_poke_LDADD = $(DAEMON_LIBS) $(COMMON_LIBS)
 
 LAB_SCENARIOS = \
+	tests/scenario/lab-experiments.sh \
+	tests/scenario/lab-faults.sh \
+	tests/scenario/lab-loaders.sh \
 	tests/scenario/lab-process.sh \
 	tests/scenario/lab-refusals.sh \
 	tests/scenario/lab-sigrok.sh
 TESTS += $(LAB_SCENARIOS)
-EXTRA_DIST += $(LAB_SCENARIOS)
+EXTRA_DIST += $(LAB_SCENARIOS) tests/scenario/lab-lib.sh

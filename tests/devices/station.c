@@ -61,10 +61,13 @@ void station_run(struct station *station, const uint8_t *rom, size_t size)
 /* Makes a harness ROM one that runs just as well, but was built for another job. */
 static void change_identity(uint8_t *rom, size_t size)
 {
-	uint8_t *tag = memmem(rom, size - 1, IDENTITY_TAG, strlen(IDENTITY_TAG));
+	const size_t length = strlen(IDENTITY_TAG);
+	const uint8_t *last = rom + size - 1;
 
-	if (tag)
-		tag[strlen(IDENTITY_TAG)] ^= 0x5a;
+	/* An Amiga's socket holds the ROM twice. */
+	for (uint8_t *tag = rom; (tag = memmem(tag, (size_t)(last - tag), IDENTITY_TAG, length));
+	     tag++)
+		tag[length] ^= 0x5a;
 }
 
 void station_restart(struct station *station)
@@ -80,7 +83,9 @@ void station_restart(struct station *station)
 	if (station->is_watched && lab_strikes(station->lab, station->name, FAULT_STALE_ROM))
 		change_identity(rom, size);
 	if (!console_insert(station->console, rom, size, &err)) {
-		lab_violation(station->lab, station->name, "the ROM cannot run: %s", err.message);
+		if (station->is_watched) /* Otherwise the host only let go of an empty loader. */
+			lab_violation(station->lab, station->name, "the ROM cannot run: %s",
+				      err.message);
 		enter(station, CONSOLE_RESET);
 		return;
 	}

@@ -125,8 +125,8 @@ static int submit_to_endpoint(struct usbfs *node, struct urb *urb)
 	if (endpoint->type == USB_ENDPOINT_XFER_INT) {
 		g_queue_push_tail(&node->idle, urb);
 	} else if (!(endpoint->address & USB_DIR_IN)) {
-		if (urb->size)
-			device->model->write(device->context, urb->data, urb->size);
+		device->model->write(device->context, urb->size ? urb->data : (const uint8_t *)"",
+				     urb->size);
 		finish(node, urb, (int)urb->size);
 	} else if (urb->size == 0 || urb->size % endpoint->packet_size) {
 		VIOLATION(node, "a read of %zu bytes can overflow, since packets hold up to %u",

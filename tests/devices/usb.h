@@ -8,7 +8,7 @@
 
 #include "tests/devices/lab.h"
 
-#define USB_MAX_INTERFACES 2
+#define USB_MAX_INTERFACES 4
 
 /* What a device does when the bus is gone and back: real ones take longer, which tests need not. */
 #define USB_REPLUG_MS 20
@@ -27,9 +27,11 @@ struct usb_interface {
 struct usb_identity {
 	uint16_t vendor, product, release;
 	uint8_t class;
-	const char *strings[3];	   /* Manufacturer, product and serial number; each may be NULL. */
-	const char *speed;	   /* In Mb/s, as sysfs has it. */
-	const char *kernel_driver; /* Bound to every interface on arrival. May be NULL. */
+	const char *strings[3]; /* Manufacturer, product and serial number; each may be NULL. */
+	const char *speed;	/* In Mb/s, as sysfs has it. */
+	const char *
+		kernel_driver; /* Bound on arrival, to this interface and all after. May be NULL. */
+	unsigned first_bound_interface;
 	unsigned interface_count;
 	struct usb_interface interfaces[USB_MAX_INTERFACES];
 };
@@ -50,6 +52,7 @@ struct usb_model {
 	/* The host queued a bulk read, or gave up its last one. */
 	void (*read_queued)(void *context, size_t size);
 	void (*reads_cancelled)(void *context);
+	void (*halt_cleared)(void *context, uint8_t endpoint);
 	void (*opened)(void *context);
 	/* Fill a transfer only when the host has collected the one before, and waits again. */
 	bool is_paced_by_host;

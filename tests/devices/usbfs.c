@@ -50,7 +50,8 @@ static int name_driver(const struct usbfs *node, struct usbdevfs_getdriver *quer
 static void bind_kernel_driver(struct usbfs *node, bool is_bound)
 {
 	for (unsigned i = 0; i < USB_MAX_INTERFACES; i++)
-		node->has_kernel_driver[i] = is_bound && node->identity.kernel_driver;
+		node->has_kernel_driver[i] = is_bound && node->identity.kernel_driver &&
+					     i >= node->identity.first_bound_interface;
 }
 
 static int switch_driver(struct usbfs *node, const struct usbdevfs_ioctl *command)
@@ -115,6 +116,8 @@ static int serve_setting(struct usbfs *node, UMockdevIoctlClient *client, unsign
 	case USBDEVFS_SETINTERFACE:
 		return has_interface(node, words[0]) && words[1] == 0 ? 0 : -EINVAL;
 	case USBDEVFS_CLEAR_HALT:
+		if (node->device->model->halt_cleared)
+			node->device->model->halt_cleared(node->device->context, (uint8_t)words[0]);
 		return 0;
 	default:
 		lab_violation(node->device->host->lab, node->device->port,

@@ -56,6 +56,25 @@ refuses "not exactly one packet" 3-1 claim ${read_rom}07050000000020
 refuses "under a running console" 3-1 claim write:01:060500000000ea
 refuses "firmware hangs" 3-1 claim $read_rom $read_rom $read_rom
 
+# one_rom MAGIC ID_AND_SIZE LENGTH ARGUMENTS: a command, as a step.
+one_rom() {
+	local command
+
+	command=${1}00000000${2}0000$3$4$(zeros 16)
+	echo "write:03:${command:0:64}"
+}
+hold=$(one_rom 4f4e4552 0310 00000000 2600)
+release=$(one_rom 4f4e4552 0310 00000000 2602)
+write=$(one_rom 0bd11f43 0508 04000000 0000009004000000)
+read=$(one_rom 0bd11f43 8408 04000000 0000009004000000)
+refuses "cannot boot: swap each pair" 5-1 claim "$hold" read:83:64 "$write" write:03:11114ef9 \
+	read:83:64 "$read" read:83:64 write:03: "$release" read:83:64
+expect_text "^11114ef9$"
+refuses "under a running console" 5-1 claim "$write" write:03:1111f94e
+refuses "without reading its reply" 5-1 claim "$release" "$release"
+refuses "outside the live image" 5-1 claim "$(one_rom 0bd11f43 8408 04000000 0000089004000000)"
+refuses "never driven high" 5-1 claim "$(one_rom 4f4e4552 0310 00000000 2601)"
+
 refuses "left with reset held" 4-1 "control:200900030000ff01$(zeros 6)"
 refuses "one of no bench's" 4-1 "control:200900030000ff08$(zeros 6)"
 refuses "outside bit-bang mode" 4-2 claim write:02:01

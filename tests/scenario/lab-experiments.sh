@@ -1,0 +1,17 @@
+#!/bin/bash
+# The shipped experiments give the same cycles and verdicts through USB as on the virtual benches.
+# shellcheck source=tests/scenario/lib.sh
+. "$BUSRIG_SOURCE/tests/scenario/lib.sh"
+figures='[.jobs[] | {experiment, state, attempts,
+	results: [.results[] | {variant, case, input, verdict, confirmed, cycles}]}]'
+
+for machine in megadrive nes bbc amiga; do
+	expect_status 0 busrig run "$BUSRIG_SOURCE/experiments" --bench "virtual-$machine" --json
+	expect_json '[.jobs[].results[].cycles | objects] | length > 0' true
+	jq "$figures" out >virtual
+
+	expect_status 0 "$BUSRIG_BUILD/tests/lab" \
+		busrig run "$BUSRIG_SOURCE/experiments" --bench "lab-$machine" --json
+	expect_json '[.jobs[].bench] | unique' "[\"lab-$machine\"]"
+	jq "$figures" out | diff virtual - || fail "lab-$machine and virtual-$machine differ"
+done

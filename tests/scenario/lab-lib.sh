@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# Sourced by the scenarios that measure a snippet in the emulated USB lab.
+# shellcheck source=tests/scenario/lib.sh
+. "$BUSRIG_SOURCE/tests/scenario/lib.sh"
+lab=$BUSRIG_BUILD/tests/lab
+
+# The timing tables give 4 + 12 and 2 + 3.
+printf '\tmoveq #1,d0\n\tlsl.w #3,d0\n' | tee megadrive.s >amiga.s
+printf '\tlda #1\n\tsta 16\n' | tee nes.s >bbc.s
+declare -A snippet_cycles=([megadrive]=16 [amiga]=16 [nes]=5 [bbc]=5)
+
+# time_in_lab STATUS MACHINE LAB_OPTION...
+time_in_lab() {
+	echo "$*"
+	expect_status "$1" "$lab" "${@:3}" busrig time -m "$2" --bench "lab-$2" --json "$2.s"
+}
+
+# expect_measured ATTEMPTS MACHINE LAB_OPTION...
+expect_measured() {
+	local cycles=${snippet_cycles[$2]}
+
+	time_in_lab 0 "${@:2}"
+	expect_json '.jobs[] | [.state, .source, .attempts]' "[\"done\",\"simulated\",$1]"
+	expect_json '.jobs[].results[] | [.verdict, .confirmed, .cycles.min, .cycles.max]' \
+		"[\"ok\",true,$cycles,$cycles]"
+}
+
+# expect_rig_fault CAUSE MACHINE LAB_OPTION...
+expect_rig_fault() {
+	time_in_lab 3 "${@:2}"
+	expect_json '.jobs[] | [.state, (.results | length)]' '["fault",0]'
+	expect_text "$1"
+}
