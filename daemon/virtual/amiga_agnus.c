@@ -54,8 +54,8 @@ enum {
 #define EARLIEST_FETCH 0x18
 #define LATEST_FETCH 0xd8
 
-#define VBLANK_REQUEST_SLOT 4
-#define BLITTER_REQUEST_LAG_SLOTS 4
+#define VBLANK_REQUEST_SLOT 3
+#define BLITTER_REQUEST_LAG_SLOTS 2
 #define CPU_PATIENCE_SLOTS 3 /* After this, a blitter without priority yields. */
 
 static bool dma_is_on(const struct amiga_agnus *agnus, unsigned channel)
@@ -92,14 +92,14 @@ static struct fetch plan_fetch(const struct amiga_agnus *agnus)
 	};
 }
 
-/* The last slot of a short line stays free, so that no wait runs into the next line. */
+/* A fetch that overruns the line is cut short, so the first slot of a line is always free. */
 static void count_waits(struct line_waits *waits, struct fetch fetch)
 {
 	*waits = (struct line_waits){ 0 };
 	for (unsigned i = fetch.units * FETCH_UNIT_SLOTS; i-- > 0;) {
 		unsigned slot = fetch.first_slot + i;
 
-		if (slot + 1 < SHORT_LINE_SLOTS && fetch.pattern >> i % FETCH_UNIT_SLOTS & 1)
+		if (slot < SHORT_LINE_SLOTS && fetch.pattern >> i % FETCH_UNIT_SLOTS & 1)
 			waits->slots[slot] = waits->slots[slot + 1] + 1;
 	}
 	for (unsigned i = 0; i < REFRESH_SLOTS; i++)
@@ -158,11 +158,19 @@ static void start_line(struct amiga_agnus *agnus)
 	agnus->waits = wanted_waits(agnus);
 }
 
-static inline unsigned display_waits_at(struct amiga_agnus *agnus, uint64_t slot)
+/* Returns the slot's place in its line. */
+static inline unsigned move_beam(struct amiga_agnus *agnus, uint64_t slot)
 {
 	while (slot - agnus->line_start >= agnus->line_slots)
 		start_line(agnus);
-	return agnus->waits->slots[slot - agnus->line_start];
+	return (unsigned)(slot - agnus->line_start);
+}
+
+static inline unsigned display_waits_at(struct amiga_agnus *agnus, uint64_t slot)
+{
+	unsigned place = move_beam(agnus, slot);
+
+	return agnus->waits->slots[place];
 }
 
 /* Returns whether the slot is still free for the CPU. */
@@ -197,7 +205,7 @@ unsigned amiga_agnus_arbitrate(struct amiga_agnus *agnus, uint64_t slot)
 
 uint16_t amiga_agnus_read(struct amiga_agnus *agnus, uint64_t slot, unsigned offset)
 {
-	unsigned position = (unsigned)(slot - agnus->line_start) + FIRST_POSITION;
+	unsigned position = move_beam(agnus, slot) + FIRST_POSITION;
 
 	switch (offset) {
 	case DMACONR:
@@ -224,7 +232,7 @@ static void set_or_clear(uint16_t *bits, uint16_t value, unsigned mask)
 }
 
 /* A line whose fetch has not begun by DDFSTRT has none. */
-static void update_display(struct amiga_agnus *agnus, uint64_t slot)
+static void update_display(struct amiga_agnus *agnus, unsigned place)
 {
 	struct fetch fetch = plan_fetch(agnus);
 
@@ -233,7 +241,7 @@ static void update_display(struct amiga_agnus *agnus, uint64_t slot)
 		count_waits(&agnus->display_waits, fetch);
 	}
 	follow_window(agnus);
-	if (agnus->waits == &agnus->display_waits || slot - agnus->line_start < fetch.first_slot)
+	if (agnus->waits == &agnus->display_waits || place < fetch.first_slot)
 		agnus->waits = wanted_waits(agnus);
 }
 
@@ -258,13 +266,14 @@ static uint16_t *display_register(struct amiga_agnus *agnus, unsigned offset)
 void amiga_agnus_write(struct amiga_agnus *agnus, uint64_t slot, unsigned offset, uint16_t value)
 {
 	uint16_t *display = display_register(agnus, offset);
+	unsigned place = move_beam(agnus, slot);
 
 	if (display) {
 		*display = value;
-		update_display(agnus, slot);
+		update_display(agnus, place);
 	} else if (offset == DMACON) {
 		set_or_clear(&agnus->dmacon, value, DMACON_BITS);
-		update_display(agnus, slot);
+		update_display(agnus, place);
 	} else if (offset == INTENA) {
 		set_or_clear(&agnus->intena, value, SET - 1);
 	} else if (offset == INTREQ) {
