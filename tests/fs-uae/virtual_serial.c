@@ -20,7 +20,8 @@ static void print_character(void *context, const struct true_cycle *cycle)
 	char character = (char)cycle->data;
 
 	if (cycle->kind == TRUE_WRITE && cycle->address == SERDAT) {
-		putchar(character);
+		if (character != '.')
+			putchar(character);
 		port->has_ended |= character == '.';
 		port->silent_samples = 0;
 	}
