@@ -25,7 +25,7 @@ static struct recording *start(const struct machine *machine, uint64_t seed)
 static void enter(struct recording *recording, enum console_state state)
 {
 	console_set_state(recording->console, state);
-	recording_run(recording, 4); /* The rest of the last clock. */
+	recording_run(recording, 12); /* The rest of the last period of the clock, or of E. */
 	recording_run(recording, CLOCKS);
 }
 
