@@ -150,7 +150,8 @@ struct object *binary_load(const struct variant *variant, GHashTable *symbols, s
 	for (unsigned i = 0; i < contents->len; i++)
 		contents->pdata[i] = g_byte_array_free_to_bytes(contents->pdata[i]);
 	if (is_read)
-		error_set(err, ERROR_INPUT, "binaries cannot be linked yet");
+		return object_wrap((struct section *)(void *)sections->data,
+				   (GBytes **)contents->pdata, sections->len, symbols);
 	error_prefix(err, "%s", variant->file);
 	return NULL;
 }

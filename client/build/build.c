@@ -57,7 +57,8 @@ static json_t *describe_details(const struct placement *placement)
 
 	for (unsigned i = 0; i < placement->used_stubs->len; i++)
 		json_array_append_new(stubs, json_string(placement->used_stubs->pdata[i]));
-
+	for (char **note = placement->object->notes; note && *note; note++)
+		json_array_append_new(notes, json_string(*note));
 	return json_pack("{s:s, s:o, s:o}", "dialect", placement->object->dialect, "stubs", stubs,
 			 "notes", notes);
 }

@@ -69,7 +69,7 @@ static struct object *assemble(const struct sources *sources, const char *path, 
 		.exits = path == sources->variant->file ? sources->outside_names : NULL,
 		.dialect = sources->variant->dialect,
 		.symbols = symbols,
-
+		.outside_symbols = sources->outside_symbols,
 	};
 
 	if (path == sources->variant->file && sources->variant->is_binary) {
