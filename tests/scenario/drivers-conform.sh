@@ -29,7 +29,7 @@ expect_twice() {
 	[ "$(events "$machine")" = "$wanted" ] || fail "$machine $*: $(events "$machine"), not $wanted"
 }
 
-for machine in megadrive nes bbc; do
+for machine in megadrive nes amiga bbc; do
 	expect_status 0 "$conformance" "virtual-$machine"
 done
 
@@ -37,6 +37,7 @@ conform megadrive
 conform megadrive --loader megadrive=mega-everdrive-x7 --reset megadrive=hid-relay
 conform nes --reset nes=none --power nes=ftdi-relay
 conform nes --loader nes=everdrive-n8 --reset nes=ftdi-relay
+conform amiga
 conform bbc
 conform bbc --loader bbc=command --reset bbc=command
 
