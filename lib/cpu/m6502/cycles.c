@@ -302,6 +302,8 @@ static void run_instruction(struct m6502 *cpu)
 	case M6502_CONTROL:
 		run_control(cpu, opcode);
 		break;
+	case M6502_IDLE: /* No NMOS opcode is. */
+		break;
 	}
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-/* The NMOS 6502's 256 opcodes, described once for whatever must recognise them. */
+/* The 256 opcodes of the NMOS 6502 and of the 65C02, for whatever must recognise them. */
 
 #include <stdbool.h>
 
@@ -18,6 +18,9 @@ enum m6502_operation {
 	M6502_ALR, M6502_ANC, M6502_ANE, M6502_ARR, M6502_DCP, M6502_ISC, M6502_JAM, M6502_LAS,
 	M6502_LAX, M6502_LXA, M6502_RLA, M6502_RRA, M6502_SAX, M6502_SBX, M6502_SHA, M6502_SHX,
 	M6502_SHY, M6502_SLO, M6502_SRE, M6502_TAS,
+	/* 65C02. */
+	M6502_BBR, M6502_BBS, M6502_BRA, M6502_PHX, M6502_PHY, M6502_PLX, M6502_PLY, M6502_RMB,
+	M6502_SMB, M6502_STZ, M6502_TRB, M6502_TSB,
 };
 /* clang-format on */
 
@@ -35,6 +38,10 @@ enum m6502_mode {
 	M6502_INDIRECT_X, /* (zero page,X) */
 	M6502_INDIRECT_Y, /* (zero page),Y */
 	M6502_RELATIVE,
+	/* 65C02. */
+	M6502_ZERO_PAGE_INDIRECT,
+	M6502_ABSOLUTE_INDIRECT_X,
+	M6502_ZERO_PAGE_RELATIVE,
 };
 
 /* With the mode, this decides an instruction's bus cycles. */
@@ -46,6 +53,7 @@ enum m6502_kind {
 	M6502_BRANCH,
 	M6502_STACK,
 	M6502_CONTROL, /* Jumps, returns, BRK and JAM: each has a sequence of its own. */
+	M6502_IDLE,    /* The 65C02's NOPs of one cycle and of eight. */
 };
 
 struct m6502_opcode {
@@ -56,4 +64,23 @@ struct m6502_opcode {
 	bool is_documented;
 };
 
-extern const struct m6502_opcode m6502_opcodes[256];
+extern const struct m6502_opcode m6502_opcodes[256], m65c02_opcodes[256];
+
+/* An instruction's length in bytes. */
+static inline unsigned m6502_mode_size(enum m6502_mode mode)
+{
+	switch (mode) {
+	case M6502_IMPLIED:
+	case M6502_ACCUMULATOR:
+		return 1;
+	case M6502_ABSOLUTE:
+	case M6502_ABSOLUTE_X:
+	case M6502_ABSOLUTE_Y:
+	case M6502_INDIRECT:
+	case M6502_ABSOLUTE_INDIRECT_X:
+	case M6502_ZERO_PAGE_RELATIVE:
+		return 3;
+	default:
+		return 2;
+	}
+}
