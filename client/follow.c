@@ -4,6 +4,7 @@
 #include "client/view/comparison.h"
 #include "client/view/job.h"
 #include "client/view/json.h"
+#include "client/view/listing.h"
 #include "client/view/progress.h"
 #include "client/view/text.h"
 #include "lib/protocol/reply.h"
@@ -14,10 +15,10 @@ struct watch {
 };
 
 static json_t *fetch_job(struct connection *connection, json_int_t number, bool with_inputs,
-			 struct error *err)
+			 unsigned flags, struct error *err)
 {
-	json_t *request =
-		json_pack("{ss sI sb}", "request", "show", "job", number, "inputs", with_inputs);
+	json_t *request = json_pack("{ss sI sb sb}", "request", "show", "job", number, "inputs",
+				    with_inputs, "listing", flags & FOLLOW_LISTING);
 
 	return connection_ask(connection, message_new(request), err);
 }
@@ -30,7 +31,7 @@ json_t *follow_find_jobs(struct connection *connection, const json_t *numbers, s
 
 	json_array_foreach (numbers, i, number) {
 		g_autoptr(json_t) reply =
-			fetch_job(connection, json_integer_value(number), false, err);
+			fetch_job(connection, json_integer_value(number), false, 0, err);
 
 		if (!reply)
 			return NULL;
@@ -74,15 +75,16 @@ static bool wait_for(struct connection *connection, struct watch *watch, struct 
 }
 
 /* Text needs the rows of small sweeps only, and those of a large one are megabytes. */
-static json_t *fetch_for_printing(struct connection *connection, json_int_t number, bool is_json,
+static json_t *fetch_for_printing(struct connection *connection, json_int_t number, unsigned flags,
 				  struct error *err)
 {
-	json_t *reply = fetch_job(connection, number, is_json, err);
+	bool is_json = flags & FOLLOW_JSON;
+	json_t *reply = fetch_job(connection, number, is_json, flags, err);
 
 	if (is_json || !sweeps_want_rows(json_object_get(reply, "result")))
 		return reply;
 	json_decref(reply);
-	return fetch_job(connection, number, true, err);
+	return fetch_job(connection, number, true, flags, err);
 }
 
 /* Says on stderr why a job has no results, so that it is seen when stdout goes to a file. */
@@ -116,8 +118,8 @@ bool follow_jobs(struct connection *connection, const json_t *jobs, unsigned fla
 		if ((flags & FOLLOW_WAIT) && !wait_for(connection, &watch, err))
 			return false;
 
-		g_autoptr(json_t) reply = fetch_for_printing(
-			connection, record_integer(watch.job, "id"), flags & FOLLOW_JSON, err);
+		g_autoptr(json_t) reply =
+			fetch_for_printing(connection, record_integer(watch.job, "id"), flags, err);
 		const json_t *job = json_array_get(json_object_get(reply, "job"), 0);
 		const json_t *attempts = json_object_get(reply, "attempt");
 		const json_t *results = json_object_get(reply, "result");
@@ -129,6 +131,8 @@ bool follow_jobs(struct connection *connection, const json_t *jobs, unsigned fla
 		} else {
 			fputs(i ? "\n\n" : "", stdout);
 			print_job(job, record_text(watch.job, "description"), attempts, results);
+			if (flags & FOLLOW_LISTING)
+				print_listings(results);
 		}
 		fflush(stdout);
 

@@ -12,6 +12,7 @@ json_t *follow_find_jobs(struct connection *connection, const json_t *numbers, s
 enum follow_flags {
 	FOLLOW_WAIT = 1 << 0, /* Without it, each job is printed as it stands. */
 	FOLLOW_JSON = 1 << 1,
+	FOLLOW_LISTING = 1 << 2,
 };
 
 /* Prints each job in turn. `status` is raised to what the gravest of them calls for. */

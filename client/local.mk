@@ -35,7 +35,7 @@ libclient_a_SOURCES += \
 	client/view/history.c client/view/history.h \
 	client/view/job.c client/view/job.h \
 	client/view/json.c client/view/json.h \
-	client/view/notes.c client/view/reading.c \
+	client/view/listing.c client/view/listing.h client/view/notes.c client/view/reading.c \
 	client/view/progress.c client/view/progress.h \
 	client/view/result.c client/view/result.h \
 	client/view/sweeps.c \

@@ -125,6 +125,15 @@ CREATE TABLE sweeps (
 	timings_id INTEGER NOT NULL REFERENCES documents
 ) STRICT;
 
+-- Where one input's cycles go. The lines repeat from night to night, and the stalls do not.
+CREATE TABLE listings (
+	result_id INTEGER PRIMARY KEY REFERENCES results,
+	lines_id INTEGER NOT NULL REFERENCES documents,
+	input TEXT, -- JSON, as are the stalls
+	stalls TEXT,
+	note TEXT
+) STRICT;
+
 -- The views are for people and their scripts. Later versions only add columns to them.
 
 CREATE VIEW job_list AS

@@ -219,10 +219,13 @@ unsigned image_workspace_use(const struct image *image, const struct ram *ram)
 	return choose_workspace(image, ram, &workspace);
 }
 
-bool image_add_script(struct image *image, const GArray *script, const struct ram *ram)
+bool image_add_script(struct image *image, const GArray *script, const struct ram *ram,
+		      uint32_t *address)
 {
 	if (!place_script(image, script))
 		return false;
+	*address = g_array_index(image->scripts, struct placed_script, image->scripts->len - 1)
+			   .address;
 	for (unsigned i = 0; i < ram->pages->len; i++) {
 		const struct ram_page *page = ram->pages->pdata[i];
 
@@ -273,12 +276,13 @@ GBytes *image_finish(struct image *image, json_t *description)
 	image_write(image, target->header_address + HEADER_IDENTITY_OFFSET, identity,
 		    sizeof(identity));
 
-	uint32_t header_offset = target->header_address - target->rom.first +
-				 (target->finish ? target->finish(image->rom) : 0);
+	uint32_t rom_offset = target->finish ? target->finish(image->rom) : 0;
+	uint32_t header_offset = target->header_address - target->rom.first + rom_offset;
 	g_autofree char *identity_text = g_base64_encode(identity, sizeof(identity));
 
 	json_object_update_new(
-		description, json_pack("{s:s, s:s, s:i, s:[iii]}", "rom",
+		description, json_pack("{s:[ii], s:s, s:s, s:i, s:[iii]}", "rom_map",
+				       target->rom.last - target->rom.first, rom_offset, "rom",
 				       hash_bytes(image->rom->data, image->rom->len).hex,
 				       "identity", identity_text, "first_case_offset",
 				       header_offset + HEADER_FIRST_CASE_OFFSET, "calibration",

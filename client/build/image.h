@@ -29,7 +29,8 @@ bool image_holds(const struct image *image, uint32_t address, const void *bytes,
 unsigned image_workspace_use(const struct image *image, const struct ram *ram);
 
 /* Chains a script after the last, with the RAM that it uses. Returns false if the ROM is full. */
-bool image_add_script(struct image *image, const GArray *script, const struct ram *ram);
+bool image_add_script(struct image *image, const GArray *script, const struct ram *ram,
+		      uint32_t *address);
 
 /* Returns the ROM file, and adds what the daemon must know of it to `description`. */
 GBytes *image_finish(struct image *image, json_t *description);

@@ -6,6 +6,7 @@ libclient_a_SOURCES += \
 	client/build/findings.c client/build/findings.h \
 	client/build/image.c client/build/image.h \
 	client/build/item.c client/build/item.h \
+	client/build/line_map.c client/build/line_map.h \
 	client/build/packer.c client/build/packer.h \
 	client/build/placement.c client/build/placement.h \
 	client/build/ram.c client/build/ram.h \

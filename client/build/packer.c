@@ -183,10 +183,11 @@ static bool add_segment(struct packer *packer, const struct packer_request *requ
 		segment_write(rehearsal, request->test_case->passes,
 			      (uint64_t)recipe->input_count * request->placement_count);
 	g_autoptr(GArray) script = segment.script;
+	uint32_t address;
 
 	if (segment.clocks > clocks_left(packer))
 		return refuse_as_too_long(err);
-	if (!image_add_script(packer->image, script, rehearsal->ram))
+	if (!image_add_script(packer->image, script, rehearsal->ram, &address))
 		return error_set(
 			err, ERROR_INPUT,
 			"its code and data are too large for the %s's ROM; make them smaller",
@@ -194,8 +195,9 @@ static bool add_segment(struct packer *packer, const struct packer_request *requ
 	packer->clocks += segment.clocks;
 	packer->skipping_clocks += segment.skipping_clocks;
 	json_array_append_new(packer->segments,
-			      json_pack("{s:I, s:I, s:i, s:i, s:i, s:b}", "series",
-					(json_int_t)request->series_index, "program",
+			      json_pack("{s:i, s:i, s:I, s:I, s:i, s:i, s:i, s:b}", "script",
+					address, "listed_input", rehearsal->result.slowest_input,
+					"series", (json_int_t)request->series_index, "program",
 					(json_int_t)program, "first_input",
 					request->placement * recipe->input_count, "input_count",
 					recipe->input_count, "passes", segment.passes, "has_setup",

@@ -3,6 +3,7 @@
 
 #include "client/build/binary.h"
 #include "client/build/item.h"
+#include "client/build/line_map.h"
 #include "client/build/symbol_file.h"
 
 struct sources *sources_new(const struct experiment *experiment, const struct variant *variant,
@@ -312,27 +313,6 @@ const struct source_line *pairing_find_line(const struct pairing *pairing, uint3
 	return NULL;
 }
 
-/* Files go by their last name, so that the plan does not change with where it was built. */
-static void describe_lines(const struct pairing *pairing, const struct placement *placement,
-			   json_t *json)
-{
-	const GArray *lines = placement->program->lines;
-
-	for (unsigned i = 0; i < lines->len; i++) {
-		const struct source_line *line = &g_array_index(lines, struct source_line, i);
-
-		if (!line->is_instruction)
-			continue;
-
-		g_autofree char *name = g_filename_display_basename(line->file);
-
-		json_array_append_new(json,
-				      json_pack("[iisi]",
-						line->address & pairing->target->cpu->address_mask,
-						line->size, name, line->line));
-	}
-}
-
 static void describe_symbol(void *name, void *value, void *json)
 {
 	json_object_set_new(json, name, json_integer(*(const int64_t *)value));
@@ -350,14 +330,15 @@ static json_t *uncounted_return(const struct pairing *pairing)
 json_t *pairing_describe(const struct pairing *pairing)
 {
 	const GPtrArray *names = pairing->variant->exit_names;
+	uint32_t mask = pairing->target->cpu->address_mask;
 	json_t *exits = json_array(), *lines = json_array(), *symbols = json_object();
 
 	for (unsigned i = 0; i < names->len; i++)
 		json_array_append_new(exits, json_string(names->pdata[i]));
 
-	describe_lines(pairing, pairing->variant, lines);
+	line_map_add(lines, pairing->variant->program, mask, true);
 	if (pairing->setup)
-		describe_lines(pairing, pairing->setup, lines);
+		line_map_add(lines, pairing->setup->program, mask, false);
 	g_hash_table_foreach(pairing->variant->program->symbols, describe_symbol, symbols);
 	return json_pack("{s:o, s:o, s:o, s:o}", "uncounted_return", uncounted_return(pairing),
 			 "exits", exits, "symbols", symbols, "lines", lines);

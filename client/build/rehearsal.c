@@ -338,6 +338,12 @@ static bool try_input(struct rehearsal *rehearsal, uint32_t input)
 	struct rehearsal_result *result = &rehearsal->result;
 	uint64_t clocks = try_pass(rehearsal, result->is_steered ? NOISE : 0x00, input);
 	uint32_t path = rehearsal->path_digest;
+
+	if (rehearsal->ending == RUN_EXITED && rehearsal->clocks > result->slowest_clocks) {
+		result->slowest_clocks = rehearsal->clocks;
+		result->slowest_input = input;
+	}
+
 	bool is_hung = rehearsal->ending == RUN_HUNG;
 
 	memcpy(result->write_digests->data + input * sizeof(uint32_t), &rehearsal->write_digest,

@@ -39,7 +39,9 @@ struct rehearsal_result {
 	const struct cpu_register *moved_pointer; /* One that was not as the recipe expected. */
 	uint8_t registers[PAGE_SIZE_BYTES];	  /* As the variant first found them. */
 	uint64_t clocks;			  /* Of one pass of each input that ends. */
-	GByteArray *write_digests;		  /* Four bytes for each input. */
+	uint64_t slowest_clocks;		  /* Without the setup. */
+	uint32_t slowest_input;
+	GByteArray *write_digests; /* Four bytes for each input. */
 };
 
 struct rehearsal {

@@ -151,7 +151,8 @@ bool command_follow(struct invocation *invocation, const json_t *jobs, bool wait
 {
 	unsigned flags = (waits ? FOLLOW_WAIT : 0) | (invocation->is_json ? FOLLOW_JSON : 0);
 
-	return follow_jobs(invocation->connection, jobs, flags, &invocation->status, err);
+	return follow_jobs(invocation->connection, jobs, flags | invocation->follow_flags,
+			   &invocation->status, err);
 }
 
 bool command_follow_operands(struct invocation *invocation, bool waits, struct error *err)

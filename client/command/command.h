@@ -16,6 +16,7 @@ struct invocation {
 	bool is_json;
 	const char *bench;
 	int priority;
+	unsigned follow_flags; /* Any that the command adds. */
 
 	struct connection *connection; /* Made by command_connect(). */
 	enum exit_status status;       /* Of a command that ran to its end. */

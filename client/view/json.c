@@ -97,7 +97,7 @@ static void print_inputs(struct json_list *list, const json_t *result, const jso
 {
 	static const char *const per_input[] = { "verdict",   "passed",	 "exit",     "note",
 						 "cycles",    "elapsed", "accesses", "sweep",
-						 "histogram", NULL };
+						 "histogram", "listing", NULL };
 	g_autoptr(json_t) shared = copy_without(result, per_input);
 	g_autofree char *shared_text = json_dumps(shared, FORMAT | JSON_EMBED);
 	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(free);
@@ -144,8 +144,8 @@ void print_json_results(struct json_list *list, const json_t *result)
 
 static json_t *summarise_sweeps(const json_t *results)
 {
-	static const char *const kept[] = { "variant", "case",	  "verdict", "passed",
-					    "cycles",  "elapsed", "accesses" };
+	static const char *const kept[] = { "variant", "case",	  "verdict",  "passed",
+					    "cycles",  "elapsed", "accesses", "listing" };
 	json_t *summaries = json_array(), *result;
 	size_t i;
 

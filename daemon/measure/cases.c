@@ -2,6 +2,7 @@
 /* The usual job: an experiment's variants and cases, inside our harness. */
 #include "daemon/measure/judge.h"
 #include "daemon/measure/kind.h"
+#include "daemon/measure/listing.h"
 #include "daemon/measure/summary.h"
 
 #define MAX_HANGS_PER_VARIANT 3
@@ -9,6 +10,9 @@
 struct attempt {
 	struct measurement *measurement;
 	struct tally *tally;
+	struct lister *lister;
+	const struct plan_image *image;
+	struct reader *reader;
 	unsigned *hangs; /* For each variant. */
 	uint32_t next_case;
 	uint64_t earlier_cases;
@@ -27,12 +31,23 @@ static bool take_record(void *context, const struct record *record, struct error
 	attempt->measurement->done = attempt->earlier_cases + attempt->next_case;
 	if (record->ending == ENDING_HANG)
 		++*hangs_of(attempt, record->segment);
-	return tally_add(attempt->tally, record, err);
+	if (!tally_add(attempt->tally, record, err))
+		return false;
+	lister_take_record(attempt->lister, attempt->image, record, attempt->tally);
+	return true;
 }
 
-static bool is_reading(void *reader, uint64_t sample)
+static void take_mark(void *context, const struct mark *mark)
 {
-	return reader_advance(reader, sample) == READER_READING;
+	struct attempt *attempt = context;
+
+	reader_take_mark(attempt->reader, mark);
+	lister_take_mark(attempt->lister, reader_record(attempt->reader), mark);
+}
+
+static bool is_reading(void *attempt, uint64_t sample)
+{
+	return reader_advance(((struct attempt *)attempt)->reader, sample) == READER_READING;
 }
 
 /* Runs the ROM once, from `attempt->next_case` until it ends or hangs. */
@@ -52,9 +67,12 @@ static enum reader_state run(struct attempt *attempt, const struct plan_image *i
 		.context = attempt,
 	};
 	struct reader *reader = reader_new(&config, err);
-	struct mark_sink sink = { machine->launch_accesses, reader_take_mark, is_reading, reader };
+	struct mark_sink sink = { machine->launch_accesses, take_mark, is_reading, attempt,
+				  lister_log(attempt->lister) };
 	enum reader_state state = READER_FAILED;
 
+	attempt->image = image;
+	attempt->reader = reader;
 	bench_script_reads(attempt->measurement->bench, image->reads);
 	memcpy(rom + image->first_case_offset, &first_case, sizeof(first_case));
 	if (run_for_marks(attempt->measurement, rom, size, &sink, err))
@@ -95,7 +113,7 @@ static json_t *measure(struct measurement *measurement, struct error *err)
 	g_autofree unsigned *hangs = g_new0(unsigned, plan->variant_count);
 	struct attempt attempt = { measurement,
 				   tally_new(plan, measurement->request->bench->is_simulated),
-				   .hangs = hangs };
+				   lister_new(measurement->request->bench), .hangs = hangs };
 	json_t *results = NULL;
 	bool is_measured = true;
 
@@ -107,6 +125,7 @@ static json_t *measure(struct measurement *measurement, struct error *err)
 		judge_tally(attempt.tally);
 		results = summary_of(attempt.tally);
 	}
+	lister_free(attempt.lister);
 	tally_free(attempt.tally);
 	return results;
 }

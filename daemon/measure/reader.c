@@ -334,6 +334,11 @@ void reader_take_mark(void *context, const struct mark *mark)
 		set_deadline(reader, mark->sample);
 }
 
+const struct record *reader_record(const struct reader *reader)
+{
+	return &reader->record;
+}
+
 struct reader *reader_new(const struct reader_config *config, struct error *err)
 {
 	struct reader *reader = g_new0(struct reader, 1);

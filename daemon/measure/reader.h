@@ -49,6 +49,9 @@ struct reader_config {
 struct reader *reader_new(const struct reader_config *config, struct error *err);
 void reader_free(struct reader *reader);
 
+/* The record that is being read. */
+const struct record *reader_record(const struct reader *reader);
+
 /* A decoder's `on_mark`. */
 void reader_take_mark(void *context, const struct mark *mark);
 /* Says that every mark before this sample has been given. Silence is how a hang shows. */

@@ -64,6 +64,7 @@ bool run_for_marks(struct measurement *measurement, const uint8_t *rom, size_t s
 		.launch_accesses = sink->launch_accesses,
 		.on_mark = sink->on_mark,
 		.context = sink->context,
+		.log = sink->log,
 	};
 
 	memcpy(config.pins, bench->pins, sizeof(config.pins));

@@ -28,6 +28,7 @@ struct mark_sink {
 	/* Every mark before this sample has been given. Returning false ends the run. */
 	bool (*on_time)(void *context, uint64_t sample);
 	void *context;
+	struct bus_log *log; /* May be NULL. */
 };
 
 /* The same, with the samples decoded. */

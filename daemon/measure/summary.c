@@ -163,11 +163,13 @@ static json_t *series_json(const struct series_tally *part)
 	const struct outcome *all = &totals.all;
 	bool is_ok = all->verdict == VERDICT_OK;
 
+	json_object_set_new(part->listing, "input",
+			    input_json(series, series->axis_count ? part->listed_input : NO_INPUT));
 	if (is_ok && series->is_broken)
 		totals.all.note = "is declared broken, but it works";
 	return json_pack(
 		"{s:s, s:s, s:s, s:b, s:b, s:b, s:b, s:O, s:s, s:I, s:I, s:O, s:s?, s:s?, s:i, s:o,"
-		" s:o, s:o, s:o, s:o, s:O?}",
+		" s:o, s:o, s:o, s:o, s:O?, s:O*}",
 		"variant", variant->name, "case", series->case_name, "verdict",
 		verdict_name(all->verdict), "broken", series->is_broken, "passed",
 		is_ok == !series->is_broken, "confirmed", part->passes > 0 && !series->is_varying,
@@ -177,7 +179,7 @@ static json_t *series_json(const struct series_tally *part)
 		"cycles", figure_json(&all->cycles), "elapsed", figure_json(&all->elapsed),
 		"accesses", figure_json(&all->accesses), "histogram",
 		histogram_json(part->histogram), "sweep", sweep_json(part, &totals), "details",
-		variant->details);
+		variant->details, "listing", part->listing);
 }
 
 json_t *summary_of(const struct tally *tally)

@@ -39,6 +39,7 @@ void tally_free(struct tally *tally)
 	for (size_t i = 0; i < tally->plan->series_count; i++) {
 		g_free(tally->series[i].outcomes);
 		g_free(tally->series[i].outputs);
+		json_decref(tally->series[i].listing);
 		g_tree_unref(tally->series[i].histogram);
 	}
 	g_free(tally->series);

@@ -27,6 +27,8 @@ struct series_tally {
 	uint8_t *outputs;
 	GTree *histogram; /* From a struct bin to itself. */
 	unsigned passes;
+	json_t *listing; /* May be NULL. */
+	size_t listed_input;
 };
 
 #define BIN_UNKNOWN (-1)

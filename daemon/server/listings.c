@@ -44,14 +44,15 @@ static bool read_limit(const struct request *request, int64_t *limit, struct err
 	return member_integer(request->message->json, "limit", OPTIONAL, 1, INT64_MAX, limit, err);
 }
 
-static bool read_inputs_flag(struct request *request, struct error *err)
+static bool read_parts(struct request *request, struct error *err)
 {
 	struct listing *listing = request->state;
-	bool wants_inputs = false;
+	bool wants_inputs = false, wants_listing = false;
 
-	if (!member_flag(request->message->json, "inputs", &wants_inputs, err))
+	if (!member_flag(request->message->json, "inputs", &wants_inputs, err) ||
+	    !member_flag(request->message->json, "listing", &wants_listing, err))
 		return false;
-	listing->parts = wants_inputs ? RESULT_INPUTS : 0;
+	listing->parts = (wants_inputs ? RESULT_INPUTS : 0) | (wants_listing ? RESULT_LISTING : 0);
 	return true;
 }
 
@@ -72,7 +73,7 @@ static bool prepare_show(struct request *request, struct store *store, struct er
 	int64_t id;
 
 	if (!member_integer(request->message->json, "job", REQUIRED, 0, INT64_MAX, &id, err) ||
-	    !read_inputs_flag(request, err))
+	    !read_parts(request, err))
 		return false;
 	listing->job = query_known_job(store, id, err);
 	listing->attempts = query_attempts(store, id);
@@ -90,7 +91,7 @@ static bool prepare_history(struct request *request, struct store *store, struct
 	    !member_text(json, "variant", OPTIONAL, &filter.variant, err) ||
 	    !member_text(json, "case", OPTIONAL, &filter.case_name, err) ||
 	    !member_text(json, "bench", OPTIONAL, &filter.bench, err) ||
-	    !read_limit(request, &filter.limit, err) || !read_inputs_flag(request, err))
+	    !read_limit(request, &filter.limit, err) || !read_parts(request, err))
 		return false;
 	listing->parts |= RESULT_ORIGIN;
 	listing->ids = query_history_ids(store, &filter);
@@ -138,7 +139,7 @@ const struct request_kind kind_jobs = {
 
 const struct request_kind kind_show = {
 	.name = "show",
-	.members = MEMBERS("job", "inputs"),
+	.members = MEMBERS("job", "inputs", "listing"),
 	.state_size = sizeof(struct listing),
 	.prepare = prepare_show,
 	.start = start_show,

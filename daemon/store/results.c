@@ -36,6 +36,14 @@ static const char insert_sweep[] =
 	MEMBER("sweep.failed") "," MEMBER("sweep.best_input") "," MEMBER("sweep.worst_input") ","
 	MEMBER("sweep.first_failed_input") ")";
 
+static const char insert_listing[] =
+	"INSERT INTO listings (result_id, lines_id, input, stalls, note)"
+	" VALUES (?1, ?2," MEMBER("input") "," MEMBER("stalls") "," MEMBER("note") ")";
+
+static const char select_listing[] =
+	"SELECT json_object('lines', json(json)" NESTED("input") NESTED("stalls") PLAIN("note") ")"
+	" FROM listings JOIN documents ON id = lines_id WHERE result_id = ?1";
+
 static const char select_result[] =
 	"SELECT json_object('variant', variant, 'case', case_name" PLAIN("verdict")
 	BOOLEAN("broken") BOOLEAN("passed") BOOLEAN("confirmed") BOOLEAN("reference")
@@ -92,6 +100,22 @@ static int64_t add_attachment(struct store *store, const struct message *reply, 
 	return content_add_document(store, text, size);
 }
 
+static void add_listing(struct store *store, int64_t result, json_t *listing)
+{
+	g_autofree char *lines = json_dumps(json_object_get(listing, "lines"), JSON_COMPACT);
+
+	if (!lines)
+		return;
+	json_object_del(listing, "lines");
+
+	g_autofree char *rest = json_dumps(listing, JSON_COMPACT | JSON_REAL_PRECISION(15));
+
+	sql_run(store, insert_listing,
+		SQL_VALUES(sql_integer(result),
+			   sql_integer(content_add_document(store, lines, strlen(lines))),
+			   sql_text(rest)));
+}
+
 void results_add(struct store *store, const struct attempt *attempt, GBytes *frame)
 {
 	struct message *reply = message_decode(frame, &store->failure);
@@ -99,7 +123,11 @@ void results_add(struct store *store, const struct attempt *attempt, GBytes *fra
 	if (!reply)
 		return;
 
-	const json_t *result = json_object_get(reply->json, "result");
+	json_t *result = json_object_get(reply->json, "result");
+	json_auto_t *listing = json_incref(json_object_get(result, "listing"));
+
+	json_object_del(result, "listing");
+
 	g_autofree char *text = json_dumps(result, JSON_COMPACT);
 	int64_t id =
 		sql_get_integer(store, insert_result,
@@ -111,6 +139,7 @@ void results_add(struct store *store, const struct attempt *attempt, GBytes *fra
 			SQL_VALUES(sql_integer(add_attachment(store, reply, 0)),
 				   sql_integer(add_attachment(store, reply, 1)), sql_text(text),
 				   sql_integer(id)));
+	add_listing(store, id, listing);
 	message_free(reply);
 }
 
@@ -141,5 +170,9 @@ struct message *results_get(struct store *store, int64_t result, unsigned parts)
 		attach_document(store, reply, sqlite3_column_int64(row, COLUMN_OUTCOMES));
 		attach_document(store, reply, sqlite3_column_int64(row, COLUMN_TIMINGS));
 	}
+	if (parts & RESULT_LISTING)
+		json_object_set_new(
+			json, "listing",
+			sql_get_json(store, select_listing, SQL_VALUES(sql_integer(result))));
 	return reply;
 }

@@ -9,6 +9,7 @@
 enum result_parts {
 	RESULT_ORIGIN = 1 << 0, /* The job, bench, time and commit. */
 	RESULT_INPUTS = 1 << 1, /* A sweep's two strings, as attachments. */
+	RESULT_LISTING = 1 << 2,
 };
 
 /* Takes the frame of a `result` reply. */

@@ -140,11 +140,28 @@ static void paint_cycle(struct amiga *amiga, uint64_t start, unsigned levels, un
 	sampler_68000_cycle(&amiga->bus, start, levels, clocks);
 }
 
+/* R/W stays high for the read, and falls for the write under the same /AS. */
+static void paint_tas(struct amiga *amiga, const struct true_cycle *cycle)
+{
+	uint64_t end = cycle->start + cycle->clocks;
+
+	sampler_make_room_for(&amiga->console.sampler, cycle->clocks);
+	sampler_68000_idle(&amiga->bus, cycle->start);
+	sampler_68000_open(&amiga->bus, edge_levels(cycle->address, READ));
+	sampler_68000_hold(&amiga->bus, edge_levels(cycle->address, READ),
+			   end - CYCLE_68000_CLOCKS);
+	sampler_68000_close(&amiga->bus, edge_levels(cycle->address, 0), end);
+}
+
 static void show_cycle(struct amiga *amiga, struct true_cycle cycle)
 {
 	cycle.clocks = (unsigned)(amiga->cpu.clock - cycle.start) + CYCLE_68000_CLOCKS;
-	paint_cycle(amiga, cycle.start,
-		    edge_levels(cycle.address, cycle.kind == TRUE_READ ? READ : 0), cycle.clocks);
+	if (G_UNLIKELY(cycle.kind == TRUE_LOCKED))
+		paint_tas(amiga, &cycle);
+	else
+		paint_cycle(amiga, cycle.start,
+			    edge_levels(cycle.address, cycle.kind == TRUE_READ ? READ : 0),
+			    cycle.clocks);
 	CONSOLE_REPORT(&amiga->console, cycle.kind, cycle.start, cycle.clocks, cycle.stalls,
 		       cycle.address, cycle.data);
 }

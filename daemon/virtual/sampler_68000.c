@@ -156,6 +156,11 @@ void sampler_68000_long_cycle(struct sampler_68000 *bus, unsigned levels, unsign
 	uint64_t end = bus->sampler->clock + clocks;
 
 	sampler_68000_open(bus, levels);
+	sampler_68000_close(bus, levels, end);
+}
+
+void sampler_68000_close(struct sampler_68000 *bus, unsigned levels, uint64_t end)
+{
 	sampler_68000_hold(bus, levels, end - CLOSING_CLOCKS);
 	sampler_paint(bus->sampler, &bus->closing, levels, CLOSING_CLOCKS);
 }

@@ -44,6 +44,8 @@ void sampler_68000_long_cycle(struct sampler_68000 *bus, unsigned levels, unsign
 /* A cycle that nothing acknowledges: open it, and then hold it for ever. */
 void sampler_68000_open(struct sampler_68000 *bus, unsigned levels);
 void sampler_68000_hold(struct sampler_68000 *bus, unsigned levels, uint64_t until);
+/* Holds an open cycle, and ends it at `end`. */
+void sampler_68000_close(struct sampler_68000 *bus, unsigned levels, uint64_t end);
 
 /* With E wired, this must end every batch. */
 static inline void sampler_68000_add_e(struct sampler_68000 *bus)

@@ -42,6 +42,19 @@ struct mark {
 	const char *fault; /* MARK_FAULT: the cause and what to check. Valid during the call. */
 };
 
+struct logged_access {
+	uint16_t lines;	      /* The sample that shows its address, and on a 6502 its data. */
+	uint16_t idle_clocks; /* Since the access before. */
+	uint32_t stalls;      /* Its waits or stretching, and a sprite DMA that it starts. */
+};
+
+/* While it is on, the CPU's accesses in a span are added, and then those of the end mark. */
+struct bus_log {
+	bool is_on;		/* `on_mark` may change this and `count`. */
+	size_t count, capacity; /* Accesses past the capacity are only counted. */
+	struct logged_access *accesses;
+};
+
 struct decoder_config {
 	const struct machine *machine;
 	const struct machine_region *region;
@@ -50,6 +63,7 @@ struct decoder_config {
 	bool portable;			   /* Never use vector instructions. */
 	void (*on_mark)(void *context, const struct mark *mark);
 	void *context;
+	struct bus_log *log; /* May be NULL. */
 };
 
 struct decoder *decoder_new(const struct decoder_config *config);

@@ -135,6 +135,24 @@ static void extend_span(struct m6502_bus *bus, unsigned index)
 	span->periods += (uint32_t)bus->probe->scanner->sum(bus->periods + END_MARK_CYCLES + first,
 							    index - first, ones);
 	span->summed_cycle = bus->cycle_number + index;
+	if (probe_is_logging(bus->probe))
+		for (unsigned i = END_MARK_CYCLES + first; i < END_MARK_CYCLES + index; i++)
+			probe_log(bus->probe,
+				  (struct logged_access){ bus->lines[i], 0,
+							  (uint32_t)bus->periods[i] - 1 });
+}
+
+void m6502_bus_steal(struct m6502_bus *bus, unsigned index, uint64_t cycles)
+{
+	struct bus_log *log = bus->probe->config.log;
+
+	bus->span.stolen_cycles += cycles;
+	extend_span(bus, index + 1);
+	if (!probe_is_logging(bus->probe) || log->count <= cycles)
+		return;
+	log->count -= cycles;
+	if (log->count <= log->capacity)
+		log->accesses[log->count - 1].stalls += (uint32_t)cycles;
 }
 
 void m6502_bus_leave(struct m6502_bus *bus)

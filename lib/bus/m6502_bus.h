@@ -86,5 +86,8 @@ void m6502_bus_find(const struct m6502_bus *bus, struct pattern pattern, struct 
 /* Reports a fault that touches every cycle up to `index`, and moves `first` past it. */
 void m6502_bus_fault(struct m6502_bus *bus, unsigned index, const char *text);
 
+/* Says that this many cycles, up to the one at `index`, were not the CPU's. */
+void m6502_bus_steal(struct m6502_bus *bus, unsigned index, uint64_t cycles);
+
 /* Takes a write to either of the marks' addresses. */
 void m6502_bus_mark(struct m6502_bus *bus, unsigned index);

@@ -34,6 +34,23 @@ static void refuse_guess(struct m68k_span *span, const struct m68k_bus *bus, int
 	span->state = SPAN_SPOILED;
 }
 
+static void log_cycles(const struct m68k_bus *bus, int first, int last)
+{
+	for (int rise = first; rise <= last; rise += 2) {
+		int64_t start = m68k_bus_edge(bus, rise - 1).clock;
+
+		/* Three samples before the rise are inside even the shortest cycle. */
+		probe_log(bus->probe,
+			  (struct logged_access){
+				  .lines = (bus->clean + bus->edges.positions[rise])[-3],
+				  .idle_clocks =
+					  (uint16_t)(start - m68k_bus_edge(bus, rise - 2).clock),
+				  .stalls = (uint32_t)(m68k_bus_edge(bus, rise).clock - start -
+						       CYCLE_CLOCKS),
+			  });
+	}
+}
+
 /* Takes the block's edges into the span, up to the one at `index`. */
 static void extend(struct m68k_span *span, const struct m68k_bus *bus, int index)
 {
@@ -53,6 +70,8 @@ static void extend(struct m68k_span *span, const struct m68k_bus *bus, int index
 		return;
 	summed_index = (int)(span->summed_edge - bus->edge_number);
 	span->bus_clocks += sum_cycles(bus, summed_index + 2, index);
+	if (probe_is_logging(bus->probe))
+		log_cycles(bus, summed_index + 2, index);
 	span->summed_edge += (unsigned)(index - summed_index) & ~1U;
 	if (span->hidden_sample == UINT64_MAX)
 		span->hidden_sample = find_hidden(bus, span->start.sample);

@@ -143,7 +143,8 @@ static void finish_sprites(struct nes *decoder, uint64_t cycle)
 {
 	struct sprite_run *run = &decoder->sprites;
 
-	decoder->bus.span.stolen_cycles += cycle - run->trigger;
+	m6502_bus_steal(&decoder->bus, (unsigned)(cycle - decoder->bus.cycle_number),
+			cycle - run->trigger);
 	/* A DMC fetch at the very end of a sprite DMA takes one cycle, and leaves no pattern. */
 	if (cycle < decoder->dmc_playing_until)
 		decoder->bus.span.hidden = true;

@@ -72,6 +72,20 @@ static inline void probe_trace(const struct probe *probe, const uint8_t *block,
 			       trace->words);
 }
 
+static inline bool probe_is_logging(const struct probe *probe)
+{
+	return probe->config.log && probe->config.log->is_on;
+}
+
+static inline void probe_log(const struct probe *probe, struct logged_access access)
+{
+	struct bus_log *log = probe->config.log;
+
+	if (log->count < log->capacity)
+		log->accesses[log->count] = access;
+	log->count++;
+}
+
 void probe_emit(struct probe *probe, const struct mark *mark);
 
 /* A fault that lasts is reported again after any mark, and otherwise every few milliseconds. */

@@ -4,6 +4,7 @@ libshared_a_SOURCES += \
 	lib/cpu/m68k/arithmetic.c \
 	lib/cpu/m68k/bits.c \
 	lib/cpu/m68k/core.h \
+	lib/cpu/m68k/disassembler.c lib/cpu/m68k/disassembler.h \
 	lib/cpu/m68k/exception.c \
 	lib/cpu/m68k/flow.c \
 	lib/cpu/m68k/handlers.h \
@@ -23,6 +24,7 @@ libshared_a_SOURCES += \
 CPU_TESTS = \
 	tests/unit/m6502_test \
 	tests/unit/m6502_vectors_test \
+	tests/unit/m68k_disassemble_test \
 	tests/unit/m68k_exception_test \
 	tests/unit/m68k_property_test \
 	tests/unit/m68k_timing_test \

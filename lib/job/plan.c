@@ -168,8 +168,9 @@ static bool read_segment(const struct plan *plan, struct plan_segment *segment, 
 {
 	json_int_t series, program;
 
-	if (!unpack(json, err, "{s:I, s:I, s:I, s:I, s:I, s:b}", "series", &series, "program",
-		    &program, "first_input", &segment->first_input, "input_count",
+	if (!unpack(json, err, "{s?I, s?I, s:I, s:I, s:I, s:I, s:I, s:b}", "listed_input",
+		    &segment->listed_input, "script", &segment->script, "series", &series,
+		    "program", &program, "first_input", &segment->first_input, "input_count",
 		    &segment->input_count, "passes", &segment->passes, "has_setup",
 		    &segment->has_setup) ||
 	    !require(within(series, 0, (json_int_t)plan->series_count - 1), "series", err) ||
@@ -184,6 +185,8 @@ static bool read_segment(const struct plan *plan, struct plan_segment *segment, 
 	return require(within(segment->first_input, 0, inputs - 1) &&
 			       within(segment->input_count, 1, inputs - segment->first_input),
 		       "input_count", err) &&
+	       require(within(segment->listed_input, 0, segment->input_count - 1), "listed_input",
+		       err) &&
 	       require(within(segment->passes, 2, PLAN_MAX_PASSES), "passes", err);
 }
 
@@ -195,11 +198,12 @@ static bool read_image(const struct plan *plan, struct plan_image *image, json_t
 	size_t size;
 	const void *rom = g_bytes_get_data(image->rom, &size);
 
-	if (!unpack(json, err, "{s?o, s:s, s:s, s:I, s:[III], s:F, s:o, s:o}", "reads",
-		    &image->reads, "rom", &hash, "identity", &identity, "first_case_offset",
-		    &image->first_case_offset, "calibration", &image->calibration_cycles,
-		    &image->calibration_min_elapsed, &image->calibration_max_elapsed, "max_idle_s",
-		    &image->max_idle_s, "programs", &programs, "segments", &segments) ||
+	if (!unpack(json, err, "{s?[II], s?o, s:s, s:s, s:I, s:[III], s:F, s:o, s:o}", "rom_map",
+		    &image->rom_mask, &image->rom_offset, "reads", &image->reads, "rom", &hash,
+		    "identity", &identity, "first_case_offset", &image->first_case_offset,
+		    "calibration", &image->calibration_cycles, &image->calibration_min_elapsed,
+		    &image->calibration_max_elapsed, "max_idle_s", &image->max_idle_s, "programs",
+		    &programs, "segments", &segments) ||
 	    !require(strcmp(hash_bytes(rom, size).hex, hash) == 0, "rom", err) ||
 	    !require(within(image->first_case_offset, 0, (json_int_t)size - 4), "first_case_offset",
 		     err) ||

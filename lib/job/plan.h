@@ -85,15 +85,19 @@ struct plan_segment {
 	const struct plan_series *series;
 	uint32_t first_case;
 	json_int_t first_input, input_count, passes;
+	json_int_t listed_input; /* The one that gets a listing, counted from `first_input`. */
+	json_int_t script;	 /* Its address. */
 	int has_setup;
 	json_int_t return_cycles, return_accesses; /* To leave out, where timing ends at an RTS. */
 	json_t *exits; /* Names, by the number that the harness reports. */
-	json_t *lines; /* [[address, size, file, line], ...] */
+	json_t *lines; /* [[address, size, file, line, text unless it is the setup's], ...] */
 };
 
 struct plan_image {
 	GBytes *rom;
 	GBytes *identity;
+	json_int_t rom_mask,
+		rom_offset; /* A masked address, plus the offset, is a place in the file. */
 	json_int_t first_case_offset; /* Of four bytes in the ROM, the highest first. */
 	json_int_t calibration_cycles, calibration_min_elapsed, calibration_max_elapsed;
 	json_t *reads;	   /* As lib/job/scripted_reads.h takes them. May be NULL. */

@@ -21,6 +21,11 @@
  *   cycles, elapsed, accesses   FIGUREs over every pass of every input
  *   histogram        [[cycles or null, elapsed or null, passes], ...]
  *   details          an object with what only some kinds of job report; may be absent or null
+ *   listing          absent, or where the cycles of one input go; only sent when asked for:
+ *     input          an INPUT, or null without a sweep
+ *     lines          [[address, bytes in hex, file, line, text, runs, cycles], ...]
+ *     stalls         [[index of a line, mean stalls], ...] for those that have any; or null
+ *     note           why it is incomplete, or null
  *   sweep            null, or an object:
  *     axes           [{"name", "first", "step", "count"}, ...]; the last changes fastest
  *     inputs, failed how many there are, and how many are not ok

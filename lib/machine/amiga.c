@@ -29,5 +29,6 @@ const struct machine machine_amiga = {
 	.regions = { { "pal", 28375160.0 / 4, 313 * 454 }, { "ntsc", 28636360.0 / 4, 263 * 455 } },
 	.wiring = { 24000000, 8, { "e", "as", "rw", "a23", "a22", "a21", "a1", "a2" } },
 	.areas = areas,
+	.begin_mark = 0x800000,
 	.launch_accesses = 6, /* The mark's own last fetch, and RTR. */
 };

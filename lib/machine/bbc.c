@@ -22,5 +22,6 @@ const struct machine machine_bbc = {
 		    { "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "rw", "tube", "a0", "a2",
 		      "irq", "a3", "rst", "2mhze" } },
 	.areas = areas,
+	.begin_mark = 0xfee8,
 	.launch_accesses = 5, /* JMP (indirect) */
 };

@@ -75,6 +75,8 @@ struct machine {
 	const struct area *areas; /* The first match wins, and the last covers every address. */
 	/* Bus cycles that the harness spends between a begin mark and the code that it times. */
 	unsigned launch_accesses;
+	uint32_t begin_mark;
+	bool begin_mark_is_read;
 };
 
 extern const struct machine machine_megadrive, machine_nes, machine_amiga, machine_bbc;

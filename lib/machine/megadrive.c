@@ -24,5 +24,7 @@ const struct machine machine_megadrive = {
 		     { "pal", 53203424.0 / 7, 313 * LINE_CLOCKS } },
 	.wiring = { 24000000, 8, { "vclk", "as", "time", "cas0", "lwr", "a1", "a2", "a3" } },
 	.areas = areas,
+	.begin_mark = 0xa13008,
+	.begin_mark_is_read = true,
 	.launch_accesses = 6, /* The mark's own last fetch, and RTR. */
 };

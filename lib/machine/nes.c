@@ -24,5 +24,6 @@ const struct machine machine_nes = {
 		    { "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "rw", "romsel", "a0", "a11",
 		      "a12", "a13", "a14", "m2" } },
 	.areas = areas,
+	.begin_mark = 0x4800,
 	.launch_accesses = 5, /* JMP (indirect) */
 };

@@ -30,6 +30,7 @@ struct trial {
 	bool is_unfit; /* It traps, or touches something whose content is not promised. */
 	bool has_tas;
 	uint64_t cycles, accesses;
+	uint64_t runs_at[1024], cycles_at[1024]; /* By offset in the code. */
 };
 
 static uint32_t ram_start(const struct trial *trial)
@@ -64,6 +65,17 @@ static void write_byte(struct trial *trial, uint32_t address, uint8_t data)
 {
 	trial->is_unfit |= !is_plain_ram(trial, address);
 	trial->ram[address & 0xffff] = data;
+}
+
+static void count_instruction(struct trial *trial, uint32_t pc, uint64_t cycles)
+{
+	uint32_t offset = pc - trial->origin;
+
+	trial->is_unfit |= offset >= trial->size;
+	if (offset < trial->size) {
+		trial->runs_at[offset]++;
+		trial->cycles_at[offset] += cycles;
+	}
 }
 
 static uint16_t m68k_read(struct m68k *cpu, uint32_t address, unsigned access)
@@ -103,8 +115,13 @@ static bool run_m68k(struct trial *trial)
 	m68k_jump(cpu, trial->origin);
 	cpu->clock = trial->accesses = 0;
 	for (unsigned step = 0; step < MOST_STEPS && m68k_pc(cpu) != end && !trial->is_unfit;
-	     step++)
+	     step++) {
+		uint32_t pc = m68k_pc(cpu);
+		uint64_t before = cpu->clock;
+
 		m68k_step(cpu);
+		count_instruction(trial, pc, cpu->clock - before);
+	}
 	trial->cycles = cpu->clock;
 	return m68k_pc(cpu) == end && cpu->last_vector == 0 && cpu->state == M68K_RUNNING &&
 	       (m68k_sr(cpu) & 0xa000) == 0x2000;
@@ -135,8 +152,13 @@ static bool run_m6502(struct trial *trial)
 	};
 	uint32_t end = trial->origin + trial->size;
 
-	for (unsigned step = 0; step < MOST_STEPS && cpu.pc != end && !trial->is_unfit; step++)
+	for (unsigned step = 0; step < MOST_STEPS && cpu.pc != end && !trial->is_unfit; step++) {
+		uint32_t pc = cpu.pc;
+		uint64_t before = cpu.cycles;
+
 		m6502_step(&cpu);
+		count_instruction(trial, pc, cpu.cycles - before);
+	}
 	trial->cycles = trial->accesses = cpu.cycles;
 	return cpu.pc == end && !cpu.jammed && cpu.s > 0xc0;
 }
@@ -144,6 +166,8 @@ static bool run_m6502(struct trial *trial)
 static bool run(struct trial *trial)
 {
 	memset(trial->ram, 0, sizeof(trial->ram));
+	memset(trial->runs_at, 0, sizeof(trial->runs_at));
+	memset(trial->cycles_at, 0, sizeof(trial->cycles_at));
 	trial->is_unfit = trial->has_tas = false;
 	return (trial->machine->cpu == CPU_68000 ? run_m68k : run_m6502)(trial) && !trial->is_unfit;
 }
@@ -252,6 +276,32 @@ static void check_figure(json_t *result, const char *name, uint64_t expected, ui
 			 json_dumps(result, 0));
 }
 
+static void check_listing(json_t *result, const struct trial *trial, uint32_t seed)
+{
+	json_t *listing = json_object_get(result, "listing"), *each;
+	double total = 0, elapsed = json_number_value(
+				  json_object_get(json_object_get(result, "elapsed"), "mean"));
+	size_t i;
+
+	if (!json_is_null(json_object_get(listing, "note")))
+		fail_msg("seed %u: %s", seed, json_dumps(listing, 0));
+	json_array_foreach (json_object_get(listing, "lines"), i, each) {
+		json_int_t offset = json_integer_value(json_array_get(each, 0)) - trial->origin;
+
+		assert_in_range(offset, 0, trial->size - 1);
+		assert_int_equal(json_integer_value(json_array_get(each, 5)),
+				 trial->runs_at[offset]);
+		assert_int_equal(json_integer_value(json_array_get(each, 6)),
+				 trial->cycles_at[offset]);
+		total += (double)trial->cycles_at[offset];
+	}
+	assert_int_equal(total, trial->cycles);
+	json_array_foreach (json_object_get(listing, "stalls"), i, each)
+		total += json_number_value(json_array_get(each, 1));
+	/* Each mean is rounded to three places. */
+	assert_float_equal(total, elapsed, 0.05);
+}
+
 static void check_program(const struct bench_config *standard, const char *folder, uint32_t seed)
 {
 	g_autoptr(GRand) rand = g_rand_new_with_seed(seed);
@@ -281,6 +331,7 @@ static void check_program(const struct bench_config *standard, const char *folde
 	}
 	check_figure(result, "cycles", trial->cycles, seed);
 	check_figure(result, "accesses", trial->accesses, seed);
+	check_listing(result, trial, seed);
 	if (bench.machine->cpu != CPU_68000)
 		check_figure(result, "elapsed", trial->cycles, seed);
 }

@@ -47,12 +47,24 @@ struct m68k_instruction {
 	const char *pattern;
 	const char *mnemonic; /* "cc" stands for the condition. */
 	const char *sizes;    /* The suffix; or one for each value of the size field; or none. */
-	unsigned modes;	      /* A bit for each m68k_mode that the effective address may have. */
+	/*
+	 * A letter each:
+	 *   e, m  as in the pattern     x, y  Dx, Dy     X, Y  Ax, Ay     o, O  (Ay)+, (Ax)+
+	 *   r, R  Dy, Dx or -(Ay), -(Ax)                 p  d16(Ay)       l  a register list
+	 *   i, I, d  an immediate: of the size, a word, a signed word     n  the opcode itself
+	 *   q, Q, t  the opcode's own 1-8, signed byte or vector          k  a shift's count
+	 *   b, w  a branch's target, and DBcc's                           C, S, U  CCR, SR, USP
+	 */
+	const char *operands;
+	unsigned modes; /* A bit for each m68k_mode that the effective address may have. */
 	m68k_handler *run;
 };
 
 /* Row 0 stands for every opcode that is not an instruction. */
 extern const struct m68k_instruction m68k_instructions[];
+
+/* The opcode's size letter, or NUL. */
+char m68k_suffix(const struct m68k_instruction *row, unsigned opcode);
 
 /* Searches the table, so a caller in a hurry keeps the answer. */
 const struct m68k_instruction *m68k_decode(uint16_t opcode);
