@@ -124,7 +124,8 @@ static void add_passes(struct tally *tally, struct series_tally *part, struct ou
 	for (unsigned pass = 0; pass < record->pass_count; pass++)
 		if (!record->spans[pass].cycles_known) {
 			has_cycles = false;
-			outcome->note = "starts a DMA, so the wiring cannot show its cycles";
+			outcome->note = "the bus shows a DMA, TAS or STOP, whose time cannot be "
+					"told from cycles";
 		}
 	for (unsigned pass = 0; pass < record->pass_count; pass++) {
 		struct span counted = record->spans[pass];

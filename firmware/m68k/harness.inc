@@ -7,6 +7,7 @@
 
 	.equ	EXIT_COUNT, 200
 	.equ	CRASHED, 0xff
+	.equ	USP_BELOW_SP, 0x200
 	.equ	GUARD, 0x62757372
 
 	| One frame serves both kinds of return. RTS ignores the top byte, and RTE takes it for SR
@@ -196,6 +197,8 @@ send:	move.w	crc(a6),d3
 	move.l	a5,saved_script(a6)
 	move.l	#GUARD,guard(a6)
 	move.l	user_stack(a6),a1
+	lea	-USP_BELOW_SP(a1),a3
+	move.l	a3,usp
 	move.l	a2,-(a1)
 	move.l	a0,-(a1)
 	move.w	user_sr(a6),-(a1)

@@ -6,8 +6,8 @@
 #include "lib/bus/m68k_gap.h"
 
 enum {
-	/* DIVS, the slowest instruction, leaves the bus for under 160 clocks. STOP has no limit. */
-	LONGEST_IDLE_CLOCKS = 200,
+	/* A long shift ends with 130 idle clocks, and a DIVS starts with 154. STOP has no limit. */
+	LONGEST_IDLE_CLOCKS = 300,
 	LONG_AGO_CLOCKS = 1 << 14,
 	/* Until then the grid cannot tell lost samples from drift. */
 	SETTLED_BLOCKS = 4,

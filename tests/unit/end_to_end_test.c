@@ -112,6 +112,7 @@ static bool run_m68k(struct trial *trial)
 		cpu->d[n] = trial->registers[n];
 		cpu->a[n] = ram_start(trial) + (n < 7 ? 0x800 + n * 0x1000 : 0x7bfc);
 	}
+	cpu->other_stack = ram_start(trial) + 0x7a00;
 	m68k_jump(cpu, trial->origin);
 	cpu->clock = trial->accesses = 0;
 	for (unsigned step = 0; step < MOST_STEPS && m68k_pc(cpu) != end && !trial->is_unfit;
@@ -284,7 +285,7 @@ static void check_listing(json_t *result, const struct trial *trial, uint32_t se
 	size_t i;
 
 	if (!json_is_null(json_object_get(listing, "note")))
-		fail_msg("seed %u: %s", seed, json_dumps(listing, 0));
+		fail_msg("seed %u: %s", seed, json_string_value(json_object_get(listing, "note")));
 	json_array_foreach (json_object_get(listing, "lines"), i, each) {
 		json_int_t offset = json_integer_value(json_array_get(each, 0)) - trial->origin;
 

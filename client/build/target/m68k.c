@@ -5,6 +5,7 @@
 #define SR_OFFSET 64
 #define CCR_OFFSET 65
 #define SUPERVISOR_MASKED 0x2700
+#define USP_BELOW_SP 0x200
 
 #define DATA(n)                                 \
 	{                                       \
@@ -101,6 +102,7 @@ static void rehearse(struct rehearsal *rehearsal, uint32_t entry, uint32_t retur
 		cpu->d[n] = target_get(target, block + 4 * n, 4);
 		cpu->a[n] = target_get(target, block + 32 + 4 * n, 4);
 	}
+	cpu->other_stack = cpu->a[7] - USP_BELOW_SP;
 	push(cpu, (uint32_t)SUPERVISOR_MASKED << 16 | return_address, 4);
 	push(cpu, entry, 4);
 	push(cpu, block[CCR_OFFSET], 2);
