@@ -1,9 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/asm/dialect.h"
 
+#include <string.h>
+
+#include "client/asm/token.h"
 #include "lib/base/spelling.h"
 
 #define TIGHTEST 20
+#define MAX_SAMPLE_BYTES (256 << 10)
 
 /* clang-format off */
 #define RULES(...) (const struct operator_rule[]){ __VA_ARGS__, { 0 } }
@@ -49,7 +53,16 @@ static const struct grammar vasm_grammar = {
 		       PRODUCTS(6), { "%", OP_MODULO, 6 }, SUMS(5), ORDERINGS(4), EQUALITIES(3),
 		       { "&&", OP_LOGICAL_AND, 2 }, { "||", OP_LOGICAL_OR, 1 }),
 	.is_true_negative = true,
+	.is_logic_negative = true,
 	.is_32_bit = true,
+};
+
+static const struct grammar gnu_grammar = {
+	.prefix = RULES(SIGNS, { "!", OP_NOT, TIGHTEST }),
+	.infix = RULES(PRODUCTS(6), SHIFTS(6), { "%", OP_MODULO, 6 }, { "&", OP_AND, 5 },
+		       { "|", OP_OR, 5 }, { "^", OP_XOR, 5 }, SUMS(4), EQUALITIES(3), ORDERINGS(3),
+		       { "&&", OP_LOGICAL_AND, 2 }, { "||", OP_LOGICAL_OR, 1 }),
+	.is_true_negative = true,
 };
 
 static const struct grammar ca65_grammar = {
@@ -82,16 +95,44 @@ const struct dialect dialect_plain = { .name = "plain", .grammars = { &c_grammar
 
 /* For each CPU, the first stands for an unknown assembler. */
 static const struct dialect dialects[] = {
-	{ "motorola", true, 0, { &asm68k_grammar, &as_grammar, &vasm_grammar } },
-	{ "as", true, DIALECT_SHORTENS | DIALECT_KEEPS_PLAIN_ADD | DIALECT_HAS_ODD_WORDS |
-		      DIALECT_SUBSTITUTES_WIDELY, { &as_grammar } },
-	{ "asm68k", true, DIALECT_HAS_ODD_WORDS, { &asm68k_grammar } },
-	{ "vasm", true, DIALECT_ALIGNS_BY_BITS, { &vasm_grammar } },
+	{ .name = "motorola", .is_68000 = true,
+	  .flags = DIALECT_KEEPS_PLAIN_ADD | DIALECT_MAY_SHORTEN | DIALECT_MAY_DROP_ZERO,
+	  .grammars = { &asm68k_grammar, &as_grammar, &vasm_grammar } },
+	{ .name = "as", .is_68000 = true,
+	  .flags = DIALECT_SHORTENS | DIALECT_KEEPS_PLAIN_ADD | DIALECT_HAS_ODD_WORDS |
+		   DIALECT_SUBSTITUTES_WIDELY | DIALECT_MAY_DROP_ZERO,
+	  .grammars = { &as_grammar },
+	  .signs = "[ ,][-+]+$|:=|\\b(binclude|offsetTable\\w*|supmode)\\b|^ _\\w+\\.[bwl] " },
+	{ .name = "asm68k", .is_68000 = true,
+	  .flags = DIALECT_HAS_ODD_WORDS,
+	  .grammars = { &asm68k_grammar },
+	  .signs = "^ ?@\\w" },
+	{ .name = "devpac", .is_68000 = true,
+	  .flags = DIALECT_NEEDS_BACKSLASH,
+	  .grammars = { &vasm_grammar } },
+	{ .name = "vasm", .is_68000 = true,
+	  .flags = DIALECT_SHORTENS | DIALECT_KEEPS_PLAIN_ADD | DIALECT_ALIGNS_BY_BITS |
+		   DIALECT_NEEDS_BACKSLASH | DIALECT_MAY_DROP_ZERO | DIALECT_OPTIMISES,
+	  .grammars = { &vasm_grammar } },
+	{ .name = "gnu", .is_68000 = true,
+	  .flags = DIALECT_IS_GNU | DIALECT_SHORTENS | DIALECT_HAS_ODD_WORDS |
+		   DIALECT_NEEDS_BACKSLASH | DIALECT_MAY_DROP_ZERO | DIALECT_OPTIMISES,
+	  .grammars = { &gnu_grammar },
+	  .signs = "%([ad][0-7]|sp)\\b|^ ?(#include |\\.(globa?l|macro|equ|rept|long|word) \\S+( ?,|$)|"
+		   "func \\w+$|j(ra|eq|ne|bsr) )" },
 
-	{ "mos", false, 0, { &ca65_grammar, &beebasm_grammar, &acme_grammar } },
-	{ "ca65", false, DIALECT_IS_CA65 | DIALECT_IGNORES_PADDING, { &ca65_grammar } },
-	{ "beebasm", false, DIALECT_HAS_DOT_LABELS | DIALECT_IGNORES_PADDING |
-			    DIALECT_HAS_TRUE_AND_FALSE, { &beebasm_grammar } },
+	{ .name = "mos", .grammars = { &ca65_grammar, &beebasm_grammar, &acme_grammar } },
+	{ .name = "ca65",
+	  .flags = DIALECT_IS_CA65 | DIALECT_IGNORES_PADDING,
+	  .grammars = { &ca65_grammar } },
+	{ .name = "beebasm",
+	  .flags = DIALECT_HAS_DOT_LABELS | DIALECT_IGNORES_PADDING | DIALECT_HAS_TRUE_AND_FALSE,
+	  .grammars = { &beebasm_grammar } },
+	{ .name = "acme",
+	  .flags = DIALECT_IS_ACME,
+	  .grammars = { &acme_grammar },
+	  .signs = "^(?!\\.if )\\S* ?!(by|byte|0?8|wo|word|16|fill|text|pet|scr|for|if|ifn?def|macro|zone|zn|"
+		   "align|to|cpu|source|src|bin|binary|set|addr|pseudopc|skip)\\b" },
 };
 /* clang-format on */
 
@@ -113,4 +154,46 @@ const struct dialect *dialect_find(const char *name, enum cpu_model cpu, struct 
 	error_set(err, ERROR_INPUT, "the %s has no dialect '%s'; %s",
 		  cpu == CPU_68000 ? "68000" : "6502", name, advice);
 	return NULL;
+}
+
+/* The start of the text, with no comments and with single spaces. */
+static char *take_sample(const struct line *lines, enum cpu_model cpu)
+{
+	GString *sample = g_string_new(NULL);
+
+	for (;
+	     lines->text && sample->len < MAX_SAMPLE_BYTES && strlen(lines->text) <= MAX_LINE_BYTES;
+	     lines++) {
+		g_autofree struct token *tokens = tokens_read(lines->text, cpu);
+		g_autofree char *text = span_text(span_to_end(tokens));
+		char *star = strstr(text, " * ");
+
+		if (star)
+			*star = '\0';
+		if (!token_is(tokens, "*"))
+			g_string_append_printf(sample, "%s%s\n",
+					       tokens->follows_space && !span_is_nameless_label(
+										span_to_end(tokens))
+						       ? " "
+						       : "",
+					       text);
+	}
+	return g_string_free(sample, false);
+}
+
+const char *dialect_recognise(const struct line *lines, enum cpu_model cpu)
+{
+	g_autofree char *sample = take_sample(lines, cpu);
+	const char *name = NULL;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(dialects); i++) {
+		if (dialects[i].is_68000 != (cpu == CPU_68000) || !dialects[i].signs ||
+		    !g_regex_match_simple(dialects[i].signs, sample,
+					  G_REGEX_MULTILINE | G_REGEX_CASELESS | G_REGEX_RAW, 0))
+			continue;
+		if (name)
+			return NULL;
+		name = dialects[i].name;
+	}
+	return name;
 }

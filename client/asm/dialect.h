@@ -13,8 +13,9 @@ struct operator_rule {
 
 struct grammar {
 	const struct operator_rule *prefix, *infix;
-	bool is_true_negative; /* A comparison gives -1, not 1. */
-	bool is_32_bit;	       /* $FFFF0000 is negative when it is divided, shifted or compared. */
+	bool is_true_negative;	/* A comparison gives -1, not 1. */
+	bool is_logic_negative; /* So do && and ||. */
+	bool is_32_bit;		/* $FFFF0000 is negative when it is divided, shifted or compared. */
 	bool has_ampersand_hex;
 };
 
@@ -25,11 +26,18 @@ enum dialect_flags {
 	DIALECT_HAS_ODD_WORDS = 1 << 2,	     /* dc.w at an odd address is not padded. */
 	DIALECT_SUBSTITUTES_WIDELY = 1 << 3, /* Macro parameters, in strings and beside a _. */
 	DIALECT_ALIGNS_BY_BITS = 1 << 4,     /* align 2 means 4 bytes. */
+	DIALECT_IS_GNU = 1 << 5, /* Its own syntax, no local labels, and a .l index by default. */
+	DIALECT_NEEDS_BACKSLASH = 1 << 6, /* A bare name is never a macro's parameter. */
+	/* What its assembler may do and we do not, which earns a note. */
+	DIALECT_MAY_SHORTEN = 1 << 7,
+	DIALECT_MAY_DROP_ZERO = 1 << 8,
+	DIALECT_OPTIMISES = 1 << 9,
 	/* 6502 */
-	DIALECT_IS_CA65 = 1 << 8,	   /* Expressions go to ca65 as they are. */
-	DIALECT_HAS_DOT_LABELS = 1 << 9,   /* .data is a label, not a directive. */
-	DIALECT_IGNORES_PADDING = 1 << 10, /* $0070 is in zero page. */
-	DIALECT_HAS_TRUE_AND_FALSE = 1 << 11,
+	DIALECT_IS_CA65 = 1 << 10,	   /* Expressions go to ca65 as they are. */
+	DIALECT_IS_ACME = 1 << 11,	   /* The whole source goes to ACME. */
+	DIALECT_HAS_DOT_LABELS = 1 << 12,  /* .data is a label, not a directive. */
+	DIALECT_IGNORES_PADDING = 1 << 13, /* $0070 is in zero page. */
+	DIALECT_HAS_TRUE_AND_FALSE = 1 << 14,
 };
 
 struct dialect {
@@ -38,6 +46,7 @@ struct dialect {
 	unsigned flags;
 	/* With several, an expression is taken only if they all give it one value. */
 	const struct grammar *grammars[4];
+	const char *signs; /* Matches lines that no other assembler takes. May be NULL. */
 };
 
 /* For manifests and the command line. */
@@ -45,3 +54,5 @@ extern const struct dialect dialect_plain;
 
 /* A NULL name gives the dialect for a source whose assembler is unknown. */
 const struct dialect *dialect_find(const char *name, enum cpu_model cpu, struct error *err);
+/* The name of the only dialect whose signs the lines have, or NULL. */
+const char *dialect_recognise(const struct line *lines, enum cpu_model cpu);

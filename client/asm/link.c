@@ -82,10 +82,9 @@ static void link_lines(const struct unit *unit, const uint32_t *part_addresses, 
 		g_array_sort(lines, compare_addresses);
 }
 
-struct program *object_link(const struct object *object, const uint32_t *section_addresses,
-			    const uint32_t *exit_addresses, struct error *err)
+static struct program *link_unit(const struct unit *unit, const uint32_t *section_addresses,
+				 const uint32_t *exit_addresses, struct error *err)
 {
-	const struct unit *unit = (const struct unit *)object;
 	g_autofree uint32_t *part_addresses = g_new0(uint32_t, unit->parts->len);
 	struct evaluation evaluation = { .part_addresses = part_addresses,
 					 .exit_addresses = exit_addresses,
@@ -109,5 +108,41 @@ struct program *object_link(const struct object *object, const uint32_t *section
 	}
 	link_symbols(unit, &evaluation, program->symbols);
 	link_lines(unit, part_addresses, program->lines);
+	return program;
+}
+
+static bool has_same_layout(const struct object *a, const struct object *b)
+{
+	bool is_same = a->section_count == b->section_count;
+
+	for (size_t i = 0; is_same && i < a->section_count; i++)
+		is_same = a->sections[i].size == b->sections[i].size &&
+			  a->sections[i].origin == b->sections[i].origin;
+	return is_same;
+}
+
+struct program *object_link(const struct object *object, const uint32_t *section_addresses,
+			    const uint32_t *exit_addresses, struct error *err)
+{
+	const struct unit *unit = (const struct unit *)object;
+
+	if (!unit->assemble_again)
+		return link_unit(unit, section_addresses, exit_addresses, err);
+
+	uint32_t address = section_addresses[MAX(unit_part(unit, 0)->section_index, 0)];
+	struct unit *placed = unit->assemble_again(unit->job, address, err);
+	struct program *program = NULL;
+
+	if (!placed)
+		return NULL;
+	unit_publish(placed);
+	if (has_same_layout(object, &placed->object))
+		program = link_unit(placed, section_addresses, exit_addresses, err);
+	else
+		error_set(err, ERROR_INPUT,
+			  "the code changes length when it is placed at $%X; give it an origin "
+			  "with * =",
+			  address);
+	unit_free(placed);
 	return program;
 }

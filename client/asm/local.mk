@@ -18,34 +18,43 @@ libclient_a_SOURCES += \
 	client/asm/m68k/assemble.c \
 	client/asm/m68k/assembly.h \
 	client/asm/m68k/bind.c \
+	client/asm/m68k/data.c client/asm/m68k/data.h \
 	client/asm/m68k/directive.c \
 	client/asm/m68k/gas.c \
+	client/asm/m68k/gnu.c \
 	client/asm/m68k/instruction.c \
 	client/asm/m68k/macro.c \
 	client/asm/m68k/mnemonic.c client/asm/m68k/mnemonic.h \
 	client/asm/m68k/names.c \
 	client/asm/m68k/operand.c client/asm/m68k/operand.h \
 	client/asm/m68k/reader.c \
+	client/asm/m68k/shortcut.c \
 	client/asm/m68k/statement.c \
 	client/asm/m68k/symbol.h \
 	client/asm/m6502/assemble.c \
 	client/asm/m6502/ca65_file.c client/asm/m6502/ca65_file.h \
+	client/asm/m6502/ca65_lines.c client/asm/m6502/ca65_lines.h \
 	client/asm/m6502/ca65_object.c \
 	client/asm/m6502/ca65_symbols.c client/asm/m6502/ca65_symbols.h \
 	client/asm/m6502/diagnosis.c client/asm/m6502/diagnosis.h \
 	client/asm/m6502/directive.c client/asm/m6502/directive.h \
-	client/asm/m6502/instruction.c \
 	client/asm/m6502/listing.c client/asm/m6502/listing.h \
+	client/asm/m6502/listing_directive.c \
+	client/asm/m6502/listing_instruction.c \
+	client/asm/m6502/listing_value.c \
 	client/asm/m6502/mnemonic.c client/asm/m6502/mnemonic.h \
 	client/asm/m6502/name.c \
 	client/asm/m6502/scan.c \
 	client/asm/m6502/snippet.h \
-	client/asm/m6502/statement.c \
 	client/asm/m6502/survey.c \
-	client/asm/m6502/value.c
+	client/asm/m6502/vocabulary.c client/asm/m6502/vocabulary.h \
+	client/asm/acme/acme.h \
+	client/asm/acme/assemble.c \
+	client/asm/acme/report.c
 
 ASM_TESTS = \
 	tests/unit/asm_expression_test \
+	tests/unit/asm_dialect_test \
 	tests/unit/asm_68000_test \
 	tests/unit/asm_68000_property_test \
 	tests/unit/asm_6502_test \
@@ -59,3 +68,4 @@ tests_unit_asm_68000_test_SOURCES = tests/unit/asm_68000_test.c $(ASM_FIXTURE)
 tests_unit_asm_68000_property_test_SOURCES = tests/unit/asm_68000_property_test.c $(ASM_FIXTURE)
 tests_unit_asm_6502_test_SOURCES = tests/unit/asm_6502_test.c $(ASM_FIXTURE)
 tests_unit_asm_6502_property_test_SOURCES = tests/unit/asm_6502_property_test.c $(ASM_FIXTURE)
+tests_unit_asm_dialect_test_SOURCES = tests/unit/asm_dialect_test.c $(ASM_FIXTURE)

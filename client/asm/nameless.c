@@ -43,7 +43,7 @@ int nameless_find(const struct nameless_labels *labels, const char *spelling, un
 		if ((strcmp(label, wanted) == 0 || strcmp(label, "/") == 0) && --remaining == 0)
 			return i;
 	}
-	return -1;
+	return -(int)(labels->has_long_spellings ? length : remaining);
 }
 
 bool nameless_fail(const char *spelling, struct error *err)

@@ -20,6 +20,9 @@ void nameless_clear(struct nameless_labels *labels);
 struct span nameless_at(const struct token *first);
 /* Returns the label's index. */
 unsigned nameless_define(struct nameless_labels *labels, struct span label);
-/* `position` counts the labels before the reference. Returns an index, or -1. */
+/*
+ * `position` counts the labels before the reference. Returns an index; or, for a label outside the
+ * text, minus the number of signs that would name it from the text's edge.
+ */
 int nameless_find(const struct nameless_labels *labels, const char *spelling, unsigned position);
 bool nameless_fail(const char *spelling, struct error *err);

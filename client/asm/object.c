@@ -1,12 +1,34 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/asm/front_end.h"
+#include "client/asm/pool.h"
+
+static struct unit *run_front_end(const struct source *source, struct undefined_names *undefined,
+				  struct error *err)
+{
+	g_autoptr(GPtrArray) pool = pool_new();
+	const struct line *lines = text_read_lines(source->path, pool, err);
+
+	if (!lines)
+		return NULL;
+
+	const char *name =
+		source->dialect ? source->dialect : dialect_recognise(lines, source->cpu);
+	const struct dialect *dialect = dialect_find(name, source->cpu, err);
+
+	if (!dialect)
+		return NULL;
+	if (dialect->is_68000)
+		return m68k_assemble(source, dialect, lines, undefined, err);
+	if (dialect->flags & DIALECT_IS_ACME)
+		return acme_assemble(source, lines, undefined, err);
+	return m6502_assemble(source, lines, undefined, err);
+}
 
 struct object *object_assemble(const struct source *source, bool *has_undefined_names,
 			       struct error *err)
 {
 	struct undefined_names undefined = { 0 };
-	struct unit *unit = source->cpu == CPU_68000 ? m68k_assemble(source, &undefined, err)
-						     : m6502_assemble(source, &undefined, err);
+	struct unit *unit = run_front_end(source, &undefined, err);
 
 	if (has_undefined_names)
 		*has_undefined_names = undefined.by_name != NULL;

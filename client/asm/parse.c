@@ -136,7 +136,7 @@ static struct expression *parse_call(struct parser *parser)
 								   : OP_COMPLEMENT;
 
 	if (!next_is_in(parser, "lo low hi high not"))
-		return fail(parser, "the only functions are LO, HI and NOT; write the value out");
+		return fail(parser, "functions are not supported; " OWN_ASSEMBLER_ADVICE);
 	parser->next++;
 
 	struct expression *argument = parse_brackets(parser);
@@ -215,8 +215,9 @@ static struct expression *apply(const struct parser *parser, enum operation oper
 
 	struct expression *result = expression_combine(pool, operation, left, right);
 
-	if (parser->grammar->is_true_negative &&
-	    (compares || operation == OP_LOGICAL_AND || operation == OP_LOGICAL_OR))
+	if ((parser->grammar->is_true_negative && compares) ||
+	    (parser->grammar->is_logic_negative &&
+	     (operation == OP_LOGICAL_AND || operation == OP_LOGICAL_OR)))
 		return expression_combine(pool, OP_NEGATE, result, NULL);
 	return result;
 }

@@ -14,6 +14,9 @@ enum {
 	MAX_NESTING = 64,
 };
 
+#define OWN_ASSEMBLER_ADVICE \
+	"write its result out, or build with your own assembler and time the binary"
+
 struct place {
 	const char *file; /* Interned. */
 	unsigned line;	  /* 0 for text that is not from a file. */

@@ -5,13 +5,14 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define MESSAGES "messages"
 
-/* ca65 expands repeats and macros itself, so these are what stop a runaway one. */
+/* ca65 and ACME expand repeats and macros themselves, so these are what stop a runaway one. */
 enum {
 	MAX_CPU_S = 5,
 	MAX_MEMORY_MIB = 256,
@@ -38,9 +39,10 @@ static bool spawn_and_wait(const struct tool *tool, const char *folder, int *sta
 				 tool->arguments[0], tool->package);
 	posix_spawn_file_actions_init(&actions);
 	posix_spawn_file_actions_addchdir_np(&actions, folder);
-	posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+
 	posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, MESSAGES, O_WRONLY | O_CREAT,
 					 0600);
+	posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
 
 	int failure = posix_spawn(&child, program, &actions, NULL, (char *const *)tool->arguments,
 				  environment);
@@ -59,27 +61,36 @@ static bool spawn_and_wait(const struct tool *tool, const char *folder, int *sta
 	return true;
 }
 
+/* Removes the file. Returns NULL if there is none. */
+static char *take_file(const char *folder, const char *name, size_t *size)
+{
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+	char *contents = NULL;
+
+	g_file_get_contents(path, &contents, size, NULL);
+	unlink(path);
+	return contents;
+}
+
 static bool run_in(const struct tool *tool, const char *folder, const char *text,
 		   struct tool_result *result, struct error *err)
 {
 	g_autofree char *input = g_build_filename(folder, TOOL_INPUT, NULL);
-	g_autofree char *output = g_build_filename(folder, TOOL_OUTPUT, NULL);
-	g_autofree char *messages = g_build_filename(folder, MESSAGES, NULL);
 	GError *cause = NULL;
 	int status = 0;
-	bool ok =
-		g_file_set_contents_full(input, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, &cause) &&
-		spawn_and_wait(tool, folder, &status, err) &&
-		g_file_get_contents(messages, &result->messages, NULL, &cause) &&
-		(status != 0 ||
-		 g_file_get_contents(output, &result->output, &result->output_size, &cause));
+	bool ok = g_file_set_contents_full(input, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, &cause)
+			  ? spawn_and_wait(tool, folder, &status, err)
+			  : error_take(err, ERROR_SYSTEM, cause);
 
 	unlink(input);
-	unlink(output);
-	unlink(messages);
-	if (cause)
-		return error_take(err, ERROR_SYSTEM, cause);
-	if (ok && (WIFSIGNALED(status) || g_strrstr(result->messages, "Out of memory")))
+	result->messages = take_file(folder, MESSAGES, NULL);
+	result->output = take_file(folder, TOOL_OUTPUT, &result->output_size);
+	for (size_t i = 0; i < G_N_ELEMENTS(tool->extras) && tool->extras[i]; i++)
+		result->extras[i] = take_file(folder, tool->extras[i], NULL);
+	if (status != 0)
+		g_free(g_steal_pointer(&result->output));
+	if (ok &&
+	    (WIFSIGNALED(status) || !result->messages || strstr(result->messages, "Out of memory")))
 		return error_set(err, ERROR_INPUT,
 				 "%s crashed, or passed its limit of %d seconds or %d MiB; check "
 				 "the source's repeat counts, sizes and macros",
@@ -109,5 +120,7 @@ void tool_result_clear(struct tool_result *result)
 {
 	g_free(result->messages);
 	g_free(result->output);
+	for (size_t i = 0; i < G_N_ELEMENTS(result->extras); i++)
+		g_free(result->extras[i]);
 	*result = (struct tool_result){ 0 };
 }

@@ -9,14 +9,16 @@
 #define TOOL_OUTPUT "output.o"
 
 struct tool {
-	const char *package;	   /* In Debian. */
-	const char *arguments[12]; /* They name TOOL_INPUT and TOOL_OUTPUT, and end with NULL. */
+	const char *package;	      /* In Debian. */
+	const char *const *arguments; /* They name TOOL_INPUT and TOOL_OUTPUT, and end with NULL. */
+	const char *extras[2];	      /* Other files that it writes. May be NULL. */
 };
 
 struct tool_result {
 	char *messages;
 	char *output; /* NULL if the assembler refused the text. */
 	size_t output_size;
+	char *extras[2]; /* NULL if they were not written. */
 };
 
 /* Fails only if the assembler is missing, or does not come to an end by itself. */

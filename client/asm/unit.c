@@ -129,6 +129,14 @@ void unit_note_short_branch(struct unit *unit, unsigned index, unsigned part, ui
 	exit->has_short_branch = true;
 }
 
+void unit_add_note(struct unit *unit, struct place place, const char *text)
+{
+	struct error note;
+
+	place_fail(place, &note, "%s", text);
+	g_ptr_array_add(unit->notes, g_strdup(note.message));
+}
+
 void unit_add_symbol(struct unit *unit, const char *name, struct expression *value)
 {
 	struct unit_symbol symbol = { pool_keep(unit->pool, g_strdup(name)), value };

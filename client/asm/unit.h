@@ -9,7 +9,8 @@
 #include "client/asm/field.h"
 
 enum {
-	MAX_PARTS = 1024
+	MAX_PARTS = 1024,
+	MAX_NOTES = 8,
 };
 
 /* A section, in source order. Empty ones without labels are left out of the object. */
@@ -37,6 +38,10 @@ struct unit {
 	GPtrArray *notes;
 	size_t total_size;
 	int first_code_part; /* Holds the first instruction; -1 until there is one. */
+	/* For an assembler without objects: gives the same unit with its first part at `address`.
+	 */
+	struct unit *(*assemble_again)(const void *job, uint32_t address, struct error *err);
+	const void *job;
 };
 
 struct unit *unit_new(void);
@@ -58,6 +63,7 @@ uint8_t *unit_grow(struct unit *unit, unsigned part, int64_t size, struct place 
 /* Returns the exit's index. Names that differ only in letter case are one exit. */
 unsigned unit_add_exit(struct unit *unit, const char *name);
 void unit_note_short_branch(struct unit *unit, unsigned exit, unsigned part, uint32_t offset);
+void unit_add_note(struct unit *unit, struct place place, const char *text);
 void unit_add_symbol(struct unit *unit, const char *name, struct expression *value);
 
 /* Stores every field that needs no address. All names must be bound. */

@@ -32,7 +32,7 @@ static void text_is_taken_as_it_is_pasted(void **state)
 		{ "t: lda #t", "!test.s:1: 't' does not fit in a byte" },
 		{ " sta ($70),x", "!the 6502 has no 'sta ($70),x'" },
 		{ "t: .res 200\n bne t", "!test.s:2: the branch is out of range" },
-		{ " !byte 1", "!ACME" });
+		{ " !warn \"x\"", "!--dialect acme" });
 }
 
 static void the_65c02_is_refused_by_name(void **state)

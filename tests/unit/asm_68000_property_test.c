@@ -309,7 +309,7 @@ static char *write_line(struct writer *writer, const struct opcode *opcode)
 	return below(writer, 4) ? g_strdup(line) : g_ascii_strup(line, -1);
 }
 
-/* Only AS writes ADD, SUB, AND, OR or CMP with an immediate source; the others use ADDI. */
+/* ADD, SUB, AND, OR or CMP with an immediate source, which some dialects make ADDI. */
 static bool is_plain_immediate(unsigned word)
 {
 	return word >= 0x8000 && word < 0xE000 && (word & 0x13F) == 074 && (word & 0xC0) != 0xC0;

@@ -19,7 +19,7 @@ static void nothing_is_rewritten(void **state)
 	(void)state;
 	CHECK_EXAMPLES(m68k,
 		{ " move.l #1,d0", "203C 00000001" },
-		{ " add.w #1,d0\n sub.w #8,d0\n add.l #4,a0", "0640 0001 0440 0008 D1FC 00000004" },
+		{ " add.w #1,d0\n sub.w #8,d0\n add.l #4,a0", "D07C 0001 907C 0008 D1FC 00000004" },
 		{ " move.w 0(a0),d0\n move.w none(a0),d0\nnone = 0", "3028 0000 3028 0000" },
 		{ "x: jmp x\n jsr x\n lea x,a0", "4EF9 00001000 4EB9 00001000 41F9 00001000" },
 		{ "x: move.w x,d0\n move.w $1000,d0", "3039 00001000 3039 00001000" },
@@ -97,7 +97,8 @@ static void labels_may_be_local_or_nameless(void **state)
 		{ "- nop\n- bra.s --\n bra.s ++\n+ nop\n/ bra.s -\n lea +(pc),a0\n+",
 		  "4E71 60FC 6002 4E71 60FE 41FA 0002" },
 		{ "-- nop\n- nop\n- bra.s --", "4E71 4E71 60FA" },
-		{ " bra.s +", "!no label for '+' after" },
+		{ " bra.s ++\n+ bra.s +\n bra.s ++", "603E 603C 603C >+ >++" },
+		{ " lea +(pc),a0", "!no label for '+' after" },
 		{ "A: bra.s .x\n nop\nB:\n.x: rts", "!test.s:1: the local label '.x'" },
 		{ "a: nop\na: nop", "!test.s:2: 'a' is already defined at test.s:1" },
 		{ "a = b\nb = a\n dc.w a", "!in terms of itself" });
@@ -133,6 +134,7 @@ static void macros_take_arguments_in_each_style(void **state)
 		  "51C8 FFFE 60FE 51C8 FFFE 60FE" },
 		{ "m macro\n if narg=0\n mexit\n endc\n dc.b \\1\n endm\n m\n m <1,2>", "0102" },
 		{ "m macro\n moveq #\\1,d0\n endm\n\n m d1", "!test.s:5: in macro m: the register" },
+		{ "m macro a,b\n dc.b a,b\n endm\n m 1,2", "0102" },
 		{ "m macro t\n dc.b \"t\"\n endm\n m ab", "!--dialect as" });
 }
 

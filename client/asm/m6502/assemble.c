@@ -7,7 +7,11 @@
 #include "client/asm/tool.h"
 
 /* -g puts the symbols in the object. */
-static const struct tool ca65 = { "cc65", { "ca65", "-g", "-W0", "-o", TOOL_OUTPUT, TOOL_INPUT } };
+static const struct tool ca65 = {
+	.package = "cc65",
+	.arguments =
+		(const char *const[]){ "ca65", "-g", "-W0", "-o", TOOL_OUTPUT, TOOL_INPUT, NULL },
+};
 
 enum outcome {
 	OUTCOME_DONE,
@@ -110,8 +114,8 @@ static struct unit *run_until_settled(struct snippet *snippet, struct undefined_
 	return unit;
 }
 
-struct unit *m6502_assemble(const struct source *source, struct undefined_names *undefined,
-			    struct error *err)
+struct unit *m6502_assemble(const struct source *source, const struct line *lines,
+			    struct undefined_names *undefined, struct error *err)
 {
 	g_autoptr(GPtrArray) pool = pool_new();
 	g_autoptr(GArray) clauses = g_array_new(false, false, sizeof(struct clause));
@@ -132,7 +136,7 @@ struct unit *m6502_assemble(const struct source *source, struct undefined_names 
 	struct unit *unit = NULL;
 
 	nameless_init(&snippet.nameless);
-	if (snippet_scan(&snippet, err) && snippet_survey(&snippet, err))
+	if (snippet_scan(&snippet, lines, err) && snippet_survey(&snippet, err))
 		unit = run_until_settled(&snippet, undefined, err);
 	nameless_clear(&snippet.nameless);
 	return unit;

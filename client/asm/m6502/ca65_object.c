@@ -3,8 +3,8 @@
 
 #include <string.h>
 
+#include "client/asm/m6502/ca65_lines.h"
 #include "client/asm/m6502/ca65_symbols.h"
-#include "client/asm/m6502/listing.h"
 #include "client/asm/m6502/mnemonic.h"
 #include "client/asm/symbols.h"
 
@@ -17,25 +17,8 @@ enum {
 	ADDRESS_SIZE_ZERO_PAGE = 1,
 	OPTION_TRANSLATOR = 2,
 	ASSERTION_IS_ERROR = 1,
-	LINE_TYPE_BITS = 3,
-	LINE_TYPE_SOURCE = 0,
-	LINE_TYPE_MACRO_ARGUMENT = 3,
 	ZERO_PAGE_SIZE = 0x100,
 	ADDRESS_SPACE = 0x10000,
-};
-
-struct line_entry {
-	struct listed_line *line; /* NULL if it is in one of ca65's own macro packages. */
-	uint32_t type;
-};
-
-/* What the lines behind some bytes say: the line itself, and the repeats and macros round it. */
-struct provenance {
-	struct place place;
-	enum listed_kind kind;
-	struct listed_line *addressing_line;
-	bool chooses_size;
-	uint8_t branch_opcode;
 };
 
 struct absolute_use {
@@ -47,7 +30,7 @@ struct object_reader {
 	struct ca65_file file;
 	struct listing *listing;
 	struct unit *unit;
-	GArray *line_entries;
+	GArray *lines; /* From ca65_lines_read(). */
 	GArray *absolute_uses;
 	unsigned part;
 	/* The instruction being read. */
@@ -55,55 +38,6 @@ struct object_reader {
 	uint32_t instruction_offset, unread_size;
 	struct error *err;
 };
-
-static void read_line_entries(struct object_reader *reader)
-{
-	struct ca65_file *file = &reader->file;
-
-	for (uint32_t count = ca65_seek(file, TABLE_LINES); count--;) {
-		uint32_t number = ca65_take_number(file);
-
-		ca65_skip_numbers(file, 1);
-
-		bool is_ours = ca65_take_number(file) == 0;
-		struct line_entry entry = { is_ours ? listing_line(reader->listing, number) : NULL,
-					    ca65_take_number(file) };
-
-		ca65_skip_list(file);
-		g_array_append_val(reader->line_entries, entry);
-	}
-}
-
-static struct provenance take_provenance(struct object_reader *reader)
-{
-	struct provenance result = { .place = listing_line(reader->listing, 1)->place };
-	uint32_t deepest = 0;
-
-	for (uint32_t count = ca65_take_number(&reader->file);
-	     count-- && !reader->file.is_broken;) {
-		uint32_t index = ca65_take_number(&reader->file);
-
-		if (index >= reader->line_entries->len)
-			continue;
-
-		struct line_entry entry =
-			g_array_index(reader->line_entries, struct line_entry, index);
-
-		if (!entry.line || (entry.type & LINE_TYPE_BITS) == LINE_TYPE_MACRO_ARGUMENT)
-			continue;
-		/* The rest of the type counts the repeats round the line. */
-		if ((entry.type & LINE_TYPE_BITS) == LINE_TYPE_SOURCE && entry.type >= deepest) {
-			deepest = entry.type;
-			result.place = entry.line->place;
-		}
-		result.kind = MAX(result.kind, entry.line->kind);
-		result.chooses_size |= entry.line->chooses_size;
-		result.branch_opcode |= entry.line->branch_opcode;
-		if (entry.line->address_column)
-			result.addressing_line = entry.line;
-	}
-	return result;
-}
 
 /* The listing imports nothing but exits. They are numbered in the order of the source. */
 static void read_imports(struct object_reader *reader)
@@ -186,7 +120,7 @@ static struct fragment take_fragment(struct object_reader *reader)
 		fragment.expression = ca65_take_expression(file);
 		file->is_broken |= fragment.size < 1 || fragment.size > 4;
 	}
-	fragment.provenance = take_provenance(reader);
+	fragment.provenance = ca65_take_provenance(&reader->file, reader->listing, reader->lines);
 	return fragment;
 }
 
@@ -379,7 +313,8 @@ static void read_assertions(struct object_reader *reader)
 		field.message = pool_keep(reader->unit->pool,
 					  own ? g_strdup(own)
 					      : g_strconcat("the assertion fails: ", text, NULL));
-		field.place = take_provenance(reader).place;
+		field.place =
+			ca65_take_provenance(&reader->file, reader->listing, reader->lines).place;
 		bind_exits(reader, field.expression, false);
 		if (is_error)
 			g_array_append_val(reader->unit->fields, field);
@@ -400,7 +335,7 @@ static void read_version(struct object_reader *reader)
 static bool read_tables(struct object_reader *reader)
 {
 	read_version(reader);
-	read_line_entries(reader);
+	reader->lines = ca65_lines_read(&reader->file, reader->listing);
 	read_imports(reader);
 	if (!add_parts(reader))
 		return false;
@@ -433,13 +368,10 @@ static bool read_tables(struct object_reader *reader)
 bool ca65_object_read(struct listing *listing, const uint8_t *bytes, size_t size, struct unit *unit,
 		      struct error *err)
 {
-	g_autoptr(GArray) line_entries = g_array_new(false, false, sizeof(struct line_entry));
 	g_autoptr(GArray) absolute_uses = g_array_new(false, false, sizeof(struct absolute_use));
-	struct object_reader reader = { .listing = listing,
-					.unit = unit,
-					.line_entries = line_entries,
-					.absolute_uses = absolute_uses,
-					.err = err };
+	struct object_reader reader = {
+		.listing = listing, .unit = unit, .absolute_uses = absolute_uses, .err = err
+	};
 
 	ca65_file_open(&reader.file, bytes, size, unit->pool);
 
@@ -449,6 +381,8 @@ bool ca65_object_read(struct listing *listing, const uint8_t *bytes, size_t size
 				      "package cc65")
 			  : read_tables(&reader);
 
+	if (reader.lines)
+		g_array_unref(reader.lines);
 	ca65_file_close(&reader.file);
 	return ok;
 }

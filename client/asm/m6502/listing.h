@@ -53,7 +53,7 @@ void listing_assert(struct listing *listing, const char *condition, const char *
 const char *listing_message(const struct listing *listing, const char *text);
 
 /*
- * value.c. These return ca65's text, which lives in the snippet's pool, and may first add
+ * listing_value.c. These return ca65's text, which lives in the snippet's pool, and may first add
  * assertions. `is_whole` says that a fraction would be dropped from the result.
  */
 const char *listing_value(struct listing *listing, struct span span, bool is_whole,
@@ -66,7 +66,7 @@ const char *listing_signed_value(struct listing *listing, struct span span, unsi
 /* Changes only names and the forms of numbers. */
 const char *listing_tokens(struct listing *listing, struct span span);
 
-/* instruction.c and statement.c */
+/* listing_instruction.c and listing_directive.c */
 bool listing_add_instruction(struct listing *listing, struct error *err);
 bool listing_add_directive(struct listing *listing, struct error *err);
 

@@ -6,7 +6,7 @@
 #include "client/asm/m6502/directive.h"
 #include "client/asm/m6502/mnemonic.h"
 #include "client/asm/m6502/snippet.h"
-#include "client/asm/symbols.h"
+#include "client/asm/m6502/vocabulary.h"
 
 /* Where Debian keeps nes.inc and the other files that ca65 finds by itself. */
 #define CA65_INCLUDE_FOLDER "/usr/share/cc65/asminc"
@@ -20,13 +20,13 @@ struct scanner {
 	struct text_budget budget;
 	struct place place;
 	GPtrArray *open_files;
-	GHashTable *parameters; /* Of the macro being defined. One may stand for an instruction. */
-	unsigned scope, member_depth, condition_depth;
+	struct vocabulary words;
+	unsigned scope;
 	struct place scope_opening;
 	struct error *err;
 };
 
-static bool scan_file(struct scanner *scanner, const char *path);
+static bool scan_file(struct scanner *scanner, const char *path, const struct line *line);
 
 static struct clause *add(struct scanner *scanner, enum clause_kind kind, const struct token *word,
 			  struct span operands)
@@ -52,142 +52,6 @@ static void add_refusal(struct scanner *scanner, const struct token *word, const
 		pool_keep(scanner->snippet->pool, g_strdup(text));
 }
 
-static bool is_dot_name(const struct token *token)
-{
-	return token->kind == TOKEN_NAME && token->text[0] == '.';
-}
-
-static bool ends_statement(const struct token *token)
-{
-	return token->kind == TOKEN_END || token_is_in(token, ": { }");
-}
-
-/* ca65's :+ and :- */
-static bool starts_unnamed_label(const struct token *token)
-{
-	return token_is(token, ":") && token->follows_space && token_is_in(token + 1, "+ -") &&
-	       !token[1].follows_space;
-}
-
-static bool is_macro(const struct scanner *scanner, const struct token *word)
-{
-	GHashTable *macros = scanner->snippet->macros;
-
-	return g_hash_table_contains(macros, word->text) ||
-	       g_hash_table_contains(scanner->parameters, word->text) ||
-	       (word->kind == TOKEN_NAME && !m6502_is_documented(word) &&
-		symbols_match(macros, word->text));
-}
-
-static bool starts_operand(const struct token *token)
-{
-	return token->kind == TOKEN_SIGN ? token_is_in(token, "# ( [ & % < > * - +")
-					 : token->kind != TOKEN_END;
-}
-
-/* Whether a word surely starts a statement, so that the one before it is a label. */
-static bool is_plain_operation(const struct token *word)
-{
-	if (is_dot_name(word))
-		return m6502_directive_find(word);
-	return m6502_is_documented(word) || token_is_in(word, "equb equw equs equd skip db dw ds");
-}
-
-/* Words such as skip, next and arr are also popular names, so they count only with an operand. */
-static bool is_operation(const struct scanner *scanner, const struct token *word)
-{
-	const struct token *next = word + 1;
-	struct m6502_mnemonic mnemonic;
-
-	if (word->kind != TOKEN_NAME)
-		return false;
-	if (m6502_is_documented(word) || is_macro(scanner, word))
-		return true;
-	if (token_is_in(word, "else endif"))
-		return scanner->condition_depth > 0;
-	if (token_is_in(word, "jam kil hlt phx phy plx ply ina dea wai stp endmacro"))
-		return next->kind == TOKEN_END || (token_is(next, ":") && word->column > 0);
-	if (!m6502_directive_find(word) && !m6502_mnemonic_find(word, &mnemonic) &&
-	    !m6502_is_65c02(word))
-		return false;
-	if (starts_unnamed_label(next))
-		return true;
-	return starts_operand(next) &&
-	       !(is_plain_operation(next) && !token_is_in(next + 1, ", + -") &&
-		 (next[1].kind != TOKEN_END || m6502_is_documented(next)));
-}
-
-/* The colon of a:address, and not that of asl a:rol a. */
-static bool ends_size_prefix(const struct scanner *scanner, const struct token *colon)
-{
-	const struct token *next = colon + 1;
-
-	if (!token_is_in(colon - 1, "a z") || colon->follows_space || ends_statement(next))
-		return false;
-	if (!token_is_in(colon - 2, "asl lsr rol ror") ||
-	    g_hash_table_contains(scanner->parameters, next->text))
-		return true;
-	if (is_dot_name(next))
-		return token_is(next + 1, "(");
-	return !is_operation(scanner, next) ||
-	       (!m6502_is_documented(next) && token_is_in(next + 1, ", + - *"));
-}
-
-/* Up to where BeebAsm would let another statement follow: inx:iny */
-static struct span take_operands(const struct scanner *scanner, const struct token *first)
-{
-	struct span span = { first, first };
-	int depth = 0;
-
-	for (; span.end->kind != TOKEN_END; span.end++) {
-		const struct token *token = span.end;
-
-		depth += token_is(token, "(") - token_is(token, ")");
-		if (depth > 0 || !ends_statement(token))
-			continue;
-		if (starts_unnamed_label(token) ||
-		    (token_is(token, ":") && token_is_in(token + 1, "+ -") &&
-		     token[-1].kind == TOKEN_SIGN))
-			continue;
-		if (!token_is(token, ":") || token != first + 1 ||
-		    !ends_size_prefix(scanner, token))
-			break;
-	}
-	return span;
-}
-
-static void add_macro_names(GHashTable *macros, const char *const *names)
-{
-	for (; *names; names++)
-		g_hash_table_add(macros, (void *)*names);
-}
-
-static void note_directive(struct scanner *scanner, const struct token *word)
-{
-	static const char *const generic[] = { "add", "sub", "bge", "blt", "bgt",
-					       "ble", "bnz", "bze", NULL };
-	static const char *const long_branches[] = { "jeq", "jne", "jmi", "jpl", "jcs",
-						     "jcc", "jvs", "jvc", NULL };
-	GHashTable *macros = scanner->snippet->macros;
-	bool defines_macro = token_is_in(word, ".macro .mac");
-
-	if (word[1].kind == TOKEN_NAME && (defines_macro || token_is(word, ".define")))
-		g_hash_table_add(macros, (void *)word[1].text);
-	for (const struct token *token = word + 1; defines_macro && token->kind != TOKEN_END;
-	     token++)
-		if (token->kind == TOKEN_NAME)
-			g_hash_table_add(scanner->parameters, (void *)token->text);
-	if (token_is_in(word, ".endmacro .endmac"))
-		g_hash_table_remove_all(scanner->parameters);
-	if (token_is(word, ".macpack") && token_is_in(word + 1, "generic longbranch"))
-		add_macro_names(macros, token_is(word + 1, "generic") ? generic : long_branches);
-	scanner->member_depth += token_is_in(word, ".enum .struct .union");
-	scanner->member_depth -=
-		scanner->member_depth && token_is_in(word, ".endenum .endstruct .endunion");
-	scanner->condition_depth += token_is(word, "if");
-	scanner->condition_depth -= token_is(word, "endif");
-}
-
 static bool scan_include(struct scanner *scanner, const struct token *word, struct span operands)
 {
 	if (span_length(operands) != 1 || operands.first->kind != TOKEN_STRING) {
@@ -211,7 +75,8 @@ static bool scan_include(struct scanner *scanner, const struct token *word, stru
 	else if (copies >= MAX_OPEN_COPIES || scanner->open_files->len >= MAX_NESTING)
 		add_refusal(scanner, word, "this file includes itself; remove the include");
 	else
-		return scan_file(scanner, path);
+		return scan_file(scanner, path,
+				 text_read_lines(path, scanner->snippet->pool, scanner->err));
 	return true;
 }
 
@@ -220,18 +85,19 @@ static bool scan_include(struct scanner *scanner, const struct token *word, stru
 static const struct token *scan_operation(struct scanner *scanner, const struct token *word)
 {
 	const struct m6502_directive *directive = m6502_directive_find(word);
-	struct span operands = take_operands(scanner, word + 1 + token_is(word, "*"));
+	struct span operands =
+		vocabulary_take_operands(&scanner->words, word + 1 + token_is(word, "*"));
 
-	if (is_macro(scanner, word)) {
+	if (vocabulary_is_macro(&scanner->words, word)) {
 		operands = span_to_end(word);
 		add(scanner, CLAUSE_VERBATIM, word, operands);
 	} else if (directive && directive->action == ACTION_INCLUDE) {
 		if (!scan_include(scanner, word, operands))
 			return NULL;
-	} else if (directive || is_dot_name(word)) {
+	} else if (directive || token_is_dot_name(word)) {
 		if (!directive || directive->origin == ORIGIN_CA65)
 			operands = span_to_end(word + 1);
-		note_directive(scanner, word);
+		vocabulary_note_directive(&scanner->words, word);
 		add(scanner, CLAUSE_DIRECTIVE, word, operands);
 	} else {
 		add(scanner, CLAUSE_INSTRUCTION, word, operands);
@@ -239,32 +105,18 @@ static const struct token *scan_operation(struct scanner *scanner, const struct 
 	return operands.end + token_is(operands.end, ":");
 }
 
-/* Whether .name is a label with a statement after it: ".byte SKIP 1", but not ".byte skip-1". */
-static bool labels_a_statement(const struct scanner *scanner, const struct token *word)
-{
-	const struct token *next = word + 1;
-
-	if (token_is_in(word, ".macro .mac .define"))
-		return false;
-	if (m6502_is_documented(next))
-		return true;
-	if (!is_operation(scanner, next) || is_macro(scanner, next) || next[1].kind == TOKEN_END)
-		return false;
-	return !m6502_directive_find(word) || next[1].kind != TOKEN_SIGN ||
-	       token_is_in(next + 1, "& #");
-}
-
 static const struct token *scan_dot_word(struct scanner *scanner, const struct token *word)
 {
 	const struct token *next = word + 1;
 
-	if (scanner->member_depth || token_is_in(word, ".enum .struct .union") ||
-	    starts_unnamed_label(next))
+	if (scanner->words.member_depth || token_is_in(word, ".enum .struct .union") ||
+	    token_starts_unnamed_label(next))
 		return scan_operation(scanner, word);
-	if (ends_statement(next) && m6502_directive_stands_alone(word)) {
-		note_directive(scanner, word);
+	if (token_ends_statement(next) && m6502_directive_stands_alone(word)) {
+		vocabulary_note_directive(&scanner->words, word);
 		add_word(scanner, CLAUSE_DOT_WORD, word);
-	} else if (ends_statement(next) || labels_a_statement(scanner, word)) {
+	} else if (token_ends_statement(next) ||
+		   vocabulary_labels_a_statement(&scanner->words, word)) {
 		add_word(scanner, CLAUSE_LABEL, word);
 	} else {
 		return scan_operation(scanner, word);
@@ -321,8 +173,7 @@ static const struct token *scan_sign(struct scanner *scanner, const struct token
 	else
 		add_refusal(scanner, sign,
 			    token_is(sign, "!")
-				    ? "ACME's ! directives are not supported; write .byte, .word, "
-				      ".res or .repeat"
+				    ? "this looks like a directive of ACME's; give --dialect acme"
 				    : "expected a label or an instruction; put ; before a comment");
 	return rest.end;
 }
@@ -335,27 +186,28 @@ static const struct token *scan_statement(struct scanner *scanner, const struct 
 
 	if (word->kind != TOKEN_NAME)
 		return scan_sign(scanner, word);
-	if (is_dot_name(word))
+	if (token_is_dot_name(word))
 		return scan_dot_word(scanner, word);
-	if (scanner->member_depth) {
+	if (scanner->words.member_depth) {
 		add(scanner, CLAUSE_MEMBER, word, rest);
 		return rest.end;
 	}
 	if (token_is_in(sign, "= := equ .equ .set")) {
-		struct span value = take_operands(scanner, sign + 1);
+		struct span value = vocabulary_take_operands(&scanner->words, sign + 1);
 
 		add(scanner, CLAUSE_EQUATE, word, value);
 		return value.end + token_is(value.end, ":");
 	}
 
-	bool has_colon = token_is(next, ":") && !starts_unnamed_label(next);
+	bool has_colon = token_is(next, ":") && !token_starts_unnamed_label(next);
 
-	if (is_operation(scanner, word) && !(has_colon && is_macro(scanner, word)))
+	if (vocabulary_is_operation(&scanner->words, word) &&
+	    !(has_colon && vocabulary_is_macro(&scanner->words, word)))
 		return scan_operation(scanner, word);
 	if (next->kind == TOKEN_END) {
 		add_word(scanner, CLAUSE_BARE_WORD, word);
-	} else if (has_colon || is_operation(scanner, next) ||
-		   (is_dot_name(next) && !token_is(next + 1, "("))) {
+	} else if (has_colon || vocabulary_is_operation(&scanner->words, next) ||
+		   (token_is_dot_name(next) && !token_is(next + 1, "("))) {
 		add_word(scanner, CLAUSE_LABEL, word);
 	} else {
 		/* It may be a macro that only ca65 knows of. If not, ca65 refuses it. */
@@ -381,13 +233,12 @@ static bool scan_line(struct scanner *scanner, const struct line *line)
 	return next;
 }
 
-static bool scan_file(struct scanner *scanner, const char *path)
+static bool scan_file(struct scanner *scanner, const char *path, const struct line *line)
 {
-	const struct line *line = text_read_lines(path, scanner->snippet->pool, scanner->err);
 	GPtrArray *open_files = scanner->open_files;
 
 	if (!line)
-		return open_files->len ? place_prefix(scanner->place, scanner->err) : false;
+		return place_prefix(scanner->place, scanner->err);
 	g_ptr_array_add(open_files, (void *)path);
 	for (; line->text; line++) {
 		if (!scan_line(scanner, line))
@@ -401,16 +252,17 @@ static bool scan_file(struct scanner *scanner, const char *path)
 	return true;
 }
 
-bool snippet_scan(struct snippet *snippet, struct error *err)
+bool snippet_scan(struct snippet *snippet, const struct line *lines, struct error *err)
 {
 	g_autoptr(GPtrArray) open_files = g_ptr_array_new();
 	g_autoptr(GHashTable) parameters = g_hash_table_new(g_str_hash, g_str_equal);
-	struct scanner scanner = {
-		.snippet = snippet, .open_files = open_files, .parameters = parameters, .err = err
-	};
+	struct scanner scanner = { .snippet = snippet,
+				   .open_files = open_files,
+				   .words = { .macros = snippet->macros, .parameters = parameters },
+				   .err = err };
 
 	g_array_append_val(snippet->outer_scopes, scanner.scope);
-	if (!scan_file(&scanner, snippet->source->path))
+	if (!scan_file(&scanner, snippet->source->path, lines))
 		return false;
 	return !scanner.scope ||
 	       place_fail(scanner.scope_opening, err, "this { is never closed; add its }");

@@ -72,7 +72,7 @@ static inline struct clause *snippet_clause(const struct snippet *snippet, unsig
 }
 
 /* scan.c */
-bool snippet_scan(struct snippet *snippet, struct error *err);
+bool snippet_scan(struct snippet *snippet, const struct line *lines, struct error *err);
 
 /* survey.c: settles the dialect, what each doubtful word is, and which names are defined. */
 bool snippet_survey(struct snippet *snippet, struct error *err);

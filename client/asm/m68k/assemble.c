@@ -50,44 +50,6 @@ void assembly_add_field(struct assembly *assembly, enum field_kind kind, uint32_
 	g_byte_array_append(assembly->field_uses, &(uint8_t){ (uint8_t)use }, 1);
 }
 
-bool assembly_is_next_short(struct assembly *assembly)
-{
-	unsigned index = assembly->unsized_fields->len;
-
-	g_array_append_val(assembly->unsized_fields, assembly->unit->fields->len);
-	if (index == assembly->is_shortened->len)
-		g_byte_array_append(assembly->is_shortened, &(uint8_t){ false }, 1);
-	return assembly->is_shortened->data[index];
-}
-
-static bool could_be_short(const struct field *field)
-{
-	struct error ignored;
-	struct value value;
-
-	if (!expression_value(field->expression, &(struct evaluation){ 0 }, &value, &ignored) ||
-	    value.kind != VALUE_CONSTANT)
-		return false;
-	if (field->kind == FIELD_LONG)
-		return field_fits(FIELD_SHORT_ADDRESS, value.number);
-	/* A forward branch loses the word that it jumps over. */
-	return field->kind == FIELD_WORD_BRANCH &&
-	       field_fits(FIELD_SHORT_BRANCH, value.number > 0 ? value.number - 2 : value.number);
-}
-
-static bool shorten_more(struct assembly *assembly)
-{
-	bool has_changed = false;
-
-	for (unsigned i = 0; i < assembly->unsized_fields->len; i++) {
-		unsigned field = g_array_index(assembly->unsized_fields, unsigned, i);
-
-		if (could_be_short(&g_array_index(assembly->unit->fields, struct field, field)))
-			assembly->is_shortened->data[i] = has_changed = true;
-	}
-	return has_changed;
-}
-
 static bool add_defines(struct assembly *assembly, struct error *err)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -126,26 +88,28 @@ static void pass_start(struct assembly *assembly)
 	assembly->instructions = g_array_new(false, false, sizeof(struct instruction));
 	g_array_set_clear_func(assembly->instructions, instruction_clear);
 	assembly->field_uses = g_byte_array_new();
-	assembly->unsized_fields = g_array_new(false, false, sizeof(unsigned));
+	assembly->shortcuts = shortcuts_new();
+	assembly->register_aliases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	names_init(&assembly->names);
 }
 
 static void pass_clear(struct assembly *assembly)
 {
 	names_clear(&assembly->names);
-	g_array_unref(assembly->unsized_fields);
+	g_array_unref(assembly->shortcuts);
+	g_hash_table_unref(assembly->register_aliases);
 	g_byte_array_unref(assembly->field_uses);
 	g_array_unref(assembly->instructions);
 	g_hash_table_unref(assembly->macros);
 	unit_free(assembly->unit);
 }
 
-static bool pass_run(struct assembly *assembly, struct error *err)
+static bool pass_run(struct assembly *assembly, const struct line *lines, struct error *err)
 {
 	if (!assembly_start_part(assembly, "CODE", SECTION_CODE, err) ||
 	    !add_defines(assembly, err))
 		return false;
-	if (reader_run_file(assembly, assembly->source->path, err))
+	if (reader_run(assembly, lines, err))
 		return names_bind(assembly, err);
 	/* A missing name may have sent a condition the wrong way, so it is the thing to report. */
 	if (!names_check_early_uses(assembly, &(struct error){ 0 }))
@@ -155,16 +119,18 @@ static bool pass_run(struct assembly *assembly, struct error *err)
 	return false;
 }
 
-struct unit *m68k_assemble(const struct source *source, struct undefined_names *undefined,
+struct unit *m68k_assemble(const struct source *source, const struct dialect *dialect,
+			   const struct line *lines, struct undefined_names *undefined,
 			   struct error *err)
 {
-	const struct dialect *dialect = dialect_find(source->dialect, source->cpu, err);
 	g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GPtrArray) file_pool = pool_new();
 	g_autoptr(GByteArray) is_shortened = g_byte_array_new();
 	struct unit *unit = NULL;
-	bool is_done = !dialect;
+	bool is_done = false;
 
+	if (dialect->flags & DIALECT_IS_GNU)
+		lines = gnu_translate(lines, file_pool);
 	for (unsigned pass = 1; !is_done; pass++) {
 		struct assembly assembly = { .source = source,
 					     .dialect = dialect,
@@ -175,10 +141,12 @@ struct unit *m68k_assemble(const struct source *source, struct undefined_names *
 
 		pass_start(&assembly);
 
-		bool ok = pass_run(&assembly, err);
+		bool ok = pass_run(&assembly, lines, err);
 
 		is_done = !ok || !(dialect->flags & DIALECT_SHORTENS) || pass == MAX_PASSES ||
-			  !shorten_more(&assembly);
+			  !shortcuts_take(&assembly);
+		if (ok && is_done)
+			shortcuts_note(&assembly);
 		if (ok && is_done && gas_encode(&assembly, err))
 			unit = g_steal_pointer(&assembly.unit);
 		pass_clear(&assembly);

@@ -73,7 +73,7 @@ struct assembly {
 	unsigned depth, macro_depth, expansion_count;
 	bool has_ended, is_leaving_macro, has_unindented_code, has_computed_jump;
 	GHashTable *macros;
-	/* Kept from pass to pass, since a pipe can be read only once. */
+
 	GHashTable *files; /* From a path to its lines. */
 	GPtrArray *file_pool;
 
@@ -81,12 +81,13 @@ struct assembly {
 	unsigned part;
 	uint32_t statement_offset;
 	int64_t rs_counter;
+	struct expression *offset_table; /* The address of the last offsetTable. */
+	GHashTable *register_aliases;	 /* From equr and reg: a name, and its text. */
 	GArray *instructions;
 	GByteArray *field_uses; /* enum name_use, for each of the unit's fields */
 
-	/* For each branch or address without a size: its field, and whether it is to be short. */
-	GArray *unsized_fields;
-	GByteArray *is_shortened;
+	GArray *shortcuts;
+	GByteArray *is_shortened; /* For each of them, kept from pass to pass. */
 };
 
 static inline struct part *assembly_part(const struct assembly *assembly)
@@ -103,14 +104,33 @@ bool assembly_start_part(struct assembly *assembly, const char *name, enum secti
 /* Like unit_grow(), for bytes that have values. */
 uint8_t *assembly_emit(struct assembly *assembly, int64_t size, bool is_instruction,
 		       struct error *err);
-/* Call it just before adding the field of a branch or address that has no size. */
-bool assembly_is_next_short(struct assembly *assembly);
+
+/* shortcut.c */
+enum shortcut_kind {
+	SHORTCUT_SIZE, /* A branch or an address is written without one. */
+	SHORTCUT_NO_DISPLACEMENT,
+	SHORTCUT_QUICK,
+	SHORTCUT_MOVEQ,
+};
+
+GArray *shortcuts_new(void);
+/* Call it just before adding the operand's field. Returns whether to use the short form. */
+bool shortcut_offer(struct assembly *assembly, enum shortcut_kind kind);
+/* Chooses the sizes for the next pass. Returns whether any has changed. */
+bool shortcuts_take(struct assembly *assembly);
+void shortcuts_note(struct assembly *assembly);
+
+/* gnu.c. The lines live in the pool, and keep their places. */
+const struct line *gnu_translate(const struct line *lines, GPtrArray *pool);
 
 /* reader.c */
 extern const char reader_directives[];
-bool reader_run_file(struct assembly *assembly, const char *path, struct error *err);
+bool reader_run(struct assembly *assembly, const struct line *first, struct error *err);
 
 /* statement.c */
+/* A `mark` after a space starts a comment, unless the operands make sense with it. */
+struct span statement_cut_comment(struct span operands, const char *mark,
+				  const struct token *operation);
 bool statement_fail_unknown(const struct token *word, struct error *err);
 bool statement_parse(const struct assembly *assembly, const struct token *tokens,
 		     struct statement *statement, struct error *err);

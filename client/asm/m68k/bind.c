@@ -101,6 +101,12 @@ static bool bind_name(const struct binder *binder, struct expression *name)
 		const struct name_context *context = name->context;
 		int index = nameless_find(&names->nameless, name->name, context->nameless_position);
 
+		/* A routine that is cut out of its file may jump to a + past its end. */
+		if (index < 0 && binder->field && name == binder->target &&
+		    binder->use == USE_JUMP) {
+			name->name += strlen(name->name) - (size_t)-index;
+			return bind_undefined(binder, name);
+		}
 		if (index < 0)
 			return nameless_fail(name->name, binder->err) ||
 			       place_prefix(name->place, binder->err);
@@ -208,8 +214,10 @@ bool names_bind(struct assembly *assembly, struct error *err)
 		binder.field = &g_array_index(fields, struct field, i);
 		binder.use = assembly->field_uses->data[i];
 		binder.target = find_target(assembly, binder.field, binder.use);
-		if (!bind_tree(&binder, binder.field->expression, 0))
+		if (!bind_tree(&binder, binder.field->expression, 0)) {
+			undefined_clear(assembly->undefined);
 			return false;
+		}
 	}
 	if (!undefined_check(assembly->undefined, err))
 		return false;

@@ -11,8 +11,9 @@
 
 /* -v prints the version and goes on. */
 static const struct tool gas = {
-	"binutils-m68k-linux-gnu",
-	{ "m68k-linux-gnu-as", "-v", "-m68000", "-o", TOOL_OUTPUT, TOOL_INPUT },
+	.package = "binutils-m68k-linux-gnu",
+	.arguments = (const char *const[]){ "m68k-linux-gnu-as", "-v", "-m68000", "-o", TOOL_OUTPUT,
+					    TOOL_INPUT, NULL },
 };
 
 /* Each distinct instruction takes one line of text, and one slot: a length, then its bytes. */

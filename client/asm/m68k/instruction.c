@@ -6,6 +6,7 @@
 #include "client/asm/m68k/assembly.h"
 #include "client/asm/m68k/mnemonic.h"
 #include "client/asm/m68k/operand.h"
+#include "client/asm/symbols.h"
 
 struct builder {
 	struct assembly *assembly;
@@ -85,7 +86,7 @@ static bool add_target(struct builder *builder, const struct operand *operand)
 	if (!target)
 		return false;
 	if (!builder->size)
-		builder->size = assembly_is_next_short(assembly) ? 's' : 'w';
+		builder->size = shortcut_offer(assembly, SHORTCUT_SIZE) ? 's' : 'w';
 	if (builder->size == 'w') {
 		add_extension(builder, FIELD_WORD_BRANCH, distance_to(builder, target),
 			      target_use(builder));
@@ -113,6 +114,10 @@ static bool add_immediate(struct builder *builder, const struct operand *operand
 	} else if (form == FORM_TRAP) {
 		assembly_add_field(assembly, FIELD_TRAP, opcode + 1, value, USE_VALUE);
 		g_string_append(builder->text, "#0");
+	} else if (form == FORM_MOVEM) {
+		/* GCC writes the mask of registers as a number. */
+		assembly_add_field(assembly, FIELD_WORD, opcode + 2, value, USE_VALUE);
+		g_string_append(builder->text, "#0x5454");
 	} else if (form == FORM_MOVEQ) {
 		assembly_add_field(assembly, FIELD_BYTE, opcode + 1, value, USE_VALUE);
 		g_string_append(builder->text, "#0x54");
@@ -121,6 +126,11 @@ static bool add_immediate(struct builder *builder, const struct operand *operand
 				       : builder->size == 'l'			? FIELD_LONG
 										: FIELD_WORD;
 
+		if (token_is_in(builder->name, "add sub addi subi adda suba"))
+			shortcut_offer(assembly, SHORTCUT_QUICK);
+		if (token_is(builder->name, "move") && kind == FIELD_LONG &&
+		    is_data_register(&builder->operands[1]))
+			shortcut_offer(assembly, SHORTCUT_MOVEQ);
 		/* ~$80 is a byte's mask, although -129 is not a byte. */
 		if (value->operation == OP_COMPLEMENT && kind != FIELD_LONG)
 			value = expression_combine(
@@ -140,7 +150,8 @@ static bool add_absolute(struct builder *builder, const struct operand *operand)
 
 	if (!address)
 		return false;
-	if (operand->size ? operand->size == 'w' : assembly_is_next_short(builder->assembly)) {
+	if (operand->size ? operand->size == 'w'
+			  : shortcut_offer(builder->assembly, SHORTCUT_SIZE)) {
 		add_extension(builder, word_kind(address, FIELD_SHORT_ADDRESS), address,
 			      target_use(builder));
 		g_string_append(builder->text, "(0x5454).w");
@@ -183,6 +194,9 @@ static bool add_displaced(struct builder *builder, const struct operand *operand
 				       register_name(operand->base), register_name(operand->index),
 				       operand->size);
 	} else {
+		if (operand->base != REGISTER_PC && builder->mnemonic->form != FORM_MOVEP &&
+		    builder->name->text[0] != '_')
+			shortcut_offer(builder->assembly, SHORTCUT_NO_DISPLACEMENT);
 		add_extension(builder, word_kind(value, FIELD_DISPLACEMENT), value,
 			      operand->base == REGISTER_PC ? target_use(builder) : USE_VALUE);
 		g_string_append_printf(builder->text, "(0x5454,%%%s)",
@@ -246,6 +260,9 @@ static bool parse_operands(struct builder *builder, struct span span)
 
 		if (!operand_parse(span_at(items, i), operand, builder->err))
 			return false;
+		if (operand->mode == MODE_INDEXED && !operand->size)
+			operand->size =
+				builder->assembly->dialect->flags & DIALECT_IS_GNU ? 'l' : 'w';
 		/* movep has only the form with a displacement. */
 		if (builder->mnemonic->form == FORM_MOVEP && operand->mode == MODE_INDIRECT)
 			operand->mode = MODE_DISPLACED;
@@ -303,6 +320,21 @@ static char *text_for_gas(const struct builder *builder)
 	return g_strdup_printf("%s.%c %s", name, builder->size, builder->text->str);
 }
 
+/* The operands, with the registers in place of the names that equr and reg gave them. */
+static struct token *expand_aliases(const struct assembly *assembly, struct span operands)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	for (const struct token *token = operands.first; token < operands.end; token++) {
+		const char *alias = symbols_match(assembly->register_aliases, token->text);
+
+		g_string_append(text, token->follows_space ? " " : "");
+		g_string_append(text, alias ? g_hash_table_lookup(assembly->register_aliases, alias)
+					    : token->text);
+	}
+	return tokens_read(text->str, CPU_68000);
+}
+
 bool instruction_add(struct assembly *assembly, const struct statement *statement,
 		     struct error *err)
 {
@@ -317,13 +349,17 @@ bool instruction_add(struct assembly *assembly, const struct statement *statemen
 				   .text = text,
 				   .err = err };
 	unsigned first_field = unit->fields->len;
+	g_autofree struct token *expanded = g_hash_table_size(assembly->register_aliases)
+						    ? expand_aliases(assembly, statement->operands)
+						    : NULL;
 
 	if ((assembly_part(assembly)->section.origin + assembly->statement_offset) % 2)
 		return error_set(err, ERROR_INPUT,
 				 "the instruction is at an odd address; put 'even' after the "
 				 "bytes before it");
-	if (!parse_operands(&builder, statement->operands) || !choose_size(&builder) ||
-	    !add_operands(&builder) || !assembly_emit(assembly, builder.length, true, err))
+	if (!parse_operands(&builder, expanded ? span_to_end(expanded) : statement->operands) ||
+	    !choose_size(&builder) || !add_operands(&builder) ||
+	    !assembly_emit(assembly, builder.length, true, err))
 		return false;
 
 	const struct operand *first = &builder.operands[0];

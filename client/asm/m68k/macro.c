@@ -12,7 +12,7 @@ struct call {
 	GPtrArray *arguments;
 	char size[2];
 	char unique_suffix[16], argument_count[16];
-	bool substitutes_widely;
+	bool substitutes_widely, needs_backslash;
 };
 
 void macro_free(void *pointer)
@@ -59,6 +59,8 @@ bool macro_define(struct assembly *assembly, const struct statement *statement,
 	for (unsigned i = 0; i < items->len; i++) {
 		struct span item = span_at(items, i);
 
+		if (item.first == parameters.end)
+			break;
 		if (item.first->kind != TOKEN_NAME ||
 		    (span_length(item) > 1 && !token_is(item.first + 1, "=")))
 			return error_set(err, ERROR_INPUT,
@@ -114,6 +116,10 @@ static const char *value_of_bare_word(const struct call *call, const char *text,
 {
 	*length = strspn(text, WORD_CHARACTERS "_");
 
+	if (call->needs_backslash &&
+	    (*length != strlen("narg") || g_ascii_strncasecmp(text, "narg", *length) != 0))
+		return NULL;
+
 	const char *value = value_of_word(call, text, *length);
 
 	if (value || !call->substitutes_widely)
@@ -140,8 +146,8 @@ static bool substitute(const struct call *call, const char *text, GString *resul
 					 (int)length, text);
 		if (*text == '"' || *text == '\'')
 			quote = !quote ? *text : quote == *text ? '\0' : quote;
-		/* The digits of $FF are not a word. */
-		if (*text == '$')
+		/* The digits of $FF are not a word, and nor is the size in dc.b. */
+		if (*text == '$' || (*text == '.' && strspn(text + 1, WORD_CHARACTERS "_") == 1))
 			length = 1 + strspn(text + 1, WORD_CHARACTERS);
 		length = value ? length + is_escape : MAX(length, 1);
 		if (is_escape && !value)
@@ -181,6 +187,7 @@ const struct line *macro_expand(struct assembly *assembly, const struct statemen
 		.arguments = arguments,
 		.size = { statement->size },
 		.substitutes_widely = assembly->dialect->flags & DIALECT_SUBSTITUTES_WIDELY,
+		.needs_backslash = assembly->dialect->flags & DIALECT_NEEDS_BACKSLASH,
 	};
 	struct line *lines = pool_keep(pool, g_new(struct line, call.macro->line_count + 1));
 

@@ -36,10 +36,18 @@ static const struct mnemonic mnemonics[] = {
 };
 /* clang-format on */
 
+/* The Sonic disassemblies write _move.b to keep a displacement of 0, as we always do. */
+static const char *without_underscore(const struct token *name)
+{
+	return name->text + token_is_in(name, "_move _add _addq _cmp _cmpi _clr _tst");
+}
+
 const struct mnemonic *mnemonic_find(const struct token *name)
 {
+	const char *text = without_underscore(name);
+
 	for (size_t i = 0; i < G_N_ELEMENTS(mnemonics); i++) {
-		if (token_is_in(name, mnemonics[i].names))
+		if (word_is_in(text, mnemonics[i].names))
 			return &mnemonics[i];
 	}
 	return NULL;
@@ -54,7 +62,7 @@ bool mnemonic_is_too_new(const struct token *name)
 
 char *mnemonic_spell(const struct token *name)
 {
-	char *text = g_ascii_strdown(name->text, -1);
+	char *text = g_ascii_strdown(without_underscore(name), -1);
 	char *ending = text + strlen(text) - 2;
 
 	if (strcmp(ending, "hs") == 0)

@@ -83,9 +83,8 @@ static bool parse_index(struct span span, struct operand *operand)
 
 	operand->mode = MODE_INDEXED;
 	operand->index = first_register(span);
-	operand->size = size ? size : 'w';
-	return span_length(span) == 1 && is_general(operand->index) &&
-	       (operand->size == 'w' || operand->size == 'l');
+	operand->size = size;
+	return span_length(span) == 1 && is_general(operand->index) && size != 'b' && size != 's';
 }
 
 /* The brackets hold (base), (base,index), (value,base) or (value,base,index). */

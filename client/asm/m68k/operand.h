@@ -32,7 +32,7 @@ struct operand {
 	enum operand_mode mode;
 	int base, index;   /* enum register_number */
 	uint16_t list;	   /* Bit 0 is d0. */
-	char size;	   /* Of the index or the address: w, l, or 0 for an unsized address. */
+	char size;	   /* Of the index or the address: w, l, or 0 if none is written. */
 	struct span value; /* Empty for a displacement that is left out. */
 };
 

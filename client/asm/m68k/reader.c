@@ -229,6 +229,21 @@ static bool run_macro(struct assembly *assembly, const struct statement *stateme
 	return ok;
 }
 
+static bool run_include(struct assembly *assembly, const struct statement *statement,
+			struct error *err)
+{
+	g_autofree char *path = directive_find_file(assembly, statement->operands, err);
+	const struct line *lines = path ? g_hash_table_lookup(assembly->files, path) : NULL;
+
+	if (path && !lines) {
+		lines = text_read_lines(path, assembly->file_pool, err);
+		if (lines && assembly->dialect->flags & DIALECT_IS_GNU)
+			lines = gnu_translate(lines, assembly->file_pool);
+		g_hash_table_insert(assembly->files, g_steal_pointer(&path), (void *)lines);
+	}
+	return lines && reader_run(assembly, lines, err);
+}
+
 static bool run_flow(struct assembly *assembly, const struct statement *statement,
 		     struct lines *lines, struct error *err)
 {
@@ -238,11 +253,8 @@ static bool run_flow(struct assembly *assembly, const struct statement *statemen
 		return run_condition(assembly, *statement, lines, err);
 	if (token_is(keyword, "rept"))
 		return run_repeat(assembly, statement, lines, err);
-	if (token_is(keyword, "include")) {
-		g_autofree char *path = directive_find_file(assembly, statement->operands, err);
-
-		return path && reader_run_file(assembly, path, err);
-	}
+	if (token_is(keyword, "include"))
+		return run_include(assembly, statement, err);
 	if (token_is(keyword, "end"))
 		assembly->has_ended = true;
 	else if (token_is_in(keyword, "mexit exitm") && assembly->macro_depth)
@@ -308,17 +320,11 @@ static bool run_lines(struct assembly *assembly, struct lines lines, struct erro
 	return true;
 }
 
-bool reader_run_file(struct assembly *assembly, const char *path, struct error *err)
+bool reader_run(struct assembly *assembly, const struct line *first, struct error *err)
 {
-	struct lines lines = { .next = g_hash_table_lookup(assembly->files, path) };
+	struct lines lines = { first, first };
 
-	if (!lines.next) {
-		lines.next = text_read_lines(path, assembly->file_pool, err);
-		if (!lines.next)
-			return false;
-		g_hash_table_insert(assembly->files, g_strdup(path), (void *)lines.next);
-	}
-	for (lines.end = lines.next; lines.end->text;)
+	while (lines.end->text)
 		lines.end++;
 	return run_lines(assembly, lines, err);
 }

@@ -39,7 +39,7 @@ static bool starts_with_label(const struct assembly *assembly, const struct toke
 
 	if (word->kind != TOKEN_NAME || next->kind == TOKEN_SIZE)
 		return false;
-	if (token_is_in(next, ": :: = := equ"))
+	if (token_is_in(next, ": :: = := equ equr"))
 		return true;
 	if (word->column == 0 &&
 	    (token_is(next, "macro") || (directive_owns_label(next) && next[1].kind != TOKEN_END &&
@@ -69,7 +69,7 @@ static bool ends_operand(const struct token *star)
 	return last->kind == TOKEN_SIZE || register_number(last->text) != REGISTER_NONE;
 }
 
-/* Whether a * after a space cannot be a multiplication, whatever words follow it. */
+/* Whether a * or a | after a space cannot be an operator, whatever words follow it. */
 static bool starts_comment(struct span operands, const struct token *star,
 			   const struct mnemonic *mnemonic)
 {
@@ -82,12 +82,13 @@ static bool starts_comment(struct span operands, const struct token *star,
 	return ends_operand(star) || follows_target || (ends_value(star - 1) && lacks_factor);
 }
 
-/* A * after a space starts a comment, unless the operands make sense with it. */
-static struct span without_star_comment(struct span operands, const struct mnemonic *mnemonic)
+struct span statement_cut_comment(struct span operands, const char *mark,
+				  const struct token *operation)
 {
+	const struct mnemonic *mnemonic = mnemonic_find(operation);
 	const struct token *star = NULL;
 
-	if (mnemonic && mnemonic->operand_count == 0 && token_is(operands.first, "*"))
+	if (mnemonic && mnemonic->operand_count == 0 && token_is(operands.first, mark))
 		return (struct span){ operands.first, operands.first };
 	for (const struct token *token = operands.first + 1; token < operands.end; token++) {
 		bool is_prose = ends_value(token - 1) && token->kind != TOKEN_SIGN &&
@@ -95,7 +96,7 @@ static struct span without_star_comment(struct span operands, const struct mnemo
 
 		if (is_prose && star)
 			return (struct span){ operands.first, star };
-		if (!token_is(token, "*") || !token->follows_space)
+		if (!token_is(token, mark) || !token->follows_space)
 			continue;
 		if (starts_comment(operands, token, mnemonic))
 			return (struct span){ operands.first, token };
@@ -148,7 +149,6 @@ bool statement_parse(const struct assembly *assembly, const struct token *tokens
 	statement->operation = next++;
 	if (next->kind == TOKEN_SIZE)
 		statement->size = g_ascii_tolower(next++->text[1]);
-	statement->operands =
-		without_star_comment(span_to_end(next), mnemonic_find(statement->operation));
+	statement->operands = statement_cut_comment(span_to_end(next), "*", statement->operation);
 	return true;
 }

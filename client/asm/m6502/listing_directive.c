@@ -221,9 +221,7 @@ bool listing_add_directive(struct listing *listing, struct error *err)
 		    (directive->origin == ORIGIN_CA65 ||
 		     listing->snippet->dialect->flags & DIALECT_HAS_DOT_LABELS))
 			return true;
-		return error_set(err, ERROR_INPUT,
-				 "'%s' is not supported; write its result out, as your own "
-				 "assembler's listing shows it",
+		return error_set(err, ERROR_INPUT, "'%s' is not supported; " OWN_ASSEMBLER_ADVICE,
 				 clause->word->text);
 	default:
 		return add_list(listing, directive, err);

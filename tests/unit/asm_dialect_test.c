@@ -1,0 +1,172 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What is particular to each assembler. The expected bytes are those that the assembler gives,
+ * except where it would swap an instruction or a mode for a shorter one.
+ */
+
+#include <string.h>
+
+#include "tests/unit/asm_fixture.h"
+
+static const struct source m68k = { .cpu = CPU_68000 };
+static const struct source mos = { .cpu = CPU_6502 };
+
+static struct source with(struct source source, const char *dialect)
+{
+	source.dialect = dialect;
+	return source;
+}
+
+static void check_dialect(struct source source, const char *text, const char *name)
+{
+	struct assembled result = fixture_accept(source, text);
+
+	assert_string_equal(result.object->dialect, name);
+	assembled_clear(&result);
+}
+
+static void check_note(struct source source, const char *text, const char *start)
+{
+	struct assembled result = fixture_accept(source, text);
+	g_autofree char *notes = g_strjoinv("\n", result.object->notes);
+
+	if (*start ? !g_str_has_prefix(notes, start) : *notes)
+		fail_msg("%s\n  has the notes '%s', not '%s'", text, notes, start);
+	assembled_clear(&result);
+}
+
+static void the_dialect_is_recognised_by_its_signs(void **state)
+{
+	(void)state;
+	check_dialect(m68k, " move.w (a0)+,d0 ; bra.s + or %d0\n* a := b\n-\trts", "motorola");
+	check_dialect(m68k, "- dbf d0,-", "as");
+	check_dialect(m68k, "@l dbf d0,@l", "asm68k");
+	check_dialect(m68k, " clr.w %d0", "gnu");
+	check_dialect(m68k, "@l bra.s +\n nop\n+", "motorola");
+	check_dialect(mos, "l: lda #1 ; !byte\n.byte 1", "mos");
+	check_dialect(mos, ".proc f\n.endproc", "ca65");
+	check_dialect(mos, "LDA &70", "beebasm");
+	check_dialect(mos, "t !byte 1", "acme");
+}
+
+static void what_the_authors_assembler_would_change_is_noted(void **state)
+{
+	(void)state;
+	check_note(m68k, "id = 0\n tst.b id(a0)", "test.s:2: a displacement of 0");
+	check_note(m68k, " _tst.b 0(a0)\n movep.w 0(a0),d0\n move.l #1,d0\n bra Out", "");
+	check_note(with(m68k, "asm68k"), "x: tst.b 0(a0)\n bra x", "");
+	check_note(m68k, "x: nop\n bne x", "test.s:2: a branch or address without a size");
+	check_note(m68k, " move.l #1,%d0", "test.s:1: this is timed as written");
+	check_note(with(m68k, "vasm"), " add.w #9,d0\n add.w #8,d0", "test.s:2: this is timed");
+	check_note(with(mos, "acme"), " lda p\np = 1", "test.s:1: ACME: Using oversized");
+}
+
+/* clang-format off */
+
+static void sonic_macros_are_built_in(void **state)
+{
+	(void)state;
+	CHECK_EXAMPLES(m68k,
+		{ " jmp T(pc,d0.w)\nT: offsetTable\n offsetTableEntry.w A\n offsetTableEntry.w B\nA: rts",
+		  "4EFB 0002 0004 003C 4E75 >B" },
+		{ " _move.b #5,0(a0)", "117C 0005 0000" },
+		{ " move.w #make_art_tile(1,0,0),d0", "!at 'make_art_tile': functions are not" },
+		{ "twice function x,x*2", "!'function' is not supported; write its result out, or build" });
+	CHECK_EXAMPLES(with(m68k, "asm68k"), { " add.w #1,d0\n cmp.b #2,d1", "0640 0001 0C01 0002" });
+}
+
+static void amiga_habits_are_taken(void **state)
+{
+	struct assembled result = fixture_accept(m68k, "data: lea v,a0\n bss_c\nv: ds.w 2\n code\n rts");
+
+	(void)state;
+	assert_true(result.object->section_count == 2 && result.object->sections[0].size == 8);
+	assert_true(result.object->sections[1].kind == SECTION_BSS);
+	assembled_clear(&result);
+	CHECK_EXAMPLES(m68k,
+		{ "n equr d2\np equr a1\nall reg d0-d1/a0\n move.w (p,n),N\n movem.l all,-(sp)",
+		  "3431 2000 48E7 C080" },
+		{ "data dc.w 1\ntext\n dc.w text-data", "0001 0002" });
+	CHECK_EXAMPLES(with(m68k, "devpac"), { "x bra x\n dc.b 6!3", "6000 FFFE 07" });
+	CHECK_EXAMPLES(with(m68k, "vasm"), { "x bra x\n cmp.w #100,d0", "60FE B07C 0064" });
+}
+
+static void sgdk_sources_are_taken(void **state)
+{
+	(void)state;
+	CHECK_EXAMPLES(with(m68k, "gnu"),
+		{ "#include \"asm_mac.i\"\nfunc f\n move.w 6(%sp),%d0 // n\n jeq .L1\ng: nop\n.L1: rts",
+		  "302F 0006 6702 4E71 4E75" },
+		{ "1: bra 1b; jra 1f /* a\n b */ movel d0,d1\n1: jbsr 1b", "6000 FFFE 6002 2200 61FE" },
+		{ " move.w (%a0,%d0),%d1 | it's long; nop\n rts | end\n| more", "3230 0800 4E75" },
+		{ " movm.l #0x3c00,-(%sp)\n cmp.w #1 | 2,%d0", "48E7 3C00 0C40 0003" },
+		{ ".globl t\n.equ n, 2\nt: .word 010, 1+2|4, 1==1\n.asciz \"a;//\"\n.align 4\n.long t+n",
+		  "0008 0007 FFFF 613B2F2F00 00 00001002" },
+		{ ".macro put a, b=2\n.byte \\a,\\b\n.endm\n.rept 2\n put 1\n.endr", "0102 0102" },
+		{ "#define N (1+2)\n#if N > 2\n.byte N*2\n#else\n.byte 0\n#endif", "06" },
+		{ "#define N 1+2\n.byte N*2", "!test.s:1: the source stops itself: only a #define" },
+		{ "/* one\n two */ nop; .org 4", "!test.s:2: '.org' is not an instruction" });
+}
+
+static void acme_sources_go_to_acme(void **state)
+{
+	g_auto(GStrv) defines = g_strsplit("N=2 M=N+1", " ", 0);
+	struct source acme = { .cpu = CPU_6502, .dialect = "acme", .defines = defines };
+
+	(void)state;
+	fixture_write("part.a", "!byte 9");
+	CHECK_EXAMPLES(acme,
+		{ "t = $1280\n lda #>t+1\n lda #1+2<<4\n lda #2^3\n lda $0070", "A912 A930 A908 AD7000" },
+		{ "* = $0200\n-- nop\n- bne --\n jmp -", "EA D0FD 4C0102" },
+		{ "l jmp l\n!for i,N,M { !byte i }\n!source \"part.a\"", "4C0010 0203 09" },
+		{ " beq Done ; out\n jmp Other\n bne Done", "F03E 4C4210 D039 >Done >Other" },
+		{ " lda p\n jsr Draw\n jmp Done", "!p (test.s:1), Draw (line 2);" },
+		{ "!macro m {\n jmp Done\n}\n +m", "!inside a macro" },
+		{ " nop\n lda (1", "!test.s:2: ACME: Syntax error" },
+		{ "!cpu 65c02\n phx", "!test.s:1: this asks for a 65C02" });
+}
+
+/* clang-format on */
+
+static void acme_gives_sections_and_lines(void **state)
+{
+	struct assembled result = fixture_accept(
+		mos, "* = $70\np !word 0\n* = $200\nt !fill 20,1\n!for i,1,2 {\n lda p\n}\n rts");
+	const struct section *sections = result.object->sections;
+	const struct source_line *lines = (void *)result.program->lines->data;
+
+	(void)state;
+	assert_true(sections[0].origin == 0x200 && sections[0].size == 25);
+	assert_true(sections[1].kind == SECTION_ZERO_PAGE && sections[1].size == 2);
+	assert_int_equal(result.program->lines->len, 5);
+	assert_true(lines[1].size == 20 && lines[1].line == 4 && !lines[1].is_instruction);
+	assert_true(lines[3].address == 0x216 && lines[3].size == 2 && lines[3].is_instruction);
+	assert_int_equal(assembled_symbol(&result, "t"), 0x200);
+	assembled_clear(&result);
+}
+
+static void acme_code_may_not_change_length_with_its_address(void **state)
+{
+	struct assembled result = fixture_accept(mos, " nop\n!align 255,0\n rts");
+
+	(void)state;
+	assert_null(object_link(result.object, (uint32_t[]){ 0x3010 }, NULL, &result.err));
+	assert_non_null(strstr(result.err.message, "changes length"));
+	assembled_clear(&result);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(the_dialect_is_recognised_by_its_signs),
+		cmocka_unit_test(what_the_authors_assembler_would_change_is_noted),
+		cmocka_unit_test(sonic_macros_are_built_in),
+		cmocka_unit_test(amiga_habits_are_taken),
+		cmocka_unit_test(sgdk_sources_are_taken),
+		cmocka_unit_test(acme_sources_go_to_acme),
+		cmocka_unit_test(acme_gives_sections_and_lines),
+		cmocka_unit_test(acme_code_may_not_change_length_with_its_address),
+	};
+
+	return cmocka_run_group_tests(tests, fixture_enter, fixture_leave);
+}
