@@ -32,6 +32,7 @@ AM_TESTS_ENVIRONMENT = export BUSRIG_CORPUS='$(BUSRIG_CORPUS)' \
 include lib/local.mk
 include lib/bus/local.mk
 include lib/cpu/local.mk
+include lib/measure/local.mk
 include lib/protocol/local.mk
 include lib/rom/local.mk
 include daemon/local.mk

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* The usual job: an experiment's variants and cases, inside our harness. */
-#include "daemon/measure/judge.h"
 #include "daemon/measure/kind.h"
 #include "daemon/measure/listing.h"
-#include "daemon/measure/summary.h"
+#include "lib/measure/judge.h"
+#include "lib/measure/summary.h"
 
 #define MAX_HANGS_PER_VARIANT 3
 

@@ -3,8 +3,8 @@
 
 /* Where a series' cycles go, line by line: for its only input, or for the slowest of a sweep. */
 
-#include "daemon/measure/tally.h"
 #include "daemon/rig/config.h"
+#include "lib/measure/tally.h"
 
 struct lister *lister_new(const struct bench_config *bench);
 void lister_free(struct lister *lister);

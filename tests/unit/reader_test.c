@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-#include "daemon/measure/reader.h"
+#include "lib/measure/reader.h"
 
 #define RATE_HZ 1000
 #define CALIBRATION 507

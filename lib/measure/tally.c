@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-#include "daemon/measure/tally.h"
+#include "lib/measure/tally.h"
 
-#include "daemon/measure/exception.h"
+#include "lib/measure/exception.h"
 
 static int bin_compare(const void *left, const void *right, G_GNUC_UNUSED void *context)
 {

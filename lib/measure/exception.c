@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "daemon/measure/exception.h"
+#include "lib/measure/exception.h"
 
 #define ADDRESS_MASK 0xffffff
 

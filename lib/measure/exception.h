@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-#include "daemon/measure/reader.h"
+#include "lib/measure/reader.h"
 
 /* Gives the cause and address of a crash, with its source line. The caller frees the text. */
 char *exception_describe(enum cpu_model cpu, const struct record *record);

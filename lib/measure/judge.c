@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "daemon/measure/judge.h"
+#include "lib/measure/judge.h"
 
 /* One input of one series. */
 struct subject {

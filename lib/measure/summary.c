@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "daemon/measure/summary.h"
+#include "lib/measure/summary.h"
 
 #include <math.h>
 

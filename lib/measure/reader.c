@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "daemon/measure/reader.h"
+#include "lib/measure/reader.h"
 
 #include <inttypes.h>
 

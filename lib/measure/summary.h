@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-#include "daemon/measure/tally.h"
+#include "lib/measure/tally.h"
 
 /* Gives a judged tally in the form of lib/job/result.h. */
 json_t *summary_of(const struct tally *tally);

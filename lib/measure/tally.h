@@ -3,8 +3,8 @@
 
 /* What an attempt has measured so far, for every input of every series. */
 
-#include "daemon/measure/reader.h"
 #include "lib/job/result.h"
+#include "lib/measure/reader.h"
 
 /* A pass lasts at most PLAN_MAX_TIMEOUT_S, so 32 bits hold its clocks. */
 struct figure {
