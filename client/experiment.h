@@ -65,6 +65,7 @@ struct experiment {
 	const struct machine **machines;
 	char **exits; /* Undefined names that are exits however they are used. */
 	char **stubs; /* Outside routines that may be called, and only return. */
+	bool needs_os;
 	double calls_per_frame;
 	struct variant *variants;
 	size_t variant_count;

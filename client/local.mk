@@ -31,6 +31,7 @@ libclient_a_SOURCES += \
 	client/command/time.c \
 	client/command/wait.c \
 	client/view/comparison.c client/view/comparison.h \
+	client/view/distribution.c \
 	client/view/frame.c \
 	client/view/history.c client/view/history.h \
 	client/view/job.c client/view/job.h \

@@ -324,6 +324,9 @@ static bool read_machines(const struct scope *top, struct experiment *experiment
 		}
 		experiment->machines[i] = machine;
 	}
+	for (unsigned i = 0; i < cfg_size(top->root, "needs"); i++)
+		if (!setting_need(cfg_getnstr(top->root, "needs", i), experiment, err))
+			return blame(top, "needs", err);
 	return true;
 }
 
@@ -354,6 +357,7 @@ struct experiment *manifest_read(const char *path, struct error *err)
 		LIST("machines"),
 		LIST("exits"),
 		LIST("stubs"),
+		LIST("needs"),
 		TEXT("reference"),
 		TEXT("calls-per-frame"),
 		CFG_SEC("variant", variant_keys, CFGF_MULTI | CFGF_TITLE),

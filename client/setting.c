@@ -100,6 +100,21 @@ bool setting_place(const char *text, enum code_place *place, struct error *err)
 	return true;
 }
 
+bool setting_need(const char *text, struct experiment *experiment, struct error *err)
+{
+	if (!text)
+		return true;
+	if (g_ascii_strcasecmp(text, "os") != 0)
+		return error_set(err, ERROR_INPUT, "'%s' is unknown; the only need is os", text);
+	for (const struct machine **machine = experiment->machines; *machine; machine++)
+		if (*machine != &machine_amiga)
+			return error_set(err, ERROR_INPUT,
+					 "only the Amiga runs with its OS, and not the %s",
+					 (*machine)->title);
+	experiment->needs_os = true;
+	return true;
+}
+
 char *setting_name_of_file(const char *path)
 {
 	g_autofree char *name = g_path_get_basename(path);

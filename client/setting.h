@@ -17,6 +17,8 @@ bool setting_timeout(const char *text, double *timeout_s, struct error *err);
 bool setting_weight(const char *text, double *weight, struct error *err);
 bool setting_calls_per_frame(const char *text, double *calls, struct error *err);
 bool setting_place(const char *text, enum code_place *place, struct error *err);
+/* One item of `needs`. */
+bool setting_need(const char *text, struct experiment *experiment, struct error *err);
 
 /* The name of a variant that has only a file: "src/table.asm" gives "table". */
 char *setting_name_of_file(const char *path);

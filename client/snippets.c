@@ -148,6 +148,8 @@ static bool fill_experiment(struct experiment *experiment, char *const *files,
 		if (!fill_variant(&experiment->variants[i], files[i], options, err))
 			return false;
 	}
+	if (!setting_need(options->needs, experiment, err))
+		return error_prefix(err, "--needs");
 	return fill_case(experiment->cases, options, err);
 }
 

@@ -7,7 +7,7 @@
 
 /* Options as they were typed. Each may be NULL, and the lists end with NULL. */
 struct snippet_options {
-	const char *machine, *name, *calls_per_frame;
+	const char *machine, *needs, *name, *calls_per_frame;
 	const char *entry, *end, *dialect, *place, *data_place, *origin;
 	const char *setup, *exit, *passes, *timeout;
 	bool is_varying, is_binary;

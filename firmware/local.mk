@@ -25,3 +25,21 @@ firmware/bbc-%.bin: firmware/bbc/harness.s $(M6502_HARNESS)
 EXTRA_DIST += firmware/amiga/harness.s firmware/bbc/harness.s firmware/megadrive/harness.s firmware/nes/harness.s \
 	firmware/m68k/harness.inc $(M6502_HARNESS)
 CLEANFILES += $(HARNESSES) $(HARNESSES:=.o)
+
+# What runs with the Amiga's OS alive. Its harness is linked at two addresses, which shows the
+# client where the relocations are.
+AMIGA_INCLUDES = firmware/amiga/chips.inc firmware/amiga/loader_crash.inc \
+	firmware/amiga/loader_hunks.inc firmware/amiga/loader_serial.inc
+BOOT_DISK_PARTS = firmware/boot_block.bin firmware/loader.bin
+OS_HARNESSES = firmware/os-0.bin firmware/os-1.bin
+
+$(BOOT_DISK_PARTS): firmware/%.bin: firmware/amiga/%.s $(AMIGA_INCLUDES)
+	$(AM_V_GEN)$(call link_m68k_harness,0,0)
+
+$(OS_HARNESSES): firmware/os-%.bin: firmware/amiga/os_harness.s $(AMIGA_INCLUDES)
+	$(AM_V_GEN)$(call link_m68k_harness,0x2$*0000,0)
+
+EXTRA_DIST += firmware/amiga/boot_block.s firmware/amiga/loader.s firmware/amiga/os_harness.s $(AMIGA_INCLUDES)
+CLEANFILES += $(BOOT_DISK_PARTS) $(BOOT_DISK_PARTS:=.o) $(OS_HARNESSES) $(OS_HARNESSES:=.o)
+lib/rom/boot_disk.$(OBJEXT): $(BOOT_DISK_PARTS)
+client/build/os/target.$(OBJEXT): $(OS_HARNESSES)

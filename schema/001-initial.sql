@@ -32,7 +32,7 @@ CREATE TABLE jobs (
 	experiment TEXT NOT NULL,
 	machine TEXT NOT NULL,
 	bench TEXT NOT NULL,
-	source TEXT NOT NULL, -- hardware or simulated
+	source TEXT NOT NULL, -- hardware, simulated or emulated
 	priority INTEGER NOT NULL,
 	plan_id INTEGER NOT NULL REFERENCES documents,
 	git_commit TEXT,

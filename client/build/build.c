@@ -4,6 +4,8 @@
 #include <inttypes.h>
 
 #include "client/build/checkout.h"
+#include "client/build/os/executable.h"
+#include "client/build/os/target.h"
 #include "client/build/series.h"
 #include "lib/base/hash.h"
 
@@ -15,9 +17,10 @@ struct build {
 	GPtrArray *exits; /* Every name that a case could expect. */
 };
 
-const char *build_rom_extension(const struct machine *machine)
+const char *build_rom_extension(const struct plan *plan)
 {
-	return target_for(machine)->extension;
+	return (g_str_equal(plan->kind, PLAN_KIND_OS) ? &target_os : target_for(plan->machine))
+		->extension;
 }
 
 static int64_t total_size(const struct object *object, enum section_kind kind)
@@ -122,6 +125,10 @@ static bool fail_in(const struct variant *variant, const struct test_case *test_
 static bool build_variant(struct build *build, const struct variant *variant, struct error *err)
 {
 	const struct experiment *experiment = build->experiment;
+
+	if (experiment->needs_os && !executable_check_variant(variant, err))
+		return fail_in(variant, NULL, err);
+
 	struct sources *sources = sources_new(experiment, variant, build->target, err);
 
 	if (!sources)
@@ -195,10 +202,11 @@ struct plan *build_plan(const struct experiment *experiment, const struct machin
 {
 	g_autoptr(GPtrArray) roms = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
 	g_autoptr(GPtrArray) exits = g_ptr_array_new_with_free_func(g_free);
+	const struct target *target = experiment->needs_os ? &target_os : target_for(machine);
 	struct build build = {
 		.experiment = experiment,
-		.target = target_for(machine),
-		.packer = packer_new(target_for(machine), roms),
+		.target = target,
+		.packer = packer_new(target, roms),
 		.variants = json_array(),
 		.series = json_array(),
 		.tools = json_pack("{s:s}", "busrig", PACKAGE_VERSION),
@@ -206,9 +214,10 @@ struct plan *build_plan(const struct experiment *experiment, const struct machin
 	};
 	json_auto_t *json =
 		json_pack("{s:i, s:s, s:s, s:s, s:f, s:o, s:o, s:o}", "format", PLAN_FORMAT, "kind",
-			  PLAN_KIND_CASES, "experiment", experiment->name, "machine", machine->name,
-			  "calls_per_frame", experiment->calls_per_frame, "tools", build.tools,
-			  "variants", build.variants, "series", build.series);
+			  experiment->needs_os ? PLAN_KIND_OS : PLAN_KIND_CASES, "experiment",
+			  experiment->name, "machine", machine->name, "calls_per_frame",
+			  experiment->calls_per_frame, "tools", build.tools, "variants",
+			  build.variants, "series", build.series);
 	struct plan *plan = NULL;
 
 	if (!json) {

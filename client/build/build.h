@@ -8,5 +8,5 @@
 struct plan *build_plan(const struct experiment *experiment, const struct machine *machine,
 			struct error *err);
 
-/* The usual ending of the machine's ROM files, with no dot. */
-const char *build_rom_extension(const struct machine *machine);
+/* The usual ending of the plan's ROM files, with no dot. */
+const char *build_rom_extension(const struct plan *plan);

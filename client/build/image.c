@@ -156,6 +156,8 @@ struct image *image_new(const struct target *target)
 					      (GDestroyNotify)g_bytes_unref, g_free);
 	image->scripts = g_array_new(false, false, sizeof(struct placed_script));
 	g_array_set_clear_func(image->scripts, placed_script_clear);
+	if (!target->rom_step)
+		return image;
 
 	image_write(image, target->firmware_address, target->firmware,
 		    (size_t)(target->firmware_end - target->firmware));

@@ -7,6 +7,9 @@ libclient_a_SOURCES += \
 	client/build/image.c client/build/image.h \
 	client/build/item.c client/build/item.h \
 	client/build/line_map.c client/build/line_map.h \
+	client/build/os/executable.c client/build/os/executable.h \
+	client/build/os/hunks.c client/build/os/hunks.h \
+	client/build/os/target.c client/build/os/target.h \
 	client/build/packer.c client/build/packer.h \
 	client/build/placement.c client/build/placement.h \
 	client/build/ram.c client/build/ram.h \

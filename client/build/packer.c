@@ -2,6 +2,7 @@
 #include "client/build/packer.h"
 
 #include "client/build/findings.h"
+#include "client/build/os/executable.h"
 #include "client/build/segment.h"
 
 /* On top of the scripts' own time, for a blit that the code left running. */
@@ -253,6 +254,9 @@ static struct recipe *try_adding(struct packer *packer, const struct packer_requ
 struct recipe *packer_add(struct packer *packer, const struct packer_request *request,
 			  struct error *err)
 {
+	if (request->sources->experiment->needs_os)
+		return executable_add(request, packer->roms, packer->images, err);
+
 	struct recipe *recipe = try_adding(packer, request, err);
 
 	/* Whatever went wrong is the user's to mend only if it happens in a ROM of its own too. */
@@ -272,6 +276,7 @@ struct recipe *packer_add(struct packer *packer, const struct packer_request *re
 
 json_t *packer_finish(struct packer *packer)
 {
-	close_image(packer);
+	if (packer->target->rom_step)
+		close_image(packer);
 	return json_incref(packer->images);
 }

@@ -56,7 +56,7 @@ struct target {
 	const char *extension;
 
 	struct range rom;
-	uint32_t rom_step; /* A ROM's size is a multiple of this power of two. */
+	uint32_t rom_step; /* A ROM's size is a multiple of this power of two; zero for no ROM. */
 	struct range harness;
 	struct range system_calls; /* A part of that which it leaves empty, for stubs. */
 	uint32_t header_address;

@@ -9,6 +9,7 @@
 #include "client/manifest.h"
 #include "client/view/json.h"
 #include "client/view/text.h"
+#include "lib/rom/boot_disk.h"
 
 struct choices {
 	const char *folder, *machine;
@@ -80,7 +81,7 @@ static bool write_file(const char *folder, const char *name, const char *bytes, 
 static json_t *write_plan(const struct plan *plan, const char *folder, const char *stem,
 			  struct error *err)
 {
-	const char *extension = build_rom_extension(plan->machine);
+	const char *extension = build_rom_extension(plan);
 	g_autoptr(json_t) paths = json_array();
 
 	for (unsigned i = 0; i < plan->roms->len; i++) {
@@ -111,10 +112,31 @@ static void print_paths(const json_t *paths)
 	}
 }
 
+/* Adds the paths of the Amiga's boot disk, and of the loader alone, if a plan needs them. */
+static bool write_boot_files(const GPtrArray *plans, const char *folder, json_t *paths,
+			     struct error *err)
+{
+	bool needs_os = false;
+
+	for (size_t i = 0; i < plans->len; i++)
+		needs_os |= g_str_equal(((const struct plan *)plans->pdata[i])->kind, PLAN_KIND_OS);
+	if (!needs_os)
+		return true;
+
+	g_autoptr(GBytes) disk = boot_disk_new();
+	g_autoptr(GBytes) loader = boot_disk_loader();
+
+	return write_file(folder, "busrig-boot.adf", g_bytes_get_data(disk, NULL),
+			  g_bytes_get_size(disk), paths, err) &&
+	       write_file(folder, BOOT_DISK_LOADER_NAME, g_bytes_get_data(loader, NULL),
+			  g_bytes_get_size(loader), paths, err);
+}
+
 static bool write_plans(const GPtrArray *plans, const char *folder, bool is_json, struct error *err)
 {
 	g_autoptr(GHashTable) stems = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(json_t) builds = json_array();
+	g_autoptr(json_t) boot_files = json_array();
 
 	if (g_mkdir_with_parents(folder, 0777) != 0)
 		return error_set(err, ERROR_INPUT,
@@ -134,8 +156,12 @@ static bool write_plans(const GPtrArray *plans, const char *folder, bool is_json
 					  json_array_get(paths, plan->roms->len), "roms", paths));
 		json_array_remove(paths, plan->roms->len);
 	}
+	if (!write_boot_files(plans, folder, boot_files, err))
+		return false;
 	if (is_json)
 		print_json_list("builds", builds);
+	else
+		print_paths(boot_files);
 	return true;
 }
 

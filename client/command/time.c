@@ -4,6 +4,7 @@
 
 enum {
 	OPTION_NAME = 0x100,
+	OPTION_NEEDS,
 	OPTION_CALLS_PER_FRAME,
 	OPTION_ENTRY,
 	OPTION_END,
@@ -29,6 +30,7 @@ enum {
 
 static const struct argp_option options[] = {
 	{ "machine", 'm', "MACHINE", .doc = "The machine, as `busrig benches` names it" },
+	{ "needs", OPTION_NEEDS, "os", .doc = "Run with the Amiga's OS alive" },
 	{ "name", OPTION_NAME, "NAME",
 	  .doc = "The name in the history (default: the first file's)" },
 
@@ -79,6 +81,7 @@ static const char **single_option(struct snippet_options *given, int key)
 	} singles[] = {
 		{ 'm', &given->machine },
 		{ OPTION_NAME, &given->name },
+		{ OPTION_NEEDS, &given->needs },
 		{ OPTION_CALLS_PER_FRAME, &given->calls_per_frame },
 		{ OPTION_ENTRY, &given->entry },
 		{ OPTION_END, &given->end },

@@ -212,6 +212,8 @@ static void print_winner(const struct comparison *comparison)
 
 void print_comparison(const struct comparison *comparison)
 {
+	if (print_distributions(comparison))
+		return;
 	putchar('\n');
 	if (comparison->case_count == 1)
 		print_only_case(comparison);

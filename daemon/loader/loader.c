@@ -3,7 +3,7 @@
 
 extern const struct loader_driver loader_mega_everdrive_pro, loader_mega_everdrive_x7,
 	loader_everdrive_n8_pro, loader_everdrive_n8, loader_picorom, loader_one_rom,
-	loader_command, loader_virtual;
+	loader_amiga_serial, loader_fs_uae, loader_command, loader_virtual;
 
 const struct driver *const loader_drivers[] = {
 	&loader_mega_everdrive_pro.driver,
@@ -12,6 +12,8 @@ const struct driver *const loader_drivers[] = {
 	&loader_everdrive_n8.driver,
 	&loader_picorom.driver,
 	&loader_one_rom.driver,
+	&loader_amiga_serial.driver,
+	&loader_fs_uae.driver,
 	&loader_command.driver,
 	&loader_virtual.driver,
 	NULL,

@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 
+#include "daemon/loader/line.h"
 #include "daemon/rig/driver.h"
 #include "lib/rom/rom.h"
 
@@ -33,6 +34,9 @@ struct loader_driver {
 
 	/* Lets go of a reset that a dead process held. NULL if this loader never holds one. */
 	bool (*release)(const struct bench_config *bench, struct error *err);
+
+	/* In place of `load` and `start`, for one that takes executables with the OS alive. */
+	const struct line_driver *line;
 };
 
 extern const struct driver *const loader_drivers[]; /* Ends with NULL. */

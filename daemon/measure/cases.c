@@ -141,4 +141,4 @@ static bool check(const struct plan *plan, const struct bench_config *bench, str
 	return true;
 }
 
-const struct job_kind kind_cases = { PLAN_KIND_CASES, check, measure };
+const struct job_kind kind_cases = { PLAN_KIND_CASES, check, .measure = measure };

@@ -10,6 +10,7 @@ struct job_kind {
 	/* Checks the plan's `details`, and that the bench can run it. May be NULL. */
 	bool (*check)(const struct plan *plan, const struct bench_config *bench, struct error *err);
 	json_t *(*measure)(struct measurement *measurement, struct error *err);
+	bool needs_os; /* It runs on the benches that have an OS, and other kinds on the rest. */
 };
 
-extern const struct job_kind kind_cases;
+extern const struct job_kind kind_cases, kind_os;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "daemon/measure/kind.h"
 
-static const struct job_kind *const kinds[] = { &kind_cases };
+static const struct job_kind *const kinds[] = { &kind_cases, &kind_os };
 
 static const struct job_kind *find_kind(const struct plan *plan)
 {
@@ -18,6 +18,19 @@ bool measure_check(const struct plan *plan, const struct bench_config *bench, st
 	if (!kind)
 		return error_set(err, ERROR_INPUT, "this daemon knows no job of the kind '%s'",
 				 plan->kind);
+	if (kind->needs_os && !bench->has_os)
+		return error_set(
+			err, ERROR_INPUT,
+			"'%s' needs the OS, and bench %s runs without one; use a bench whose "
+			"loader is amiga-serial or fs-uae (a private daemon has one once the "
+			"fs-uae package is installed)",
+			plan->experiment, bench->name);
+	if (!kind->needs_os && bench->has_os)
+		return error_set(
+			err, ERROR_INPUT,
+			"'%s' needs the bare machine, and bench %s cannot start a ROM; choose "
+			"another bench, or declare `needs = {os}` (--needs os)",
+			plan->experiment, bench->name);
 	return !kind->check || kind->check(plan, bench, err);
 }
 

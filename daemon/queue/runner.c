@@ -35,6 +35,11 @@ struct runner {
 
 static void advance(struct runner *runner);
 
+static bool has_devices(const struct bench_config *bench)
+{
+	return !bench->is_virtual && (!bench->has_os || bench->loader.port);
+}
+
 static void finish_activity(struct runner *runner)
 {
 	runner->activity = IDLE;
@@ -64,7 +69,7 @@ static void on_measured(void *context, const struct worker_report *report)
 {
 	struct runner *runner = context;
 
-	runner->should_release = report->has_died && !runner->bench->is_virtual;
+	runner->should_release = report->has_died && has_devices(runner->bench);
 	/* A cancel is already on record, and the daemon's own end costs the job no attempt. */
 	runner->should_record = !(report->fault.class && runner->is_interrupted);
 	runner->is_interrupted = false;
@@ -203,7 +208,7 @@ struct runner *runner_new(struct daemon *daemon, const struct bench_config *benc
 
 	runner->daemon = daemon;
 	runner->bench = bench;
-	runner->should_release = !bench->is_virtual; /* The last daemon may have been killed. */
+	runner->should_release = has_devices(bench); /* The last daemon may have been killed. */
 	runner->retry_timer = evtimer_new(daemon->loop, on_retry_timer, runner);
 	return runner;
 }

@@ -88,12 +88,16 @@ bool relay_cycle_power(const struct bench_config *bench, struct error *err)
 	return true;
 }
 
+bool relay_restart(const struct bench_config *bench, struct error *err)
+{
+	return bench->reset.driver ? pulse(bench, &bench->reset, RESET_HOLD_MS, err)
+				   : pulse(bench, &bench->power, POWER_OFF_MS, err);
+}
+
 bool relay_return_to_menu(const struct bench_config *bench, struct error *err)
 {
-	if (!bench->reset.driver)
-		return relay_cycle_power(bench, err);
-	if (!pulse(bench, &bench->reset, RESET_HOLD_MS, err))
+	if (!relay_restart(bench, err))
 		return false;
-	driver_pause(bench, MENU_BOOT_MS);
+	driver_pause(bench, bench->reset.driver ? MENU_BOOT_MS : RELAY_BOOT_MS);
 	return true;
 }

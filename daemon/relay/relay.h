@@ -35,5 +35,7 @@ bool relay_end_reset(const struct bench_config *bench, struct error *err);
 
 /* Cuts the power, restores it, and gives the console time to boot. USB devices may re-enumerate. */
 bool relay_cycle_power(const struct bench_config *bench, struct error *err);
+/* Restarts the console, by reset or else by power, and does not wait for it. */
+bool relay_restart(const struct bench_config *bench, struct error *err);
 /* Brings a flash cart's menu back, by reset or else by power, and waits until it is idle. */
 bool relay_return_to_menu(const struct bench_config *bench, struct error *err);

@@ -45,7 +45,7 @@ bool bench_release(const struct bench_config *config, struct error *err)
 
 	/* The worker may have died as the menu was booting, when the next one's ping would jam it.
 	 */
-	if (loader->needs_relay)
+	if (loader->needs_relay && !loader->line)
 		driver_pause(config, RELAY_BOOT_MS);
 	if (loader->release && !loader->release(config, err))
 		return error_prefix(err, "%s", config->loader.driver);
@@ -63,6 +63,9 @@ static bool open_devices(struct bench *bench, unsigned attempt, struct error *er
 	bench->loader = bench->loader_driver->open(&setup, err);
 	if (!bench->loader)
 		return error_prefix(err, "%s", config->loader.driver);
+	if (!config->analyzer.driver)
+		return true;
+	bench->analyzer_driver = analyzer_driver_find(config->analyzer.driver);
 	bench->analyzer = bench->analyzer_driver->open(config, bench->loader, err);
 	return bench->analyzer || error_prefix(err, "%s", config->analyzer.driver);
 }
@@ -78,7 +81,6 @@ struct bench *bench_open(const struct bench_config *config, const char *state_di
 	bench->config = config;
 	bench->state_dir = g_strdup(state_dir);
 	bench->loader_driver = loader_driver_find(config->loader.driver);
-	bench->analyzer_driver = analyzer_driver_find(config->analyzer.driver);
 	bench->turn = -1;
 	if (open_devices(bench, attempt, err))
 		return bench;
@@ -100,6 +102,11 @@ void bench_close(struct bench *bench)
 	release_relays(bench->config, &ignored);
 	g_free(bench->state_dir);
 	g_free(bench);
+}
+
+void *bench_loader(const struct bench *bench)
+{
+	return bench->loader;
 }
 
 void bench_on_wait(struct bench *bench, void (*on_wait)(void *context), void *context)
@@ -157,7 +164,7 @@ bool bench_start(struct bench *bench, struct error *err)
 {
 	const struct device_config *analyzer = &bench->config->analyzer;
 
-	g_assert(bench->is_loaded);
+	g_assert(bench->is_loaded || bench->config->has_os);
 	bench->is_loaded = false;
 	if (analyzer->port) {
 		bench->turn = turn_take(bench->state_dir, analyzer->port, bench->on_wait,
@@ -170,6 +177,8 @@ bool bench_start(struct bench *bench, struct error *err)
 		bench_stop(bench);
 		return error_prefix(err, "%s", analyzer->driver);
 	}
+	if (bench->config->has_os)
+		return true;
 	/* A virtual console waits for its reader, and a thread would make its samples unrepeatable.
 	 */
 	if (bench->config->is_virtual)

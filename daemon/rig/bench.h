@@ -20,6 +20,12 @@ struct bench *bench_open(const struct bench_config *config, const char *state_di
 /* Stops any capture and leaves reset released. Accepts NULL. */
 void bench_close(struct bench *bench);
 
+/*
+ * The open loader, for its `line`. Such a bench takes no bench_load(); if it has an analyzer,
+ * bench_start() starts only that.
+ */
+void *bench_loader(const struct bench *bench);
+
 /* Sets what is called every second while bench_start() waits for another bench's capture. */
 void bench_on_wait(struct bench *bench, void (*on_wait)(void *context), void *context);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "daemon/analyzer/analyzer.h"
+#include "daemon/loader/fs_uae.h"
 #include "daemon/loader/loader.h"
 #include "daemon/relay/relay.h"
 #include "daemon/rig/config_device.h"
@@ -27,7 +28,7 @@ static cfg_t *parse(const char *path, struct error *err)
 #define COMMAND_OPTIONS \
 	CFG_STR_LIST("command", NULL, CFGF_NONE), CFG_INT("timeout", DEFAULT_TIMEOUT_S, CFGF_NONE)
 	cfg_opt_t loader[] = { DEVICE_OPTIONS, COMMAND_OPTIONS, CFG_INT("reset-gpio", 0, CFGF_NONE),
-			       CFG_END() };
+			       CFG_STR("kickstart", NULL, CFGF_NONE), CFG_END() };
 	cfg_opt_t relay[] = { DEVICE_OPTIONS, COMMAND_OPTIONS, CFG_INT("channel", 0, CFGF_NONE),
 			      CFG_END() };
 	cfg_opt_t analyzer[] = { DEVICE_OPTIONS, CFG_STR("pins", "", CFGF_NONE),
@@ -170,19 +171,45 @@ static bool check_loader(const struct bench_config *bench, cfg_t *section, struc
 	return true;
 }
 
+static bool read_analyzer(GArray *ports, struct bench_config *bench, cfg_t *section,
+			  struct error *err)
+{
+	bench->has_os = loader_driver_find(bench->loader.driver)->line;
+	return (bench->has_os && !conf_has(section, "analyzer")) ||
+	       read_device(ports, &bench->analyzer, section, "analyzer", analyzer_drivers, err);
+}
+
+static bool check_emulator(struct bench_config *bench, cfg_t *section, struct error *err)
+{
+	static const char *const keys[] = { "analyzer", "reset", "power", "source", "seed" };
+
+	bench->is_emulated = bench->is_simulated = true;
+	for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+		if (conf_has(section, keys[i]))
+			return conf_fail(section, keys[i], err,
+					 "an emulator has no use for '%s'; remove it", keys[i]);
+	return read_path(&bench->loader.kickstart, cfg_getsec(section, "loader"), "kickstart", err);
+}
+
 /* A model's numbers must never pass for a console's. */
 static bool read_source(struct bench_config *bench, cfg_t *section, struct error *err)
 {
 	const char *source = cfg_getstr(section, "source");
-	bool says_simulated = source && g_ascii_strcasecmp(source, "simulated") == 0;
+	bool says_emulated = bench->has_os && source && g_ascii_strcasecmp(source, "emulated") == 0;
+	bool says_simulated =
+		says_emulated || (source && g_ascii_strcasecmp(source, "simulated") == 0);
 
+	if (loader_driver_find(bench->loader.driver)->driver.link == LINK_EMULATOR)
+		return check_emulator(bench, section, err);
+	bench->is_emulated = says_emulated;
 	bench->is_virtual = loader_driver_find(bench->loader.driver)->driver.link == LINK_VIRTUAL;
 	bench->is_simulated = bench->is_virtual || says_simulated;
 	if (source && !says_simulated && g_ascii_strcasecmp(source, "hardware") != 0)
 		return conf_fail(section, "source", err,
 				 "unknown source '%s'; choose from hardware, simulated", source);
-	if (bench->is_virtual !=
-	    (analyzer_driver_find(bench->analyzer.driver)->driver.link == LINK_VIRTUAL))
+	if (bench->analyzer.driver &&
+	    bench->is_virtual !=
+		    (analyzer_driver_find(bench->analyzer.driver)->driver.link == LINK_VIRTUAL))
 		return conf_fail(section, "analyzer", err,
 				 "the loader and the analyzer must both be virtual, or neither");
 	if (!bench->is_virtual)
@@ -217,7 +244,7 @@ static bool read_bench(GArray *ports, struct bench_config *bench, cfg_t *section
 				 MAX_WAIT_SCALE);
 	if (!read_machine(bench, section, err) ||
 	    !read_device(ports, &bench->loader, section, "loader", loader_drivers, err) ||
-	    !read_device(ports, &bench->analyzer, section, "analyzer", analyzer_drivers, err) ||
+	    !read_analyzer(ports, bench, section, err) ||
 	    !read_device(ports, &bench->reset, section, "reset", relay_drivers, err) ||
 	    !read_device(ports, &bench->power, section, "power", relay_drivers, err) ||
 	    !check_loader(bench, cfg_getsec(section, "loader"), err) ||
@@ -228,7 +255,8 @@ static bool read_bench(GArray *ports, struct bench_config *bench, cfg_t *section
 		return conf_fail(section, NULL, err,
 				 "names that start with 'virtual-' are kept for virtual benches; "
 				 "rename this one");
-	return read_analyzer_settings(bench, cfg_getsec(section, "analyzer"), err);
+	return !bench->analyzer.driver ||
+	       read_analyzer_settings(bench, cfg_getsec(section, "analyzer"), err);
 }
 
 static struct bench_config *add_bench(struct rig_config *config)
@@ -255,13 +283,37 @@ static bool read_file(struct rig_config *config, const char *path, struct error 
 	return true;
 }
 
+static bool has_bench(const struct rig_config *config, const char *name)
+{
+	for (size_t i = 0; i < config->bench_count; i++)
+		if (strcmp(config->benches[i].name, name) == 0)
+			return true;
+	return false;
+}
+
+static void add_emulated_bench(struct rig_config *config)
+{
+	g_autofree char *program = g_find_program_in_path(FS_UAE_PROGRAM);
+
+	if (program && !has_bench(config, FS_UAE_PROGRAM))
+		*add_bench(config) = (struct bench_config){
+			.name = g_strdup(FS_UAE_PROGRAM),
+			.machine = &machine_amiga,
+			.region = &machine_amiga.regions[0],
+			.is_simulated = true,
+			.is_emulated = true,
+			.has_os = true,
+			.loader.driver = g_strdup(FS_UAE_PROGRAM),
+			.wait_scale = 1,
+		};
+}
+
 static void add_virtual_bench(struct rig_config *config, const struct machine *machine)
 {
 	g_autofree char *name = g_strconcat("virtual-", machine->name, NULL);
 
-	for (size_t i = 0; i < config->bench_count; i++)
-		if (strcmp(config->benches[i].name, name) == 0)
-			return;
+	if (has_bench(config, name))
+		return;
 
 	struct bench_config *bench = add_bench(config);
 
@@ -288,9 +340,11 @@ struct rig_config *rig_config_load(const char *path, struct error *err)
 		rig_config_free(config);
 		return NULL;
 	}
-	if (!config->socket || config->bench_count == 0)
+	if (!config->socket || config->bench_count == 0) {
 		for (size_t i = 0; machines[i]; i++)
 			add_virtual_bench(config, machines[i]);
+		add_emulated_bench(config);
+	}
 	return config;
 }
 

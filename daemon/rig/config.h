@@ -13,6 +13,7 @@ struct device_config {
 	unsigned channel;    /* Of a relay board, from 1. */
 	bool has_reset_gpio; /* For a loader with pins to spare. */
 	uint8_t reset_gpio;
+	char *kickstart;    /* For an emulator. May be NULL. */
 	char *firmware_dir; /* For analyzers. */
 };
 
@@ -23,7 +24,9 @@ struct bench_config {
 	const struct machine_region *region;
 	bool is_simulated; /* Virtual benches and the emulated USB lab; never true of hardware. */
 	bool is_virtual;
-	uint64_t seed; /* Virtual benches. */
+	bool is_emulated; /* Simulated, but by FS-UAE and not by our model. */
+	bool has_os;	  /* It runs executables and no ROMs, and may have no analyzer. */
+	uint64_t seed;	  /* Virtual benches. */
 	struct device_config loader, analyzer, reset, power;
 	uint8_t pins[WIRING_MAX_CHANNELS]; /* For each signal of the wiring, its channel. */
 	double wait_scale;		   /* Multiplies the pauses that devices need. */
@@ -37,7 +40,8 @@ struct rig_config {
 
 /*
  * The file's benches come first. Unless it has both a socket and a bench, `virtual-MACHINE` follows
- * for each machine. The path may be NULL. Failures are ERROR_INPUT, and name the file and line.
+ * for each machine, and `fs-uae` if that is installed. The path may be NULL. Failures are
+ * ERROR_INPUT, and name the file and line.
  */
 struct rig_config *rig_config_load(const char *path, struct error *err);
 void rig_config_free(struct rig_config *config); /* Accepts NULL. */

@@ -39,9 +39,10 @@ static bool check_keys(cfg_t *section, const struct driver *driver, struct error
 		const char *key;
 		enum device_link link;
 	} owners[] = {
-		{ "port", LINK_USB },	     { "channel", LINK_USB },
-		{ "pins", LINK_USB },	     { "firmware-dir", LINK_USB },
-		{ "command", LINK_COMMAND }, { "timeout", LINK_COMMAND },
+		{ "port", LINK_USB },		{ "channel", LINK_USB },
+		{ "pins", LINK_USB },		{ "firmware-dir", LINK_USB },
+		{ "command", LINK_COMMAND },	{ "timeout", LINK_COMMAND },
+		{ "kickstart", LINK_EMULATOR },
 	};
 
 	for (unsigned i = 0; i < cfg_num(section); i++) {
@@ -132,5 +133,6 @@ void device_config_clear(struct device_config *device)
 	g_free(device->driver);
 	g_free(device->port);
 	g_strfreev(device->command);
+	g_free(device->kickstart);
 	g_free(device->firmware_dir);
 }

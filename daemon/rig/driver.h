@@ -10,6 +10,7 @@ enum device_link {
 	LINK_USB,
 	LINK_COMMAND,
 	LINK_VIRTUAL,
+	LINK_EMULATOR,
 };
 
 /* The first member of every driver's table. */

@@ -3,12 +3,19 @@ libdaemon_a_SOURCES += \
 	daemon/analyzer/analyzer.c daemon/analyzer/analyzer.h \
 	daemon/analyzer/fx2_firmware.c daemon/analyzer/fx2_firmware.h \
 	daemon/analyzer/fx2lafw.c \
+	daemon/loader/amiga_serial.c \
 	daemon/loader/command.c \
 	daemon/loader/edio.c daemon/loader/edio.h \
 	daemon/loader/edio_file.c daemon/loader/edio_file.h \
 	daemon/loader/edio_loader.c daemon/loader/edio_loader.h \
 	daemon/loader/everdrive_n8.c \
 	daemon/loader/everdrive_n8_pro.c \
+	daemon/loader/frame.c daemon/loader/frame.h \
+	daemon/loader/fs_uae.c daemon/loader/fs_uae.h \
+	daemon/loader/fs_uae_loader.c \
+	daemon/loader/keeper.c daemon/loader/keeper.h \
+	daemon/loader/line.h \
+	daemon/loader/resident.c daemon/loader/resident.h \
 	daemon/loader/ftdi_cart.c daemon/loader/ftdi_cart.h \
 	daemon/loader/live_image.c daemon/loader/live_image.h \
 	daemon/loader/loader.c daemon/loader/loader.h \

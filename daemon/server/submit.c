@@ -18,7 +18,8 @@ struct submit {
 /* Lower is better. */
 static int rank(const struct bench_config *bench)
 {
-	return bench->is_virtual ? 2 : bench->is_simulated;
+	return bench->is_virtual || (bench->has_os && !bench->loader.port) ? 2
+									   : bench->is_simulated;
 }
 
 /* Among equals it is always the first, not the least busy, so that a series goes on. */

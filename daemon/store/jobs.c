@@ -9,7 +9,7 @@
 
 const char *bench_source(const struct bench_config *bench)
 {
-	return bench->is_simulated ? "simulated" : "hardware";
+	return bench->is_emulated ? "emulated" : bench->is_simulated ? "simulated" : "hardware";
 }
 
 /* The commit goes in the job's row, so that an untouched experiment keeps one stored plan. */
@@ -98,7 +98,9 @@ static void add_attempt(struct store *store, const struct bench_config *bench,
 			   sql_text(g_get_host_name()), sql_text(bench->unit),
 			   sql_text(bench->region->name), sql_text(bench->loader.driver),
 			   sql_text(bench->analyzer.driver),
-			   sql_integer(bench->is_simulated ? CONSOLE_MODEL_VERSION : 0),
+			   sql_integer(bench->is_simulated && !bench->is_emulated
+					       ? CONSOLE_MODEL_VERSION
+					       : 0),
 			   sql_text(PACKAGE_VERSION)));
 }
 

@@ -190,26 +190,33 @@ static bool read_segment(const struct plan *plan, struct plan_segment *segment, 
 	       require(within(segment->passes, 2, PLAN_MAX_PASSES), "passes", err);
 }
 
+static bool read_harness(struct plan_image *image, json_t *json, struct error *err)
+{
+	json_int_t size = (json_int_t)g_bytes_get_size(image->rom);
+	const char *identity;
+
+	return unpack(json, err, "{s:s, s:I, s:[III]}", "identity", &identity, "first_case_offset",
+		      &image->first_case_offset, "calibration", &image->calibration_cycles,
+		      &image->calibration_min_elapsed, &image->calibration_max_elapsed) &&
+	       require(within(image->first_case_offset, 0, size - 4), "first_case_offset", err) &&
+	       read_bytes(identity, PLAN_IDENTITY_BYTES, &image->identity, "identity", err);
+}
+
 static bool read_image(const struct plan *plan, struct plan_image *image, json_t *json,
 		       struct error *err)
 {
-	const char *hash, *identity;
+	const char *hash;
 	json_t *programs, *segments;
 	size_t size;
 	const void *rom = g_bytes_get_data(image->rom, &size);
 
-	if (!unpack(json, err, "{s?[II], s?o, s:s, s:s, s:I, s:[III], s:F, s:o, s:o}", "rom_map",
-		    &image->rom_mask, &image->rom_offset, "reads", &image->reads, "rom", &hash,
-		    "identity", &identity, "first_case_offset", &image->first_case_offset,
-		    "calibration", &image->calibration_cycles, &image->calibration_min_elapsed,
-		    &image->calibration_max_elapsed, "max_idle_s", &image->max_idle_s, "programs",
-		    &programs, "segments", &segments) ||
+	if (!unpack(json, err, "{s?[II], s?o, s:s, s:F, s:o, s:o}", "rom_map", &image->rom_mask,
+		    &image->rom_offset, "reads", &image->reads, "rom", &hash, "max_idle_s",
+		    &image->max_idle_s, "programs", &programs, "segments", &segments) ||
 	    !require(strcmp(hash_bytes(rom, size).hex, hash) == 0, "rom", err) ||
-	    !require(within(image->first_case_offset, 0, (json_int_t)size - 4), "first_case_offset",
-		     err) ||
 	    !require(image->max_idle_s > 0 && image->max_idle_s <= PLAN_MAX_CONSOLE_S, "max_idle_s",
 		     err) ||
-	    !read_bytes(identity, PLAN_IDENTITY_BYTES, &image->identity, "identity", err))
+	    (g_str_equal(plan->kind, PLAN_KIND_CASES) && !read_harness(image, json, err)))
 		return false;
 
 	image->segment_count = json_array_size(segments);
@@ -293,7 +300,14 @@ static bool read_plan(struct plan *plan, struct error *err)
 			return false;
 	if (!check_series(plan, err) || !check_roms(plan, err))
 		return false;
-	return strcmp(plan->kind, PLAN_KIND_CASES) != 0 || read_images(plan, images, err);
+	return (!g_str_equal(plan->kind, PLAN_KIND_CASES) &&
+		!g_str_equal(plan->kind, PLAN_KIND_OS)) ||
+	       read_images(plan, images, err);
+}
+
+bool plan_output_is_pointer(const char *name)
+{
+	return g_regex_match_simple("^(a[0-7]|sp)(\\.l)?$", name, G_REGEX_CASELESS, 0);
 }
 
 struct plan *plan_new(json_t *json, GPtrArray *roms, struct error *err)

@@ -12,6 +12,10 @@
 
 #define PLAN_FORMAT 1
 #define PLAN_KIND_CASES "cases"
+#define PLAN_KIND_OS "os" /* The same, but its "ROMs" are executables for the Amiga's OS. */
+
+#define PLAN_OS_ORIGIN 0x900000 /* Where the user's hunk is linked. */
+#define PLAN_OS_CALIBRATIONS 8	/* The empty passes that open a run. */
 
 #define PLAN_MAX_ROM_BYTES (4 << 20)
 #define PLAN_MAX_TOTAL_ROM_BYTES (48 << 20)
@@ -126,6 +130,9 @@ struct plan {
 	size_t series_count;
 	struct plan_image *images;
 };
+
+/* Whether an output is a whole 68000 address register. */
+bool plan_output_is_pointer(const char *name);
 
 /* Checks everything, since a plan comes from outside. Takes its own references to both. */
 struct plan *plan_new(json_t *json, GPtrArray *roms, struct error *err);

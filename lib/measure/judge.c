@@ -199,7 +199,7 @@ static void judge_input(struct tally *tally, const struct plan_series *series, s
 		add_note(tally, outcome, findings->mistake);
 	} else if (tally->is_simulated && findings->is_steered) {
 		outcome->note = "its path depends on a device, so it needs a real console";
-	} else {
+	} else if (!outcome->note) {
 		outcome->note = findings->refusal ? findings->refusal : "skipped after three hangs";
 	}
 	if (tally->is_simulated)

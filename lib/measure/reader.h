@@ -19,6 +19,7 @@ struct record {
 	uint32_t number;
 	enum ending ending;
 	bool is_in_setup;
+	bool is_untimed;     /* Its spans have no `elapsed`. */
 	unsigned pass_count; /* Those that reached an exit. */
 	struct span spans[PLAN_MAX_PASSES];
 	uint8_t exits[PLAN_MAX_PASSES];

@@ -108,7 +108,7 @@ static void add_passes(struct tally *tally, struct series_tally *part, struct ou
 		       const struct record *record)
 {
 	const struct plan_findings *findings = &part->series->findings;
-	bool has_elapsed = !(tally->is_simulated && findings->is_untimed);
+	bool has_elapsed = !(tally->is_simulated && findings->is_untimed) && !record->is_untimed;
 	bool has_cycles = !findings->hidden_cycles;
 	const struct plan_segment *segment = record->segment;
 	bool leaves_out_return =

@@ -1,6 +1,7 @@
 libshared_a_SOURCES += \
 	lib/rom/amiga.c \
 	lib/rom/bbc.c \
+	lib/rom/boot_disk.c lib/rom/boot_disk.h \
 	lib/rom/forms.h \
 	lib/rom/megadrive.c \
 	lib/rom/nes.c \

@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: MIT */
+/* The resident loader in FS-UAE. A reset is a new emulator. */
+#include <errno.h>
+#include <poll.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "daemon/loader/keeper.h"
+#include "daemon/loader/loader.h"
+
+#define WAIT_MS 20
+/* It shows no time of its own, but is taken to reach half a real Amiga's speed while it runs. */
+#define SLOWEST_SPEED 0.5
+/* So that one which has stopped running altogether is still given up. */
+#define SLOWEST_SPEED_BY_THE_WALL 0.02
+
+struct emulated_amiga {
+	struct fs_uae_config config;
+	char *folder;
+	struct loan *loan; /* NULL while there is no emulator. */
+};
+
+static void *emulator_open(const struct loader_setup *setup, G_GNUC_UNUSED struct error *err)
+{
+	const struct bench_config *bench = setup->bench;
+	struct emulated_amiga *amiga = g_new0(struct emulated_amiga, 1);
+	g_autofree char *name = g_uri_escape_string(bench->name, NULL, false);
+
+	amiga->folder = g_strdup_printf("%s/%s.emulator", setup->state_dir, name);
+	amiga->config =
+		(struct fs_uae_config){ amiga->folder, bench->region, bench->loader.kickstart };
+	amiga->loan = keeper_borrow(amiga->folder);
+	return amiga;
+}
+
+static void emulator_close(void *loader)
+{
+	struct emulated_amiga *amiga = loader;
+
+	keeper_give_back(amiga->loan, true);
+	g_free(amiga->folder);
+	g_free(amiga);
+}
+
+static bool is_off(void *loader)
+{
+	return !((struct emulated_amiga *)loader)->loan;
+}
+
+static bool reset(void *loader, struct error *err)
+{
+	struct emulated_amiga *amiga = loader;
+	const char *kickstart = amiga->config.kickstart;
+
+	/* FS-UAE would quietly boot AROS instead. */
+	if (kickstart && access(kickstart, R_OK) != 0)
+		return error_set(err, ERROR_SYSTEM, "cannot read the Kickstart %s: %s", kickstart,
+				 g_strerror(errno));
+	keeper_give_back(amiga->loan, false);
+	amiga->loan = keeper_start(&amiga->config, getppid(), err);
+	return amiga->loan;
+}
+
+static bool await_port(struct emulated_amiga *amiga, short event, int timeout_ms, struct error *err)
+{
+	struct pollfd waits[] = { { amiga->loan->keeper, POLLIN, 0 },
+				  { amiga->loan->serial, event, 0 } };
+
+	poll(waits, G_N_ELEMENTS(waits), timeout_ms);
+	return !waits[0].revents ||
+	       error_set(err, ERROR_RIG, "the emulator ended by itself; its log is under %s",
+			 amiga->folder);
+}
+
+static bool send_bytes(void *loader, const uint8_t *bytes, size_t size, struct error *err)
+{
+	struct emulated_amiga *amiga = loader;
+	const int patience_ms = 60000;
+
+	while (size > 0) {
+		if (!await_port(amiga, POLLOUT, patience_ms, err))
+			return false;
+
+		ssize_t count = write(amiga->loan->serial, bytes, size);
+
+		if (count < 0)
+			return error_set(err, ERROR_RIG, "the emulator does not read its port: %s",
+					 g_strerror(errno));
+		bytes += count;
+		size -= (size_t)count;
+	}
+	return true;
+}
+
+static bool receive(void *loader, GByteArray *bytes, struct error *err)
+{
+	struct emulated_amiga *amiga = loader;
+	uint8_t buffer[4096];
+	ssize_t count;
+
+	if (!await_port(amiga, POLLIN, WAIT_MS, err))
+		return false;
+	/* It writes a byte at a time, and waking for each would slow it down. */
+	g_usleep(G_TIME_SPAN_MILLISECOND / 2);
+	count = read(amiga->loan->serial, buffer, sizeof(buffer));
+	if (count > 0)
+		g_byte_array_append(bytes, buffer, (unsigned)count);
+	return true;
+}
+
+/* Its CPU time, so that a busy host cannot make a hang. */
+static double clock_s(void *loader)
+{
+	struct emulated_amiga *amiga = loader;
+	struct timespec used = { 0 };
+	clockid_t clock;
+
+	if (clock_getcpuclockid(amiga->loan->emulator, &clock) == 0)
+		clock_gettime(clock, &used);
+	return SLOWEST_SPEED * ((double)used.tv_sec + (double)used.tv_nsec / 1e9) +
+	       SLOWEST_SPEED_BY_THE_WALL * (double)g_get_monotonic_time() / G_TIME_SPAN_SECOND;
+}
+
+const struct loader_driver loader_fs_uae = {
+	.driver = { FS_UAE_PROGRAM, LINK_EMULATOR },
+	.machine = &machine_amiga,
+	.open = emulator_open,
+	.close = emulator_close,
+	.line = &(const struct line_driver){ send_bytes, receive, reset, clock_s, is_off },
+};

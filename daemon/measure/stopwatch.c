@@ -1,0 +1,194 @@
+/* SPDX-License-Identifier: MIT */
+#include "daemon/measure/stopwatch.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "daemon/loader/frame.h"
+
+#define SLOT_CLOCKS 2
+#define TICK_CLOCKS 10
+#define LINE_SLOTS 227
+#define LONG_FIELD 0x8000
+#define COUNTER_MASK 0xffffff
+
+/* The counters are read before the beam at the start, and after it at the end. */
+#define LEAST_LEAD_LINES (-2)
+#define MOST_LEAD_LINES 8
+/* The count of fields steps somewhere in the vertical sync. */
+#define SYNC_LINES 16
+#define TIMER_SLACK_CLOCKS 24
+
+struct stamp {
+	int64_t line, position; /* The second is in clocks from the top of the field. */
+	bool is_long_field;
+	uint32_t timer, lines, fields;
+};
+
+/* How far each clock went between two stamps. */
+struct interval {
+	struct stamp begin, end;
+	int64_t field_clocks;
+	int64_t beam; /* Less whole fields. */
+	int64_t timer, lines, fields;
+};
+
+static struct stamp read_stamp(const struct stopwatch *stopwatch, const uint8_t *bytes)
+{
+	const uint8_t *timer = bytes + 6;
+	uint8_t low_line = bytes[2], slot = bytes[3];
+	/* Where a low part has just turned over, the upper part that was read after it is right. */
+	uint32_t upper = frame_number(low_line < MOST_LEAD_LINES ? bytes + 4 : bytes, 2);
+	uint8_t turned[] = { timer[6], timer[5], timer[4] };
+	struct stamp stamp = {
+		.line = (upper & 1) << 8 | low_line,
+		.is_long_field = upper & LONG_FIELD,
+		.timer = frame_number(timer[3] & 0x80 ? turned : timer, 3) << 8 | timer[3],
+		.lines = frame_number(bytes + 14, 3),
+		.fields = frame_number(bytes + 17, 3),
+	};
+
+	/* The line's number changes at its third slot. */
+	stamp.position = (stamp.line + (slot < 2)) * stopwatch->line_clocks + slot * SLOT_CLOCKS;
+	return stamp;
+}
+
+static struct interval read_interval(const struct stopwatch *stopwatch, const uint8_t *reading)
+{
+	struct stamp begin = read_stamp(stopwatch, reading);
+	struct stamp end = read_stamp(stopwatch, reading + STOPWATCH_READING_SIZE / 2);
+
+	return (struct interval){
+		.begin = begin,
+		.end = end,
+		.field_clocks =
+			(stopwatch->field_lines - !begin.is_long_field) * stopwatch->line_clocks,
+		.beam = end.position - begin.position,
+		.timer = (int64_t)(begin.timer - end.timer) * TICK_CLOCKS,
+		.lines = ((end.lines - begin.lines) & COUNTER_MASK) * stopwatch->line_clocks,
+		.fields = (end.fields - begin.fields) & COUNTER_MASK,
+	};
+}
+
+struct stopwatch stopwatch_for(const struct machine_region *region)
+{
+	int64_t lines = (int64_t)region->frame_clocks / (LINE_SLOTS * SLOT_CLOCKS);
+
+	return (struct stopwatch){ .line_clocks = (int64_t)region->frame_clocks / lines,
+				   .field_lines = lines,
+				   .resolution_clocks = SLOT_CLOCKS };
+}
+
+void stopwatch_calibrate(struct stopwatch *stopwatch, const uint8_t *reading)
+{
+	struct interval interval = read_interval(stopwatch, reading);
+	int64_t overhead = (interval.beam + interval.field_clocks) % interval.field_clocks;
+	int64_t lead = interval.timer - overhead;
+
+	if (stopwatch->calibrations++ == 0) {
+		stopwatch->least_overhead = stopwatch->most_overhead = overhead;
+		stopwatch->least_timer_lead = stopwatch->most_timer_lead = lead;
+	}
+	stopwatch->least_overhead = MIN(stopwatch->least_overhead, overhead);
+	stopwatch->most_overhead = MAX(stopwatch->most_overhead, overhead);
+	stopwatch->least_timer_lead = MIN(stopwatch->least_timer_lead, lead);
+	stopwatch->most_timer_lead = MAX(stopwatch->most_timer_lead, lead);
+}
+
+/* The beam's figure with as many fields as bring it nearest to a rough one. */
+static int64_t by_beam_near(const struct interval *interval, int64_t clocks)
+{
+	double fields = (double)(clocks - interval->beam) / (double)interval->field_clocks;
+
+	return llround(fields) * interval->field_clocks + interval->beam;
+}
+
+/* It ran through the empty passes, so the OS is not using it. */
+static bool has_timer(const struct stopwatch *stopwatch)
+{
+	return stopwatch->least_timer_lead >= 0 &&
+	       stopwatch->most_timer_lead <= MOST_LEAD_LINES * stopwatch->line_clocks;
+}
+
+static bool timer_agrees(const struct stopwatch *stopwatch, const struct interval *interval,
+			 int64_t clocks)
+{
+	int64_t lead = interval->timer - clocks;
+
+	return has_timer(stopwatch) && lead >= stopwatch->least_timer_lead - TIMER_SLACK_CLOCKS &&
+	       lead <= stopwatch->most_timer_lead + TIMER_SLACK_CLOCKS;
+}
+
+/* A count that is cleared at every vertical blank would seem right, but for whole fields. */
+static bool lines_agree(const struct stopwatch *stopwatch, const struct interval *interval,
+			int64_t clocks)
+{
+	int64_t lead = interval->lines - clocks;
+
+	return interval->end.lines > 2 * stopwatch->field_lines &&
+	       lead >= LEAST_LEAD_LINES * stopwatch->line_clocks &&
+	       lead <= MOST_LEAD_LINES * stopwatch->line_clocks;
+}
+
+static bool is_near_sync(const struct stopwatch *stopwatch, const struct stamp *stamp)
+{
+	return stamp->line < SYNC_LINES || stamp->line >= stopwatch->field_lines - MOST_LEAD_LINES;
+}
+
+static bool fields_agree(const struct stopwatch *stopwatch, const struct interval *interval,
+			 int64_t clocks)
+{
+	return llabs((clocks - interval->beam) / interval->field_clocks - interval->fields) <=
+	       (is_near_sync(stopwatch, &interval->begin) ||
+		is_near_sync(stopwatch, &interval->end));
+}
+
+/* Long and short fields then take turns, so the beam's figure is out by half a line for each. */
+static bool is_interlaced(const struct stopwatch *stopwatch, const struct interval *interval,
+			  int64_t clocks)
+{
+	int64_t pairs = (clocks - interval->beam) / interval->field_clocks / 2;
+	int64_t error = pairs * stopwatch->line_clocks * (interval->begin.is_long_field ? 1 : -1);
+
+	return interval->begin.is_long_field != interval->end.is_long_field ||
+	       timer_agrees(stopwatch, interval, clocks - error);
+}
+
+/* Gives a negative number if no two clocks agree. */
+static int64_t settle(struct stopwatch *stopwatch, const struct interval *interval)
+{
+	int64_t by_lines = by_beam_near(interval, interval->lines);
+	int64_t by_timer = by_beam_near(interval, interval->timer);
+	int64_t by_timer_alone = interval->timer - stopwatch->least_timer_lead;
+	bool has_lines = lines_agree(stopwatch, interval, by_lines);
+
+	if (has_lines && timer_agrees(stopwatch, interval, by_lines))
+		return by_lines;
+	if (is_interlaced(stopwatch, interval, by_lines) && has_timer(stopwatch) &&
+	    lines_agree(stopwatch, interval, by_timer_alone)) {
+		stopwatch->resolution_clocks = TICK_CLOCKS;
+		return by_timer_alone;
+	}
+	if (interval->begin.is_long_field != interval->end.is_long_field)
+		return -1;
+	if (has_lines)
+		return fields_agree(stopwatch, interval, by_lines) ? by_lines : -1;
+	return timer_agrees(stopwatch, interval, by_timer) &&
+			       fields_agree(stopwatch, interval, by_timer)
+		       ? by_timer
+		       : -1;
+}
+
+bool stopwatch_read(struct stopwatch *stopwatch, const uint8_t *reading, uint64_t *clocks)
+{
+	struct interval interval = read_interval(stopwatch, reading);
+	int64_t whole = settle(stopwatch, &interval);
+
+	*clocks = (uint64_t)MAX(whole - stopwatch->least_overhead, 0);
+	return whole >= 0;
+}
+
+int64_t stopwatch_error_clocks(const struct stopwatch *stopwatch)
+{
+	return stopwatch->resolution_clocks + stopwatch->most_overhead - stopwatch->least_overhead;
+}
