@@ -7,7 +7,7 @@
 #include "lib/base/spelling.h"
 
 static const struct machine *find_bench_machine(struct connection *connection, const char *name,
-						struct error *err)
+						bool *has_os, struct error *err)
 {
 	json_t *request = json_pack("{ss ss}", "request", "benches", "config",
 				    connection_config_id(connection));
@@ -21,6 +21,7 @@ static const struct machine *find_bench_machine(struct connection *connection, c
 	size_t i;
 
 	json_array_foreach (benches, i, bench) {
+		*has_os = record_flag(bench, "os");
 		if (record_is(bench, "name", name))
 			return machine_find(record_text(bench, "machine"), err);
 		names[i] = record_text(bench, "name");
@@ -49,6 +50,31 @@ static void warn_of_shared_names(const GPtrArray *experiments)
 	}
 }
 
+static bool suits(const struct plan *plan, bool has_os)
+{
+	return g_str_equal(plan->kind, PLAN_KIND_OS) == has_os;
+}
+
+/* If the bench can run none of them, all stay, for the daemon to refuse. */
+static void leave_out_unsuited(GPtrArray *plans, const char *bench, bool has_os)
+{
+	bool can_run_one = false;
+
+	for (unsigned i = 0; i < plans->len; i++)
+		can_run_one |= suits(plans->pdata[i], has_os);
+	for (unsigned i = 0; can_run_one && i < plans->len;) {
+		const struct plan *plan = plans->pdata[i];
+
+		if (suits(plan, has_os)) {
+			i++;
+			continue;
+		}
+		text_complain("leaving out '%s': it needs the %s, which bench %s cannot offer",
+			      plan->experiment, has_os ? "bare machine" : "OS", bench);
+		g_ptr_array_remove_index(plans, i);
+	}
+}
+
 static struct message *request_new(const struct connection *connection, const GPtrArray *plans,
 				   const char *bench, int priority)
 {
@@ -73,7 +99,9 @@ static struct message *request_new(const struct connection *connection, const GP
 json_t *submission_send(struct connection *connection, const GPtrArray *experiments,
 			const char *bench, int priority, struct error *err)
 {
-	const struct machine *only = bench ? find_bench_machine(connection, bench, err) : NULL;
+	bool has_os = false;
+	const struct machine *only =
+		bench ? find_bench_machine(connection, bench, &has_os, err) : NULL;
 
 	if (bench && !only)
 		return NULL;
@@ -92,6 +120,8 @@ json_t *submission_send(struct connection *connection, const GPtrArray *experime
 			  bench, only->title);
 		return NULL;
 	}
+	if (bench)
+		leave_out_unsuited(plans, bench, has_os);
 
 	g_autoptr(json_t) reply =
 		connection_ask(connection, request_new(connection, plans, bench, priority), err);

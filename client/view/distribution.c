@@ -3,7 +3,7 @@
 #include "client/view/comparison.h"
 #include "client/view/result.h"
 
-#define MOST_GROUPS 5
+#define MOST_GROUPS 3
 /* Below this a time is better told in clocks, and has no frames to group by. */
 #define LEAST_FRAMES 0.1
 
@@ -57,7 +57,31 @@ static char *distribution_text(const json_t *histogram, struct figure elapsed, d
 	return g_string_free(text, false);
 }
 
-/* NULL unless one that is always ok beats the others' mean by more than either may be out. */
+/* One long interrupt would ruin the mean of a short routine. The bins come in order of cycles. */
+static double median_clocks(const struct entry *entry)
+{
+	const json_t *histogram = json_object_get(entry->result, "histogram");
+	double median = NAN;
+
+	for (size_t i = 0; i < json_array_size(histogram); i++) {
+		const json_t *candidate = json_array_get(json_array_get(histogram, i), 1);
+		json_int_t balance = 0;
+
+		for (size_t j = 0; j < json_array_size(histogram); j++) {
+			const json_t *bin = json_array_get(histogram, j);
+			bool is_within = json_number_value(json_array_get(bin, 1)) <=
+					 json_number_value(candidate);
+
+			balance +=
+				json_integer_value(json_array_get(bin, 2)) * (is_within ? 1 : -1);
+		}
+		if (json_is_number(candidate) && balance >= 0)
+			median = fmin(median, json_number_value(candidate));
+	}
+	return median;
+}
+
+/* NULL unless one that is always ok beats the others by more than either may be out. */
 static const struct contender *find_fastest(const struct comparison *comparison, size_t column)
 {
 	const struct contender *best = NULL;
@@ -66,14 +90,15 @@ static const struct contender *find_fastest(const struct comparison *comparison,
 	for (size_t i = 0; i < comparison->variant_count; i++) {
 		const struct contender *variant = &comparison->variants[i];
 		const struct entry *entry = &variant->entries[column];
+		double median = median_clocks(entry);
 
-		if (!variant->can_win || isnan(entry->elapsed.mean))
+		if (!variant->can_win || isnan(median))
 			continue;
 		error = fmax(error, record_number(json_object_get(entry->result, "details"),
 						  "error_clocks"));
-		next = MIN(next, MAX(least, entry->elapsed.mean));
-		if (entry->elapsed.mean < least) {
-			least = entry->elapsed.mean;
+		next = MIN(next, MAX(least, median));
+		if (median < least) {
+			least = median;
 			best = variant;
 		}
 	}
@@ -94,7 +119,7 @@ static void add_row(struct table *table, const struct machine_region *region,
 	if (isnan(elapsed.mean))
 		table_figure(table, NAN);
 	else
-		table_cell(table, "%.0f%s", elapsed.mean, is_fastest ? " *" : "");
+		table_cell(table, "%.0f%s", median_clocks(entry), is_fastest ? " *" : "");
 	table_tone(table, is_fastest ? TONE_BEST : TONE_PLAIN);
 	table_cell(table, "%s",
 		   isnan(entry->cycles.min) ? "" : figure_range_text(entry->cycles).text);
@@ -114,7 +139,7 @@ static bool print_case(const struct comparison *comparison, const struct machine
 		     TABLE_LEFT);
 	table_column(table, "frames", TABLE_RIGHT);
 	table_column(table, "ms", TABLE_RIGHT);
-	table_column(table, "mean clocks", TABLE_FIRST_WORD);
+	table_column(table, "median clocks", TABLE_FIRST_WORD);
 	table_column(table, "cycles", TABLE_RIGHT);
 	table_column(table, "passes at frames", TABLE_LEFT);
 	table_column(table, "verdict", TABLE_LEFT);
@@ -165,12 +190,12 @@ static void print_method(const struct comparison *comparison, bool has_fastest)
 								  "details"),
 						  "error_clocks"));
 	if (has_fastest)
-		text_paragraph("  * fastest on average");
+		text_paragraph("  * fastest");
 	putchar('\n');
-	text_paragraph(
-		"With %s alive, interrupts and all, so unconfirmed. Timed by %s, to %s clocks.",
-		record_text(details, "rom"), record_text(details, "timed_by"),
-		text_number(error).text);
+	text_paragraph("Unconfirmed: %s was alive, and its interrupts count. Timed by %s, to "
+		       "within %s clocks.",
+		       record_text(details, "rom"), record_text(details, "timed_by"),
+		       text_number(error).text);
 }
 
 bool print_distributions(const struct comparison *comparison)

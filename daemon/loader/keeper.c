@@ -8,6 +8,7 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/un.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define LISTENER 3 /* In the keeper, which closes all above it. */
@@ -160,7 +161,12 @@ struct loan *keeper_start(const struct fs_uae_config *config, pid_t owner, struc
 	else
 		error_set(err, ERROR_RIG, "it ended as soon as it was started");
 	close(listener);
-	return keeper < 0 ? NULL : borrow(keeper, err);
+
+	struct loan *loan = keeper < 0 ? NULL : borrow(keeper, err);
+
+	if (loan)
+		loan->child = child;
+	return loan;
 }
 
 void keeper_give_back(struct loan *loan, bool should_keep)
@@ -173,6 +179,8 @@ void keeper_give_back(struct loan *loan, bool should_keep)
 		send(loan->keeper, &answer, 1, MSG_NOSIGNAL);
 	shutdown(loan->keeper, SHUT_WR);
 	TEMP_FAILURE_RETRY(recv(loan->keeper, &answer, 1, 0));
+	if (!should_keep && loan->child)
+		TEMP_FAILURE_RETRY(waitpid(loan->child, NULL, 0));
 	close(loan->keeper);
 	close(loan->serial);
 	g_free(loan);

@@ -13,6 +13,7 @@ struct loan {
 	int keeper; /* Becomes readable if the emulator ends. */
 	int serial;
 	pid_t emulator;
+	pid_t child; /* The keeper, if this process started it. */
 };
 
 /* Borrows from the keeper of that folder. Returns NULL if there is none. */

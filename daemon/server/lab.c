@@ -35,12 +35,12 @@ static bool prepare_benches(struct request *request, struct store *store, struct
 
 static json_t *describe_bench(const struct bench_config *bench, int64_t job, int64_t queued_count)
 {
-	return json_pack("{s:s, s:s, s:s, s:s, s:s?, s:b, s:s?, s:s?, s:o?, s:I}", "name",
+	return json_pack("{s:s, s:s, s:s, s:s, s:s?, s:b, s:b, s:s?, s:s?, s:o?, s:I}", "name",
 			 bench->name, "machine", bench->machine->name, "region",
 			 bench->region->name, "source", bench_source(bench), "unit", bench->unit,
-			 "virtual", bench->is_virtual, "loader", bench->loader.driver, "analyzer",
-			 bench->analyzer.driver, "job", job ? json_integer(job) : NULL, "queued",
-			 (json_int_t)queued_count);
+			 "virtual", bench->is_virtual, "os", bench->has_os, "loader",
+			 bench->loader.driver, "analyzer", bench->analyzer.driver, "job",
+			 job ? json_integer(job) : NULL, "queued", (json_int_t)queued_count);
 }
 
 static void start_benches(struct request *request)

@@ -12,6 +12,7 @@
 #include <cmocka.h>
 
 #define MEGA "bench a {\nmachine = megadrive\n"
+#define AMIGA "bench a {\nmachine = amiga\n"
 #define BBC "bench a {\nmachine = bbc\n"
 #define CART "loader { driver = mega-everdrive-pro port = \"1-1\" }\n"
 #define FX2 "analyzer { driver = fx2lafw port = \"1-2\" }\n"
@@ -96,6 +97,7 @@ static void a_private_daemon_has_a_virtual_bench_for_each_machine(void **state)
 	struct rig_config *plain = rig_config_load(NULL, &err);
 	struct rig_config *changed =
 		load("bench virtual-nes { machine = nes seed = 7\n" VIRTUAL "}", &err);
+	g_autofree char *emulator = g_find_program_in_path("fs-uae");
 	size_t count = 0;
 
 	(void)state;
@@ -106,6 +108,8 @@ static void a_private_daemon_has_a_virtual_bench_for_each_machine(void **state)
 		assert_true(plain->benches[count].is_simulated &&
 			    changed->benches[count].is_simulated);
 	}
+	count += emulator != NULL;
+	assert_int_equal(plain->benches[count - 1].is_emulated, emulator != NULL);
 	assert_int_equal(plain->bench_count, count);
 	assert_int_equal(changed->bench_count, count);
 	assert_int_equal(changed->benches[0].seed, 7);
@@ -170,6 +174,12 @@ static void mistakes_name_their_line_and_cause(void **state)
 		  ":3: 'reset-gpio' must be from 0 to 47" },
 		{ BBC "loader { driver = picorom port = 1-1 reset-gpio = 8 }\n" FX2 "}",
 		  ":3: the picorom driver has no use for 'reset-gpio'" },
+		{ AMIGA "loader { driver = amiga-serial port = 1-1 } }",
+		  ":3: amiga-serial cannot reset its console" },
+		{ AMIGA "loader { driver = fs-uae }\nsource = hardware }",
+		  ":4: an emulator has no use for 'source'" },
+		{ AMIGA "loader { driver = fs-uae kickstart = kick.rom } }",
+		  ":3: give 'kickstart' as a full path" },
 		{ PINS("vclk"), ":5: pins: write 'vclk' as SIGNAL=CHANNEL" },
 		{ PINS("m2=1"), ":5: pins: this machine's wiring has no signal 'm2'" },
 		{ PINS("vclk=8"), ":5: pins: 'vclk' needs a channel from 0 to 7" },
