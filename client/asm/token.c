@@ -114,7 +114,7 @@ static bool starts_comment(const char *text, enum cpu_model cpu, bool starts_wor
 
 struct token *tokens_read(const char *line, enum cpu_model cpu)
 {
-	size_t most = strlen(line) + 1;
+	size_t most = strlen(line) + END_TOKEN_COUNT;
 	struct token *tokens = g_malloc(most * (sizeof(*tokens) + 2));
 	char *texts = (char *)(tokens + most);
 	const char *next = line;
@@ -128,8 +128,11 @@ struct token *tokens_read(const char *line, enum cpu_model cpu)
 
 		bool starts_word = token == tokens || token->follows_space;
 
-		if (!*next || starts_comment(next, cpu, starts_word))
+		if (!*next || starts_comment(next, cpu, starts_word)) {
+			for (size_t i = 1; i < END_TOKEN_COUNT; i++)
+				token[i] = *token;
 			return tokens;
+		}
 
 		bool may_be_size = cpu == CPU_68000 && !starts_word &&
 				   (token[-1].kind != TOKEN_SIGN || token_is(token - 1, ")"));

@@ -24,6 +24,9 @@ struct span {
 	const struct token *first, *end;
 };
 
+/* So that a reader may look a few tokens ahead without counting. */
+#define END_TOKEN_COUNT 4
+
 /* Never fails, since it also meets prose. One g_free() releases the tokens and their text. */
 struct token *tokens_read(const char *line, enum cpu_model cpu);
 

@@ -168,12 +168,15 @@ static struct name_uses *find_uses(struct snippet *snippet, const char *name, st
 
 static bool is_name_use(const struct clause *clause, const struct token *token)
 {
+	if (token->kind != TOKEN_NAME || token == clause->word)
+		return false;
+
 	bool is_register = token_is_in(token, "a x y z") &&
 			   (token_is(token - 1, ",") || token_is(token + 1, ":") ||
 			    (token_is(token, "a") && span_length(clause->operands) == 1 &&
 			     token_is_in(clause->word, "asl lsr rol ror inc dec")));
 
-	if (token->kind != TOKEN_NAME || token == clause->word || is_register)
+	if (is_register)
 		return false;
 	if (token->text[0] == '.')
 		return clause->kind == CLAUSE_INSTRUCTION && span_length(clause->operands) == 1;
