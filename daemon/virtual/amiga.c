@@ -14,6 +14,11 @@
 #define CUSTOM_SIZE 0x200
 
 #define CIA_LEAST_WAITS 6
+#define DMACON_ADDRESS 0xdff096
+#define INTENA_ADDRESS 0xdff09a
+#define DMA_MASTER 0x0200
+#define DMA_UNMODELLED 0x00bf
+#define INTERRUPT_MASTER 0x4000
 /* Shorter waits cannot outgrow the sampler's room, even on every access of a MOVEM. */
 #define LONG_WAIT_CLOCKS 16
 
@@ -179,6 +184,14 @@ static inline uint16_t *ram_word(struct amiga *amiga, enum bank bank, uint32_t a
 				     : &amiga->slow_ram[address % SLOW_RAM_SIZE / 2];
 }
 
+static void report_read(struct amiga *amiga, uint32_t address)
+{
+	const struct area *area = machine_area(&machine_amiga, address);
+
+	if (area->kind == AREA_DEVICE && !(area->flags & AREA_READS_MODELLED))
+		console_need(&amiga->console, NEED_ANSWER, area->name, address);
+}
+
 static uint16_t read_bank(struct amiga *amiga, enum bank bank, uint32_t address)
 {
 	switch (bank) {
@@ -205,6 +218,8 @@ G_GNUC_NO_INLINE static uint16_t read_anything(struct m68k *cpu, uint32_t addres
 	cycle.stalls = count_waits(amiga, bank);
 	cpu->clock += cycle.stalls;
 	cycle.data = read_bank(amiga, bank, address);
+	if (bank == BANK_CUSTOM || (bank == BANK_CIA && !selects_cia_a(address, PRA)))
+		report_read(amiga, address);
 	if (G_UNLIKELY(amiga->console.reads))
 		cycle.data = console_read_word(&amiga->console, address, access, cycle.data);
 	if (G_UNLIKELY(access & M68K_LOCKED))
@@ -291,11 +306,26 @@ static void run_menu(struct console *console, uint64_t until)
 	idle_until(amiga, until);
 }
 
+static void report_activity(struct amiga *amiga)
+{
+	/* The bits of INTENA that get past each mask. */
+	static const uint16_t unmasked[8] = { 0x3fff, 0x3ff8, 0x3ff0, 0x3f80, 0x3800, 0x2000 };
+	const struct amiga_agnus *agnus = &amiga->agnus;
+
+	if (agnus->dmacon & DMA_MASTER && agnus->dmacon & DMA_UNMODELLED)
+		console_need(&amiga->console, NEED_STALLS, "Copper, sprite, audio or disk DMA",
+			     DMACON_ADDRESS);
+	if (agnus->intena & INTERRUPT_MASTER && agnus->intena & unmasked[amiga->cpu.interrupt_mask])
+		console_need(&amiga->console, NEED_INTERRUPT, "custom chips' interrupts",
+			     INTENA_ADDRESS);
+}
+
 static void run(struct console *console, uint64_t until)
 {
 	struct amiga *amiga = (struct amiga *)console;
 
 	m68k_run(&amiga->cpu, until);
+	report_activity(amiga);
 	idle_until(amiga, amiga->cpu.clock);
 }
 

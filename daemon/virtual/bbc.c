@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The BBC Model B's bus: memory, 1 MHz stretching, and what its Tube connector shows. */
 
-#include "daemon/virtual/model.h"
+#include "daemon/virtual/bbc_devices.h"
 #include "daemon/virtual/sampler_6502.h"
 #include "lib/cpu/m6502.h"
 
@@ -27,6 +27,7 @@ enum {
 
 #define TUBE_OPEN_BUS 0xfe
 #define RESET_BOUNCES 4
+#define INTERRUPTS_MASKED 0x04
 
 /* A slow access ends with a 1 MHz period, so its length depends on the phase that it starts in. */
 struct slow_stencils {
@@ -37,6 +38,7 @@ struct bbc {
 	struct console console;
 	struct m6502
 		cpu; /* Its count of cycles takes in the stalls, to keep up with the sampler. */
+	struct bbc_devices devices;
 	struct stencil ram_read, rom_read, write;
 	struct slow_stencils slow_read, slow_write;
 	uint8_t ram[RAM_SIZE];
@@ -106,6 +108,25 @@ G_GNUC_NO_INLINE static uint8_t show_any_cycle(struct bbc *bbc, enum true_cycle_
 	return data;
 }
 
+G_GNUC_NO_INLINE static uint8_t read_device(struct bbc *bbc, uint16_t address)
+{
+	uint8_t data = is_tube(address) ? TUBE_OPEN_BUS
+					: bbc_devices_read(&bbc->devices, &bbc->console, address);
+
+	bbc->cpu.irq = bbc_devices_irq(&bbc->devices);
+	return show_any_cycle(bbc, TRUE_READ, address,
+			      console_read_byte(&bbc->console, address, data));
+}
+
+G_GNUC_NO_INLINE static void write_anything(struct bbc *bbc, uint16_t address, uint8_t data)
+{
+	if (is_device(address)) {
+		bbc_devices_write(&bbc->devices, &bbc->console, address, data);
+		bbc->cpu.irq = bbc_devices_irq(&bbc->devices);
+	}
+	show_any_cycle(bbc, TRUE_WRITE, address, data);
+}
+
 /* Most cycles only touch memory, which is much faster in a function that makes no call. */
 static uint8_t bus_read(struct m6502 *cpu, uint16_t address)
 {
@@ -113,9 +134,7 @@ static uint8_t bus_read(struct m6502 *cpu, uint16_t address)
 	uint8_t data;
 
 	if (address >= RAM_SIZE && (address < ROM_START || is_device(address)))
-		return show_any_cycle(bbc, TRUE_READ, address,
-				      console_read_byte(&bbc->console, address,
-							is_tube(address) ? TUBE_OPEN_BUS : 0));
+		return read_device(bbc, address);
 	data = address < RAM_SIZE ? bbc->ram[address] : bbc->console.rom[address - ROM_START];
 	if (bbc->console.watch)
 		return show_any_cycle(bbc, TRUE_READ, address, data);
@@ -131,14 +150,20 @@ static void bus_write(struct m6502 *cpu, uint16_t address, uint8_t data)
 	if (address < RAM_SIZE)
 		bbc->ram[address] = data;
 	if (address >= RAM_SIZE || bbc->console.watch)
-		show_any_cycle(bbc, TRUE_WRITE, address, data);
+		write_anything(bbc, address, data);
 	else
 		sampler_paint(&bbc->console.sampler, &bbc->write, tube_levels(address, data), 1);
 }
 
 static void run(struct console *console, uint64_t until)
 {
-	m6502_run(&((struct bbc *)console)->cpu, until);
+	struct bbc *bbc = (struct bbc *)console;
+
+	m6502_run(&bbc->cpu, MIN(until, bbc->devices.next_vsync));
+	bbc_devices_advance(&bbc->devices, bbc->cpu.cycles);
+	bbc->cpu.irq = bbc_devices_irq(&bbc->devices);
+	if (!(bbc->cpu.p & INTERRUPTS_MASKED))
+		bbc_devices_report_timers(&bbc->devices, console);
 }
 
 /* The machine has no menu. This is a MOS, which polls a VIA and looks for a second processor. */
@@ -179,6 +204,8 @@ static void start(struct console *console)
 	for (unsigned i = 0; i < 2 * RESET_BOUNCES; i++)
 		show_reset(bbc, i % 2, console->sampler.clock + 1 + dice_below(&console->dice, 64));
 	bbc->cpu.cycles = console->sampler.clock;
+	bbc->cpu.irq = false;
+	bbc_devices_reset(&bbc->devices);
 	m6502_reset(&bbc->cpu);
 }
 

@@ -64,8 +64,27 @@ void console_set_state(struct console *console, enum console_state state)
 	sampler_drop(&console->sampler);
 	console->state = state;
 	console->started = false;
+	console->needs.count = 0;
 	console->start_clock =
 		console->sampler.clock + RESET_CLOCKS + dice_below(&console->dice, RESET_CLOCKS);
+}
+
+void console_need(struct console *console, enum need_kind kind, const char *what, uint32_t address)
+{
+	struct needs *needs = &console->needs;
+	size_t i = 0;
+
+	while (i < needs->count && needs->list[i].what != what)
+		i++;
+	g_assert(i < MAX_NEEDS);
+	if (i == needs->count)
+		needs->list[needs->count++] = (struct need){ kind, what, .address = address };
+	needs->list[i].latest_s = (double)console->sampler.clock / console->region->clock_hz;
+}
+
+const struct needs *console_needs(const struct console *console)
+{
+	return &console->needs;
 }
 
 static void run_rom(struct console *console, uint64_t until)

@@ -8,6 +8,7 @@
 
 #include <jansson.h>
 
+#include "daemon/virtual/needs.h"
 #include "lib/machine/machine.h"
 
 /* Stored with every simulated result. Raise it when a model's timing changes. */
@@ -31,6 +32,9 @@ void console_set_state(struct console *console, enum console_state state);
 
 /* Between a begin and an end mark, devices answer as lib/job/scripted_reads.h says. Takes NULL. */
 void console_script_reads(struct console *console, json_t *reads);
+
+/* What the ROM has asked for since it started, and the model lacks. */
+const struct needs *console_needs(const struct console *console);
 
 /* Gives the next `size` bytes of samples, in the wiring's own channel order, rate and width. */
 void console_sample(struct console *console, uint8_t *samples, size_t size);

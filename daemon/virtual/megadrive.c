@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The Mega Drive's bus: memory, both refreshes, DMA, and what its slot shows of them. */
 
-#include <math.h>
-
 #include "daemon/virtual/megadrive_devices.h"
 #include "daemon/virtual/model.h"
 #include "daemon/virtual/sampler_68000.h"
@@ -13,7 +11,12 @@
 #define RAM_SIZE 0x10000
 #define HEADER_START 0x100
 #define HEADER_END 0x200
-#define LINE_CLOCKS (3420.0 / 7)
+#define CPU_DIVIDER 7
+#define LINE_CLOCKS (3420.0 / CPU_DIVIDER)
+
+#define ACKNOWLEDGE_FUNCTION 7
+#define ACKNOWLEDGE_LEAST_WAITS 5
+#define AUTOVECTORS 24
 
 /*
  * A refresh delays an access that comes within its window, and is otherwise hidden. The windows are
@@ -54,7 +57,7 @@ struct megadrive {
 	uint64_t rom_refresh_due, ram_refresh_due;
 	struct true_cycle tas;	/* The read half, until the write half ends the cycle. */
 	unsigned locked_levels; /* Of that read, or of the cycle that locked up. */
-	double beam_offset_clocks;
+	uint64_t beam_offset;
 	struct megadrive_devices devices;
 	struct sampler_68000 bus;
 	uint8_t ram[RAM_SIZE];
@@ -144,6 +147,19 @@ static inline void show_cycle(struct megadrive *md, enum true_cycle_kind kind, u
 	CONSOLE_REPORT(&md->console, kind, start, clocks, waits, address, data);
 }
 
+/* An autovectored acknowledge ends with a period of E. */
+static uint16_t acknowledge(struct megadrive *md, uint32_t address)
+{
+	uint16_t vector = (uint16_t)(AUTOVECTORS + md->cpu.interrupt_level);
+
+	md->devices.vertical_interrupt_is_pending = false;
+	md->cpu.interrupt_level = 0;
+	show_cycle(md, TRUE_READ, address, vector, AS | CAS0,
+		   ACKNOWLEDGE_LEAST_WAITS + E_68000_CLOCKS - 1 -
+			   (unsigned)(md->cpu.clock % E_68000_CLOCKS));
+	return vector;
+}
+
 G_GNUC_NO_INLINE static uint16_t read_anything(struct m68k *cpu, uint32_t address, unsigned access)
 {
 	struct megadrive *md = cpu->context;
@@ -154,6 +170,8 @@ G_GNUC_NO_INLINE static uint16_t read_anything(struct m68k *cpu, uint32_t addres
 		data = address + 1 < md->console.rom_size ? word_at(md->console.rom + address)
 							  : 0xffff;
 		waits = rom_refresh_waits(md);
+	} else if (access >> M68K_FUNCTION_SHIFT == ACKNOWLEDGE_FUNCTION) {
+		return acknowledge(md, address);
 	} else if (address >= RAM_START) {
 		data = word_at(md->ram + address % RAM_SIZE);
 		waits = ram_refresh_waits(md);
@@ -163,7 +181,8 @@ G_GNUC_NO_INLINE static uint16_t read_anything(struct m68k *cpu, uint32_t addres
 		return 0;
 	} else {
 		data = console_read_word(&md->console, address, access,
-					 megadrive_devices_read(&md->devices, address));
+					 megadrive_devices_read(&md->devices, cpu->clock, address));
+		cpu->interrupt_level = megadrive_devices_interrupt(&md->devices, cpu->clock);
 		waits = device_waits(md, address);
 		strobes |= time_strobe(address);
 	}
@@ -212,14 +231,11 @@ static void run_dma(struct megadrive *md)
 
 	for (; md->devices.dma_words; md->devices.dma_words--) {
 		uint64_t now = start + (uint64_t)clocks;
-		double beam =
-			fmod((double)now + md->beam_offset_clocks, console->region->frame_clocks);
-		unsigned line = (unsigned)(beam / LINE_CLOCKS);
 
 		sampler_make_room(&console->sampler);
 		sampler_68000_cycle(&md->bus, now, slot_levels(2 * ~md->devices.dma_words, CAS0),
 				    CYCLE_68000_CLOCKS);
-		clocks += LINE_CLOCKS / megadrive_devices_dma_rate(&md->devices, line);
+		clocks += LINE_CLOCKS / megadrive_devices_dma_rate(&md->devices, now);
 	}
 	md->cpu.clock += (unsigned)clocks;
 	CONSOLE_REPORT(console, TRUE_DMA, start, (unsigned)clocks, (unsigned)clocks, 0, 0);
@@ -246,6 +262,7 @@ static void bus_write(struct m68k *cpu, uint32_t address, unsigned access, uint1
 			   device_waits(md, address));
 		if (md->devices.dma_words)
 			run_dma(md);
+		cpu->interrupt_level = megadrive_devices_interrupt(&md->devices, cpu->clock);
 	}
 }
 
@@ -278,8 +295,11 @@ static void run(struct console *console, uint64_t until)
 {
 	struct megadrive *md = (struct megadrive *)console;
 
-	if (md->activity == EXECUTING)
-		m68k_run(&md->cpu, until);
+	if (md->activity == EXECUTING) {
+		m68k_run(&md->cpu, MIN(until, md->devices.next_vertical_interrupt));
+		md->cpu.interrupt_level = megadrive_devices_interrupt(&md->devices, md->cpu.clock);
+		megadrive_devices_report(&md->devices, md->cpu.interrupt_mask);
+	}
 	while (md->activity == REFUSED && console->sampler.clock < until)
 		show_made_up_cycle(md, (uint32_t)console->sampler.clock, AS);
 	if (md->activity == LOCKED_UP)
@@ -298,8 +318,14 @@ static void start(struct console *console)
 	struct megadrive *md = (struct megadrive *)console;
 	const uint8_t *name = console->rom + HEADER_START;
 
-	md->devices = (struct megadrive_devices){ .pal = console_is_pal(console) };
+	md->devices = (struct megadrive_devices){
+		.console = console,
+		.beam = { .pal = console_is_pal(console), .offset = md->beam_offset },
+	};
 	md->cpu.clock = console->sampler.clock;
+	md->cpu.interrupt_level = 0;
+	md->devices.next_vertical_interrupt =
+		megadrive_beam_next_interrupt(&md->devices.beam, md->cpu.clock);
 	md->cpu.bus = (struct m68k_bus){ bus_read, bus_write };
 	if (memcmp(name, "SEGA", 4) != 0 && memcmp(name, " SEGA", 5) != 0) {
 		md->activity = REFUSED;
@@ -321,7 +347,8 @@ static void power_on(struct console *console)
 	}
 	md->rom_refresh_due = console->sampler.clock + dice_below(dice, ROM_REFRESH_PERIOD);
 	md->ram_refresh_due = console->sampler.clock + dice_below(dice, RAM_REFRESH_LONGEST);
-	md->beam_offset_clocks = dice_fraction(dice) * console->region->frame_clocks;
+	md->beam_offset =
+		(uint64_t)(dice_fraction(dice) * console->region->frame_clocks * CPU_DIVIDER);
 }
 
 static bool find_program(const uint8_t **rom G_GNUC_UNUSED, size_t *size, struct error *err)

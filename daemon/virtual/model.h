@@ -20,6 +20,7 @@ struct console {
 	unsigned stuck_levels;
 	uint64_t start_clock; /* When reset ends, for a ROM that has yet to start. */
 	bool started;
+	struct needs needs;
 
 	struct scripted_reads *reads; /* NULL unless a job has some, which also sets a watch. */
 	struct watch *watch;	      /* NULL unless a test is watching. */
@@ -47,6 +48,9 @@ struct console_model {
 };
 
 extern const struct console_model megadrive_model, nes_model, amiga_model, bbc_model;
+
+/* Records that the program has touched something that the model lacks, or has it at work. */
+void console_need(struct console *console, enum need_kind kind, const char *what, uint32_t address);
 
 /* What a device's byte or word reads as, given what the model says. */
 uint8_t console_read_byte(struct console *console, uint32_t address, uint8_t modelled);

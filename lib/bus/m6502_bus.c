@@ -186,7 +186,7 @@ static bool measure_span(const struct m6502_bus *bus, unsigned mark_index, struc
 
 void m6502_bus_mark(struct m6502_bus *bus, unsigned index)
 {
-	struct mark mark = { .sample = sample_at(bus, index) };
+	struct mark mark = { .sample = sample_at(bus, index), .access = bus->cycle_number + index };
 
 	if (m6502_bus_a0(bus, index)) {
 		mark.kind = MARK_BYTE;

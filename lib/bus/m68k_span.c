@@ -91,8 +91,9 @@ void m68k_span_begin(struct m68k_span *span, const struct m68k_bus *bus, unsigne
 		.first_edge = edge + 2 * bus->probe->config.launch_accesses,
 		.hidden_sample = UINT64_MAX,
 	};
-	probe_emit(bus->probe,
-		   &(struct mark){ .kind = MARK_BEGIN, .sample = bus->sample + position });
+	probe_emit(bus->probe, &(struct mark){ .kind = MARK_BEGIN,
+					       .sample = bus->sample + position,
+					       .access = edge / 2 });
 }
 
 /* Cuts the span where the first cycle of the end mark's instruction starts. */
@@ -124,6 +125,7 @@ void m68k_span_end(struct m68k_span *span, const struct m68k_bus *bus, unsigned 
 	struct mark mark = { .kind = MARK_END, .sample = bus->sample + position };
 	int index = m68k_bus_index(bus, position);
 
+	mark.access = (bus->edge_number + (unsigned)index) / 2;
 	extend(span, bus, index);
 	if (span->state == SPAN_SPOILED && !bus->calibration.valid)
 		probe_fault(bus->probe, mark.sample,

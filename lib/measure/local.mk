@@ -1,0 +1,6 @@
+libshared_a_SOURCES += \
+	lib/measure/exception.c lib/measure/exception.h \
+	lib/measure/judge.c lib/measure/judge.h \
+	lib/measure/reader.c lib/measure/reader.h \
+	lib/measure/summary.c lib/measure/summary.h \
+	lib/measure/tally.c lib/measure/tally.h
