@@ -38,3 +38,7 @@ bench: all $(EXTRA_PROGRAMS)
 		[ -x $$script ] || continue; $$script || [ $$? = 77 ] || exit 1; done
 
 .PHONY: bench
+
+check_PROGRAMS += tests/unit/corruption_test
+TESTS += tests/unit/corruption_test
+tests_unit_corruption_test_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=bench_read,--wrap=bench_load

@@ -6,7 +6,7 @@
 #include "client/build/segment.h"
 
 /* On top of the scripts' own time, for a blit that the code left running. */
-#define IDLE_MARGIN_S 1.0
+#define IDLE_MARGIN_S 0.25
 
 struct packed_pairing {
 	struct pairing *pairing;

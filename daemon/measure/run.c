@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "daemon/measure/run.h"
 
-#define BOOT_S 2
-#define MENU_AND_TMSS_S 10
+#define BOOT_S 0.4
+#define MENU_AND_TMSS_S 12
 
 double measurement_boot_timeout_s(const struct measurement *measurement)
 {

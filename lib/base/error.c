@@ -4,7 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-bool error_set(struct error *err, enum error_class class, const char *format, ...)
+void error_write(struct error *err, enum error_class class, const char *format, ...)
 {
 	va_list arguments;
 
@@ -20,22 +20,14 @@ bool error_set(struct error *err, enum error_class class, const char *format, ..
 	g_utf8_validate(err->message, -1, &end);
 	err->message[end - err->message] = '\0';
 	err->class = class;
-	return false;
 }
 
-bool error_prefix(struct error *err, const char *format, ...)
+void error_write_prefix(struct error *err, const char *format, ...)
 {
 	va_list arguments;
 
 	va_start(arguments, format);
 	g_autofree char *prefix = g_strdup_vprintf(format, arguments);
 	va_end(arguments);
-	return error_set(err, err->class, "%s: %s", prefix, err->message);
-}
-
-bool error_take(struct error *err, enum error_class class, GError *cause)
-{
-	error_set(err, class, "%s", cause->message);
-	g_error_free(cause);
-	return false;
+	error_write(err, err->class, "%s: %s", prefix, err->message);
 }

@@ -19,10 +19,26 @@ struct error {
 	char message[4096]; /* Names the cause and, where there is one, the fix. */
 };
 
-/* These return false, so that a failing function can end with `return error_set(...)`. */
-bool error_set(struct error *err, enum error_class class, const char *format, ...)
+void error_write(struct error *err, enum error_class class, const char *format, ...)
 	G_GNUC_PRINTF(3, 4);
-/* Puts "TEXT: " before the message. */
-bool error_prefix(struct error *err, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void error_write_prefix(struct error *err, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+static inline bool error_failed(void)
+{
+	return false;
+}
+
+/*
+ * These give false, so that a failing function can end with `return error_set(...)`. They are
+ * macros so that the compiler and the analyser can see it. The second puts "TEXT: " in front.
+ */
+#define error_set(...) (error_write(__VA_ARGS__), error_failed())
+#define error_prefix(...) (error_write_prefix(__VA_ARGS__), error_failed())
+
 /* Takes the message of a failed GLib call, and frees `cause`. */
-bool error_take(struct error *err, enum error_class class, GError *cause);
+static inline bool error_take(struct error *err, enum error_class class, GError *cause)
+{
+	error_write(err, class, "%s", cause->message);
+	g_error_free(cause);
+	return false;
+}
