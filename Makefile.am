@@ -31,6 +31,7 @@ AM_TESTS_ENVIRONMENT = export BUSRIG_CORPUS='$(BUSRIG_CORPUS)' \
 
 include lib/local.mk
 include lib/bus/local.mk
+include lib/capture/local.mk
 include lib/cpu/local.mk
 include lib/measure/local.mk
 include lib/protocol/local.mk

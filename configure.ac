@@ -9,8 +9,8 @@ AM_PROG_AR
 AC_PROG_RANLIB
 AC_SEARCH_LIBS([lround], [m])
 
-PKG_CHECK_MODULES([COMMON], [glib-2.0 >= 2.74 jansson nettle])
-PKG_CHECK_MODULES([DAEMON], [libevent_core libevent_pthreads sqlite3 libconfuse libusb-1.0 libftdi1 zlib])
+PKG_CHECK_MODULES([COMMON], [glib-2.0 >= 2.74 jansson libzstd minizip nettle zlib])
+PKG_CHECK_MODULES([DAEMON], [libevent_core libevent_pthreads sqlite3 libconfuse libusb-1.0 libftdi1])
 PKG_CHECK_MODULES([CLIENT], [libconfuse smartcols libelf])
 PKG_CHECK_MODULES([CHECK], [cmocka umockdev-1.0], [],
 	[AC_MSG_WARN([cmocka or umockdev is missing, so "make check" will not build])])

@@ -1,0 +1,157 @@
+/* SPDX-License-Identifier: MIT */
+#include "lib/capture/byte_source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+#include <zstd.h>
+
+#define PACKED_SIZE 0x10000
+#define GZIP_WINDOW_BITS (MAX_WBITS + 16)
+
+struct byte_file {
+	int descriptor;
+	char *window;
+	/* Moves bytes from `input` to `output`. NULL if the file is not compressed. */
+	bool (*unpack)(struct byte_file *file, ZSTD_outBuffer *output, struct error *err);
+	z_stream gzip;
+	ZSTD_DStream *zstd;
+	bool is_inside_frame;
+	ZSTD_inBuffer input;
+	uint8_t packed[PACKED_SIZE];
+};
+
+/* Comes short only at the end of the file. */
+static bool read_fully(int descriptor, void *bytes, size_t wanted, size_t *size, struct error *err)
+{
+	ssize_t count = 1;
+
+	for (*size = 0; *size < wanted && count > 0; *size += (size_t)count) {
+		count = TEMP_FAILURE_RETRY(read(descriptor, (char *)bytes + *size, wanted - *size));
+		if (count < 0)
+			return error_set(err, ERROR_INPUT, "%s", g_strerror(errno));
+	}
+	return true;
+}
+
+static bool unpack_gzip(struct byte_file *file, ZSTD_outBuffer *output, struct error *err)
+{
+	z_stream *gzip = &file->gzip;
+
+	gzip->next_in = file->packed + file->input.pos;
+	gzip->avail_in = (uInt)(file->input.size - file->input.pos);
+	gzip->next_out = (Bytef *)output->dst + output->pos;
+	gzip->avail_out = (uInt)(output->size - output->pos);
+
+	int code = inflate(gzip, Z_NO_FLUSH);
+
+	file->input.pos = file->input.size - gzip->avail_in;
+	output->pos = output->size - gzip->avail_out;
+	file->is_inside_frame = code != Z_STREAM_END;
+	if (code == Z_STREAM_END)
+		code = inflateReset(gzip);
+	return code == Z_OK || code == Z_BUF_ERROR ||
+	       error_set(err, ERROR_INPUT, "its gzip data is damaged (%s)",
+			 gzip->msg ? gzip->msg : zError(code));
+}
+
+static bool unpack_zstd(struct byte_file *file, ZSTD_outBuffer *output, struct error *err)
+{
+	size_t code = ZSTD_decompressStream(file->zstd, output, &file->input);
+
+	file->is_inside_frame = code != 0;
+	return !ZSTD_isError(code) || error_set(err, ERROR_INPUT, "its zstd data is damaged (%s)",
+						ZSTD_getErrorName(code));
+}
+
+static bool unpack(struct byte_file *file, ZSTD_outBuffer *output, struct error *err)
+{
+	while (output->pos < output->size) {
+		size_t before = output->pos;
+
+		if (file->input.pos == file->input.size) {
+			file->input.pos = 0;
+			if (!read_fully(file->descriptor, file->packed, PACKED_SIZE,
+					&file->input.size, err))
+				return false;
+		}
+		if (!file->input.size && !file->is_inside_frame)
+			break;
+		if (!file->unpack(file, output, err))
+			return false;
+		if (!file->input.size && file->is_inside_frame && output->pos == before)
+			return error_set(err, ERROR_INPUT,
+					 "it is truncated: the compressed data stops half-way");
+	}
+	return true;
+}
+
+bool byte_source_refill(struct byte_source *source, struct error *err)
+{
+	struct byte_file *file = source->file;
+	size_t left = byte_source_size(source);
+	ZSTD_outBuffer output = { file->window + left, BYTE_SOURCE_WINDOW_SIZE - left, 0 };
+
+	memmove(file->window, source->next, left);
+
+	bool is_read =
+		source->is_at_end || (file->unpack ? unpack(file, &output, err)
+						   : read_fully(file->descriptor, output.dst,
+								output.size, &output.pos, err));
+
+	source->next = file->window;
+	source->end = file->window + left + output.pos;
+	*source->end = '\0';
+	source->is_at_end |= output.pos < output.size;
+	return is_read;
+}
+
+static void choose_unpacker(struct byte_file *file)
+{
+	if (memcmp(file->packed, "\x1f\x8b\x08", 3) == 0) {
+		file->unpack = unpack_gzip;
+		inflateInit2(&file->gzip, GZIP_WINDOW_BITS);
+	} else if (memcmp(file->packed, "\x28\xb5\x2f\xfd", 4) == 0 ||
+		   memcmp(file->packed, "\x50\x2a\x4d\x18", 4) == 0) { /* As pzstd starts. */
+		file->unpack = unpack_zstd;
+		file->zstd = ZSTD_createDStream();
+	}
+}
+
+bool byte_source_open(struct byte_source *source, const char *path, struct error *err)
+{
+	struct byte_file *file = g_new0(struct byte_file, 1);
+	bool is_stdin = strcmp(path, "-") == 0;
+	struct stat status;
+
+	file->window = g_malloc(BYTE_SOURCE_WINDOW_SIZE + 1);
+	file->input.src = file->packed;
+	*source = (struct byte_source){ file->window, file->window, .file = file };
+	file->descriptor = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+	if (file->descriptor < 0 || fstat(file->descriptor, &status) < 0)
+		return error_set(err, ERROR_INPUT, "%s", g_strerror(errno));
+	if (!read_fully(file->descriptor, file->packed, PACKED_SIZE, &file->input.size, err))
+		return false;
+	choose_unpacker(file);
+	if (!file->unpack) {
+		source->end = mempcpy(file->window, file->packed, file->input.size);
+		source->seekable_path = !is_stdin && S_ISREG(status.st_mode) ? path : NULL;
+	}
+	return byte_source_refill(source, err);
+}
+
+void byte_source_close(struct byte_source *source)
+{
+	struct byte_file *file = source->file;
+
+	if (file->descriptor >= 0)
+		close(file->descriptor);
+	if (file->unpack == unpack_gzip)
+		inflateEnd(&file->gzip);
+	ZSTD_freeDStream(file->zstd);
+	g_free(file->window);
+	g_free(file);
+}

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: MIT */
+/* Bare samples, as from `sigrok-cli -O binary` or fx2pipe. */
+#include "lib/capture/format.h"
+
+struct raw {
+	struct byte_source *source;
+	unsigned sample_size;
+};
+
+static bool raw_open(void *state, struct byte_source *source, struct capture_header *header,
+		     struct error *err)
+{
+	(void)err;
+	*(struct raw *)state = (struct raw){ source, header->layout.sample_size };
+	for (unsigned i = 0; i < 8 * header->layout.sample_size; i++)
+		capture_layout_name(&header->layout, i, "");
+	return true;
+}
+
+static bool raw_read(void *state, const uint8_t **samples, size_t *count, struct error *err)
+{
+	struct raw *raw = state;
+	struct byte_source *source = raw->source;
+
+	if (!byte_source_refill(source, err))
+		return false;
+	*samples = (const uint8_t *)source->next;
+	*count = byte_source_size(source) / raw->sample_size;
+	source->next += *count * raw->sample_size;
+	return *count || !byte_source_size(source) ||
+	       error_set(err, ERROR_INPUT,
+			 "it ends inside a %u-byte sample, so it is truncated or --format is wrong",
+			 raw->sample_size);
+}
+
+#define RAW_FORMAT(name, size)                                                     \
+	{                                                                          \
+		name, sizeof(struct raw), size, raw_open, .read_samples = raw_read \
+	}
+
+const struct capture_format format_raw8 = RAW_FORMAT("raw8", 1);
+const struct capture_format format_raw16 = RAW_FORMAT("raw16", 2);
+const struct capture_format format_raw32 = RAW_FORMAT("raw32", 4);

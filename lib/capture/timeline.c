@@ -1,0 +1,198 @@
+/* SPDX-License-Identifier: MIT */
+#include "lib/capture/timeline.h"
+
+#include <string.h>
+
+#include "lib/capture/sample_grid.h"
+
+/* The first batch decides the rate. Later ones are small, to stay in the cache. */
+#define FIRST_BATCH 0x10000
+#define LATER_BATCH 0x1000
+#define BUFFER_SIZE 0x10000
+/* Samples are written a block at a time, which may run past the last one. */
+#define BLOCK_SIZE 16
+/* Up to here, a double places a change well within a sample. */
+#define MAX_SAMPLES 0x1p48
+
+struct timeline {
+	change_source *source;
+	void *context;
+	struct timebase timebase;
+	struct capture_layout *layout;
+	struct sample_grid grid;
+	bool is_rate_known, is_exhausted;
+
+	double start;	   /* The first sample's place on the grid. */
+	uint64_t position; /* Where the current run of equal samples ends. */
+	uint64_t run_levels, run_left;
+	uint64_t next_levels;
+
+	size_t next, count;
+	struct change changes[FIRST_BATCH];
+	_Alignas(uint64_t) uint8_t buffer[BUFFER_SIZE + BLOCK_SIZE];
+};
+
+static bool fetch(struct timeline *timeline, size_t capacity, struct error *err)
+{
+	timeline->next = 0;
+	if (!timeline->source(timeline->context, timeline->changes, capacity, &timeline->count,
+			      err))
+		return false;
+	timeline->is_exhausted = timeline->count < capacity;
+	return true;
+}
+
+static void adopt_grid(struct timeline *timeline)
+{
+	timeline->layout->rate_hz = timeline->grid.rate_hz;
+	timeline->start = rint(sample_grid_place(&timeline->grid, timeline->changes[0].tick));
+}
+
+void timeline_coarsen(struct timeline *timeline)
+{
+	if (timeline->is_rate_known)
+		return;
+	sample_grid_find(&timeline->grid, timeline->timebase.ticks_per_s, timeline->changes,
+			 timeline->count);
+	timeline->layout->is_rate_inferred = timeline->is_rate_known = true;
+	adopt_grid(timeline);
+}
+
+static void settle_rate(struct timeline *timeline, uint64_t forced_rate_hz)
+{
+	double ticks_per_s = timeline->timebase.ticks_per_s;
+	uint64_t rate_hz = forced_rate_hz ? forced_rate_hz : timeline->layout->rate_hz;
+	bool is_on_grid = ticks_per_s && rate_hz &&
+			  sample_grid_try(&timeline->grid, rate_hz, ticks_per_s, timeline->changes,
+					  timeline->count);
+
+	timeline->is_rate_known = !ticks_per_s || forced_rate_hz || is_on_grid;
+	if (!ticks_per_s || !timeline->is_rate_known)
+		timeline->grid = (struct sample_grid){
+			.rate_hz = ticks_per_s ? (uint64_t)llround(ticks_per_s) : rate_hz,
+			.samples_per_tick = 1,
+		};
+	adopt_grid(timeline);
+	if (timeline->timebase.is_tick_arbitrary)
+		timeline_coarsen(timeline);
+}
+
+struct timeline *timeline_new(change_source *source, void *context, const struct timebase *timebase,
+			      struct capture_layout *layout, uint64_t forced_rate_hz,
+			      struct error *err)
+{
+	g_autofree struct timeline *timeline = g_new0(struct timeline, 1);
+
+	timeline->source = source;
+	timeline->context = context;
+	timeline->timebase = *timebase;
+	timeline->layout = layout;
+	if (!fetch(timeline, FIRST_BATCH, err))
+		return NULL;
+	if (!timeline->count) {
+		error_set(err, ERROR_INPUT, "it has no samples; it may be truncated");
+		return NULL;
+	}
+	timeline->next_levels = timeline->changes[0].levels;
+	settle_rate(timeline, forced_rate_hz);
+	return g_steal_pointer(&timeline);
+}
+
+void timeline_free(struct timeline *timeline)
+{
+	g_free(timeline);
+}
+
+static bool fail_off_grid(const struct timeline *timeline, int64_t tick, struct error *err)
+{
+	g_autofree char *rate = capture_rate_text(timeline->grid.rate_hz);
+
+	return error_set(err, ERROR_INPUT,
+			 "its first changes fit a rate of %s, but the one at %.9f s does not; give "
+			 "the analyzer's rate with --rate",
+			 rate, (double)tick / timeline->timebase.ticks_per_s);
+}
+
+/* Makes the samples up to the next change the current run, which is empty only at the end. */
+static inline bool next_run(struct timeline *timeline, struct error *err)
+{
+	while (!timeline->run_left) {
+		timeline->run_levels = timeline->next_levels;
+		if (timeline->next == timeline->count) {
+			if (timeline->is_exhausted) {
+				timeline->run_left = timeline->timebase.has_last_sample;
+				timeline->timebase.has_last_sample = false;
+				return true;
+			}
+			if (!fetch(timeline, LATER_BATCH, err))
+				return false;
+			continue;
+		}
+
+		const struct change *change = &timeline->changes[timeline->next++];
+		double place =
+			rint(sample_grid_place(&timeline->grid, change->tick)) - timeline->start;
+
+		if (place > MAX_SAMPLES)
+			return error_set(err, ERROR_INPUT,
+					 "it would have %.0e samples; a time is damaged, or it "
+					 "needs a lower --rate",
+					 place);
+		if (timeline->layout->is_rate_inferred && change->levels != timeline->run_levels &&
+		    !sample_grid_has(&timeline->grid, change->tick))
+			return fail_off_grid(timeline, change->tick, err);
+		timeline->next_levels = change->levels;
+		timeline->run_left = (uint64_t)(int64_t)place - timeline->position;
+		timeline->position += timeline->run_left;
+	}
+	return true;
+}
+
+static inline void fill(uint8_t *bytes, size_t size, uint64_t levels, unsigned sample_size)
+{
+	/* What repeats a sample through a word, for the sizes that divide one. */
+	static const uint64_t spreads[9] = {
+		[1] = 0x0101010101010101, [2] = 0x0001000100010001, [4] = 0x100000001, [8] = 1
+	};
+	uint64_t spread = spreads[sample_size];
+	uint64_t word = GUINT64_TO_LE(spread ? levels * spread : levels);
+	const uint64_t block[BLOCK_SIZE / sizeof(word)] = { word, word };
+	size_t stride = spread ? BLOCK_SIZE : sample_size;
+
+	for (size_t i = 0; i < size; i += stride)
+		memcpy(bytes + i, block, BLOCK_SIZE);
+}
+
+bool timeline_read(struct timeline *timeline, const uint8_t **samples, size_t *count,
+		   struct error *err)
+{
+	unsigned sample_size = timeline->layout->sample_size;
+	size_t capacity = BUFFER_SIZE / sample_size, done = 0;
+
+	while (done < capacity) {
+		if (!next_run(timeline, err))
+			return false;
+		if (!timeline->run_left)
+			break;
+
+		size_t length = MIN(timeline->run_left, capacity - done);
+
+		fill(timeline->buffer + done * sample_size, length * sample_size,
+		     timeline->run_levels, sample_size);
+		timeline->run_left -= length;
+		done += length;
+	}
+	*samples = timeline->buffer;
+	*count = done;
+	return true;
+}
+
+bool timeline_count(struct timeline *timeline, uint64_t *count, struct error *err)
+{
+	for (*count = 0; next_run(timeline, err); timeline->run_left = 0) {
+		if (!timeline->run_left)
+			return true;
+		*count += timeline->run_left;
+	}
+	return false;
+}
