@@ -1,7 +1,7 @@
 # One Makefile for the whole tree. Each folder lists its own files in local.mk.
 
 # Libraries' headers are system headers, so that the strict warnings judge our code alone.
-AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir) \
+AM_CPPFLAGS = -D_GNU_SOURCE -DSYSCONFDIR='"$(sysconfdir)"' -include config.h -I$(srcdir) \
 	$(patsubst -I%,-isystem %,$(COMMON_CFLAGS) $(DAEMON_CFLAGS) $(CLIENT_CFLAGS) $(CHECK_CFLAGS))
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-Wformat=2 -Wundef -Wvla -Wwrite-strings $(WERROR)
@@ -44,6 +44,7 @@ include client/local.mk
 include client/asm/local.mk
 include client/build/local.mk
 include experiments/local.mk
+include dist/local.mk
 include firmware/local.mk
 include tests/local.mk
 include tests/devices/local.mk

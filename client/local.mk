@@ -23,7 +23,7 @@ libclient_a_SOURCES += \
 	client/command/command.c client/command/command.h \
 	client/command/history.c \
 	client/command/jobs.c \
-	client/command/run.c \
+	client/command/new.c client/command/run.c \
 	client/command/show.c \
 	client/command/status.c \
 	client/command/stop.c \
@@ -53,3 +53,7 @@ EXTRA_DIST += $(CLIENT_SCENARIOS)
 bin_PROGRAMS += busrig
 busrig_SOURCES = client/main.c
 busrig_LDADD = libclient.a libshared.a $(CLIENT_LIBS) $(COMMON_LIBS)
+
+TEMPLATES = $(addprefix client/templates/,experiment.conf m68k-before.s m68k-after.s m6502-before.s m6502-after.s)
+EXTRA_DIST += client/templates
+client/command/new.$(OBJEXT): $(TEMPLATES)

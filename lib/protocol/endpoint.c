@@ -12,6 +12,8 @@
 
 #include "lib/base/conf_scan.h"
 
+#define SYSTEM_CONFIG SYSCONFDIR "/busrig/rig.conf"
+
 static char *path_from_environment(const char *variable)
 {
 	const char *path = g_getenv(variable);
@@ -75,6 +77,8 @@ struct endpoint *endpoint_find(struct error *err)
 		endpoint->state_dir = g_canonicalize_filename(folder, NULL);
 	}
 	endpoint->config_path = path_from_environment("BUSRIG_CONFIG");
+	if (!g_getenv("BUSRIG_CONFIG") && g_file_test(SYSTEM_CONFIG, G_FILE_TEST_EXISTS))
+		endpoint->config_path = g_strdup(SYSTEM_CONFIG);
 	if (endpoint->config_path && !read_config(endpoint, err)) {
 		endpoint_free(endpoint);
 		return NULL;

@@ -1,0 +1,105 @@
+/* SPDX-License-Identifier: MIT */
+#include <errno.h>
+#include <glib/gstdio.h>
+
+#include "client/command/command.h"
+#include "client/manifest.h"
+#include "client/view/json.h"
+#include "client/view/text.h"
+#include "lib/base/embed.h"
+
+EMBED(template_manifest, "client/templates/experiment.conf");
+EMBED(template_m68k_before, "client/templates/m68k-before.s");
+EMBED(template_m68k_after, "client/templates/m68k-after.s");
+EMBED(template_m6502_before, "client/templates/m6502-before.s");
+EMBED(template_m6502_after, "client/templates/m6502-after.s");
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+	if (key != 'm')
+		return ARGP_ERR_UNKNOWN;
+	*(const char **)state->input = argument;
+	return 0;
+}
+
+static const struct argp_option options[] = {
+	{ "machine", 'm', "MACHINE", .doc = "The machine (default: megadrive)" },
+	{ 0 },
+};
+
+static const struct syntax syntax = {
+	.argp = { options, parse_option, "DIR",
+		  .doc = "Start an experiment in a folder, with two variants that already run. No "
+			 "file is "
+			 "overwritten.\v"
+			 "Example:\n"
+			 "  busrig new times-five -m nes && busrig run times-five" },
+};
+
+struct new_file {
+	const char *name, *text;
+};
+
+static bool write_files(const char *folder, const struct new_file *files, size_t count,
+			json_t *paths, struct error *err)
+{
+	GError *cause = NULL;
+
+	for (size_t i = 0; i < count; i++) {
+		g_autofree char *path = g_build_filename(folder, files[i].name, NULL);
+
+		if (g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
+			return error_set(err, ERROR_INPUT,
+					 "%s exists already; choose another folder", path);
+	}
+	if (g_mkdir_with_parents(folder, 0777) != 0)
+		return error_set(err, ERROR_INPUT, "cannot make %s: %s", folder, g_strerror(errno));
+	for (size_t i = 0; i < count; i++) {
+		g_autofree char *path = g_build_filename(folder, files[i].name, NULL);
+		g_autofree char *shown = g_filename_display_name(path);
+
+		if (!g_file_set_contents(path, files[i].text, -1, &cause))
+			return error_take(err, ERROR_INPUT, cause);
+		json_array_append_new(paths, json_string(shown));
+	}
+	return true;
+}
+
+static bool run(struct invocation *invocation, struct error *err)
+{
+	const char *name = machines[0]->name;
+
+	if (!command_parse(invocation, &syntax, &name, err))
+		return false;
+
+	const struct machine *machine = machine_find(name, err);
+
+	if (!machine)
+		return false;
+
+	bool is_68000 = machine->cpu == CPU_68000;
+	g_autoptr(GString) manifest = g_string_new((const char *)template_manifest);
+	g_autoptr(json_t) paths = json_array();
+
+	g_string_replace(manifest, "@MACHINE@", machine->name, 0);
+	g_string_replace(manifest, "@REGISTER@", is_68000 ? "d0" : "a", 0);
+
+	const struct new_file files[] = {
+		{ MANIFEST_NAME, manifest->str },
+		{ "before.s",
+		  (const char *)(is_68000 ? template_m68k_before : template_m6502_before) },
+		{ "after.s",
+		  (const char *)(is_68000 ? template_m68k_after : template_m6502_after) },
+	};
+
+	if (!write_files(invocation->operands[0], files, G_N_ELEMENTS(files), paths, err))
+		return false;
+	if (invocation->is_json)
+		print_json_list("files", paths);
+	else
+		text_paragraph("Edit before.s and after.s there, and then: busrig run %s",
+			       invocation->operands[0]);
+	return true;
+}
+
+const struct command command_new = { "new", "Start an experiment from a template", run };

@@ -1,0 +1,5 @@
+	sta	$70
+	asl	a
+	asl	a
+	clc
+	adc	$70
