@@ -31,7 +31,7 @@ static char *distribution_text(const json_t *histogram, struct figure elapsed, d
 	GString *text = g_string_new(NULL);
 
 	for (unsigned tenths = 1; elapsed.max >= LEAST_FRAMES * frame_clocks;
-	     tenths *= tenths == 1 ? 10 : 2) {
+	     tenths *= tenths == 1 ? 5 : 2) {
 		double step = frame_clocks * tenths / 10;
 		long first = lround(elapsed.min / step), last = lround(elapsed.max / step);
 		g_autofree json_int_t *passes = g_new0(json_int_t, (size_t)(last - first + 1));
@@ -49,7 +49,7 @@ static char *distribution_text(const json_t *histogram, struct figure elapsed, d
 		for (long group = first; group <= last; group++)
 			if (passes[group - first])
 				g_string_append_printf(text, "%s%lld at %.*f", groups++ ? ", " : "",
-						       passes[group - first], tenths == 1,
+						       passes[group - first], tenths < 10,
 						       (double)group * tenths / 10);
 		if (groups <= MOST_GROUPS)
 			break;

@@ -5,7 +5,7 @@
 #include "daemon/rig/ftdi_chip.h"
 
 #define BAUD_RATE 115200
-#define LATENCY_MS 1
+#define LATENCY_MS 2 /* At 1 the chip is reported to lose bytes. */
 #define POLL_INTERVAL_US 1000
 /* An emulator behind the cable shares the host, and may fall behind the wall clock. */
 #define STAND_IN_SPEED 0.25

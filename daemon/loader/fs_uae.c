@@ -18,7 +18,7 @@ static const char *const options[] = {
 	"--base_dir=.",
 	"--warp_mode=1",
 	/* Its speed is the real drive's, unlike that of a folder given as a hard disk. */
-	"--floppy_drive_0=./" DISK_NAME,
+	("--floppy_drive_0=./" DISK_NAME),
 	"--writable_floppy_images=1",
 	/* The port takes a byte only when the last one has been read. */
 	"--uae_serial_direct=true",

@@ -47,15 +47,32 @@ static bool is_off(void *loader)
 	return !((struct emulated_amiga *)loader)->loan;
 }
 
+/* Given a bad one, FS-UAE would quietly boot AROS, or nothing. */
+static bool check_kickstart(const char *path, struct error *err)
+{
+	g_autofree char *file = NULL;
+	GError *cause = NULL;
+	size_t size;
+
+	if (!g_file_get_contents(path, &file, &size, &cause))
+		return error_take(err, ERROR_SYSTEM, cause);
+
+	struct rom *rom = rom_new(&machine_amiga, (const uint8_t *)file, size, err);
+
+	if (!rom) {
+		err->class = ERROR_SYSTEM;
+		return error_prefix(err, "the bench's Kickstart, %s", path);
+	}
+	rom_free(rom);
+	return true;
+}
+
 static bool reset(void *loader, struct error *err)
 {
 	struct emulated_amiga *amiga = loader;
-	const char *kickstart = amiga->config.kickstart;
 
-	/* FS-UAE would quietly boot AROS instead. */
-	if (kickstart && access(kickstart, R_OK) != 0)
-		return error_set(err, ERROR_SYSTEM, "cannot read the Kickstart %s: %s", kickstart,
-				 g_strerror(errno));
+	if (amiga->config.kickstart && !check_kickstart(amiga->config.kickstart, err))
+		return false;
 	keeper_give_back(amiga->loan, false);
 	amiga->loan = keeper_start(&amiga->config, getppid(), err);
 	return amiga->loan;

@@ -8,3 +8,10 @@ libdaemon_a_SOURCES += \
 	daemon/measure/stopwatch.c daemon/measure/stopwatch.h \
 	daemon/measure/witness.c daemon/measure/witness.h \
 	daemon/measure/replay.c daemon/measure/replay.h
+
+OS_TESTS = tests/unit/frame_test tests/unit/os_marks_test tests/unit/stopwatch_test
+check_PROGRAMS += $(OS_TESTS)
+TESTS += $(OS_TESTS) tests/scenario/os_boot.sh tests/scenario/os_failures.sh tests/scenario/os_timing.sh
+tests_unit_frame_test_SOURCES = tests/unit/frame_test.c $(RECORDING)
+tests_unit_os_marks_test_SOURCES = tests/unit/os_marks_test.c $(RECORDING)
+tests_unit_stopwatch_test_SOURCES = tests/unit/stopwatch_test.c $(RECORDING)

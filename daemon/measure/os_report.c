@@ -200,15 +200,16 @@ static bool add_input(struct timing *timing, uint32_t input, struct tally *tally
 		size ? g_memdup2(report->outputs->data + input * size, size) : NULL;
 	struct record record = { report->segment, report->first_input + input, .outputs = outputs };
 
-	unload_pointers(report, outputs);
+	if (outputs)
+		unload_pointers(report, outputs);
 	if (!time_passes(timing, input, &record, err) || !tally_add(tally, &record, err))
 		return false;
 
 	struct outcome *outcome = outcome_of(tally, &record);
 
 	if (outcome->exit && record.is_untimed)
-		outcome->note = "disturbs the CIAs' counters as well as their timers, so its time "
-				"is unknown";
+		outcome->note = "no two of the Amiga's clocks agree, so its time is unknown; it "
+				"may set a CIA's counters, or turn interlace on";
 	else if (outcome->exit && outcome->cycles.count == 0)
 		outcome->note = timing->spans ? "the CPU stops or the bus is shared, so the wiring "
 						"cannot show its cycles"

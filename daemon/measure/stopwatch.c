@@ -53,11 +53,13 @@ static struct stamp read_stamp(const struct stopwatch *stopwatch, const uint8_t 
 	return stamp;
 }
 
-static struct interval read_interval(const struct stopwatch *stopwatch, const uint8_t *reading)
+static struct interval read_interval(struct stopwatch *stopwatch, const uint8_t *reading)
 {
 	struct stamp begin = read_stamp(stopwatch, reading);
 	struct stamp end = read_stamp(stopwatch, reading + STOPWATCH_READING_SIZE / 2);
 
+	stopwatch->has_seen_field[begin.is_long_field] = true;
+	stopwatch->has_seen_field[end.is_long_field] = true;
 	return (struct interval){
 		.begin = begin,
 		.end = end,
@@ -125,7 +127,7 @@ static bool lines_agree(const struct stopwatch *stopwatch, const struct interval
 {
 	int64_t lead = interval->lines - clocks;
 
-	return interval->end.lines > 2 * stopwatch->field_lines &&
+	return MAX(interval->begin.lines, interval->end.lines) > stopwatch->field_lines &&
 	       lead >= LEAST_LEAD_LINES * stopwatch->line_clocks &&
 	       lead <= MOST_LEAD_LINES * stopwatch->line_clocks;
 }
@@ -144,14 +146,13 @@ static bool fields_agree(const struct stopwatch *stopwatch, const struct interva
 }
 
 /* Long and short fields then take turns, so the beam's figure is out by half a line for each. */
-static bool is_interlaced(const struct stopwatch *stopwatch, const struct interval *interval,
-			  int64_t clocks)
+static bool is_interlaced(const struct stopwatch *stopwatch, const struct interval *interval)
 {
-	int64_t pairs = (clocks - interval->beam) / interval->field_clocks / 2;
-	int64_t error = pairs * stopwatch->line_clocks * (interval->begin.is_long_field ? 1 : -1);
+	int64_t pair_clocks = (2 * stopwatch->field_lines - 1) * stopwatch->line_clocks;
+	int64_t pairs = llround((double)(interval->timer - interval->beam) / (double)pair_clocks);
 
 	return interval->begin.is_long_field != interval->end.is_long_field ||
-	       timer_agrees(stopwatch, interval, clocks - error);
+	       timer_agrees(stopwatch, interval, pairs * pair_clocks + interval->beam);
 }
 
 /* Gives a negative number if no two clocks agree. */
@@ -164,10 +165,13 @@ static int64_t settle(struct stopwatch *stopwatch, const struct interval *interv
 
 	if (has_lines && timer_agrees(stopwatch, interval, by_lines))
 		return by_lines;
-	if (is_interlaced(stopwatch, interval, by_lines) && has_timer(stopwatch) &&
+	if (is_interlaced(stopwatch, interval) && has_timer(stopwatch) &&
 	    lines_agree(stopwatch, interval, by_timer_alone)) {
 		stopwatch->resolution_clocks = TICK_CLOCKS;
-		return by_timer_alone;
+		/* A timer that was stopped for just so many lines would look the same. */
+		return stopwatch->has_seen_field[false] && stopwatch->has_seen_field[true]
+			       ? by_timer_alone
+			       : -1;
 	}
 	if (interval->begin.is_long_field != interval->end.is_long_field)
 		return -1;

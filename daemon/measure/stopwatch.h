@@ -14,6 +14,7 @@
 struct stopwatch {
 	int64_t line_clocks, field_lines;
 	unsigned calibrations;
+	bool has_seen_field[2];			   /* Short, and long. */
 	int64_t least_overhead, most_overhead;	   /* What the beam makes of an empty pass. */
 	int64_t least_timer_lead, most_timer_lead; /* How much more the timer makes of it. */
 	int64_t resolution_clocks;		   /* The coarsest of any figure given. */

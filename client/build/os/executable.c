@@ -196,9 +196,10 @@ static bool link_version(struct version *version, const struct packer_request *r
 	version->sources.target = target;
 	version->pairing = pairing_new(&version->sources, test_case->setup, NULL, image, err);
 	image_free(image);
-	if (version->pairing)
-		version->recipe = recipe_new(version->pairing, request->sources->variant, test_case,
-					     NULL, err);
+	if (!version->pairing)
+		return false;
+	version->recipe =
+		recipe_new(version->pairing, request->sources->variant, test_case, NULL, err);
 	if (!version->recipe || !check_recipe(version, err))
 		return false;
 
