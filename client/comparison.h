@@ -3,7 +3,7 @@
 
 /* A job's results as variants against cases: who wins where, and what that is worth in a frame. */
 
-#include "client/record.h"
+#include "lib/job/record.h"
 #include "lib/machine/machine.h"
 
 /* Every number here is NAN when it is not known. */

@@ -125,10 +125,8 @@ static enum exchange exchange(int socket, const struct message *request, reply_h
 
 		if (is_error)
 			reply_read_error(reply->json, err);
-		else if (message_is(reply, "result"))
-			handler(context, index, type, reply_read_result(reply));
 		else if (!is_end)
-			handler(context, index, type, json_object_get(reply->json, type));
+			handler(context, index, type, reply_read_content(reply, type));
 		message_free(reply);
 		if (is_end || is_error)
 			return is_end ? EXCHANGE_DONE : EXCHANGE_FAILED;

@@ -6,7 +6,7 @@
  * private daemon if that is the kind configured, and is repeated if the daemon is lost.
  */
 
-#include "client/record.h"
+#include "lib/job/record.h"
 #include "lib/protocol/message.h"
 
 /* Reads the configuration, and does not connect yet. */

@@ -60,8 +60,9 @@ struct test_case {
 
 struct experiment {
 	char *name;
-	char *description; /* May be NULL. */
-	char *folder;	   /* Where its git commit is looked up. */
+	char *description;     /* May be NULL. */
+	char *folder;	       /* Where its git commit is looked up. */
+	char *exported_commit; /* If the folder is a temporary export of one; its jobs are aside. */
 	const struct machine **machines;
 	char **exits; /* Undefined names that are exits however they are used. */
 	char **stubs; /* Outside routines that may be called, and only return. */

@@ -11,12 +11,10 @@ libclient_a_SOURCES += \
 	client/follow.c client/follow.h \
 	client/manifest.c client/manifest.h \
 	client/manifest_search.c \
-	client/record.h \
 	client/setting.c client/setting.h \
 	client/snippets.c client/snippets.h \
 	client/status.h \
 	client/submission.c client/submission.h \
-	client/sweep_rows.c client/sweep_rows.h \
 	client/command/benches.c \
 	client/command/build.c \
 	client/command/cancel.c \

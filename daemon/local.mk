@@ -1,4 +1,6 @@
 libdaemon_a_SOURCES += \
+	daemon/change/exact.c daemon/change/exact.h \
+	daemon/change/step.c daemon/change/step.h \
 	daemon/channel.c daemon/channel.h \
 	daemon/daemon.c daemon/daemon.h \
 	daemon/instance.c daemon/instance.h \
@@ -10,6 +12,7 @@ libdaemon_a_SOURCES += \
 	daemon/queue/worker_main.c daemon/queue/worker_main.h \
 	daemon/server/cancel.c \
 	daemon/server/config_check.c daemon/server/config_check.h \
+	daemon/server/history.c \
 	daemon/server/lab.c \
 	daemon/server/listings.c \
 	daemon/server/members.c daemon/server/members.h \
@@ -17,7 +20,10 @@ libdaemon_a_SOURCES += \
 	daemon/server/server.c daemon/server/server.h \
 	daemon/server/submit.c \
 	daemon/server/wait.c \
+	daemon/store/changes.c daemon/store/changes.h \
 	daemon/store/content.c daemon/store/content.h \
+	daemon/store/detection.c \
+	daemon/store/history.c daemon/store/history.h \
 	daemon/store/jobs.c daemon/store/jobs.h \
 	daemon/store/query.c daemon/store/query.h \
 	daemon/store/results.c daemon/store/results.h \

@@ -3,8 +3,11 @@ libshared_a_SOURCES += \
 	lib/base/error.c lib/base/error.h \
 	lib/base/hash.c lib/base/hash.h \
 	lib/job/plan.c lib/job/plan.h \
+	lib/job/record.h \
 	lib/job/result.c lib/job/result.h \
 	lib/job/scripted_reads.c lib/job/scripted_reads.h \
+	lib/job/spread.c lib/job/spread.h \
+	lib/job/sweep_rows.c lib/job/sweep_rows.h \
 	lib/machine/machine.c lib/machine/machine.h \
 	lib/machine/amiga.c \
 	lib/machine/bbc.c \

@@ -37,6 +37,7 @@ CREATE TABLE jobs (
 	plan_id INTEGER NOT NULL REFERENCES documents,
 	git_commit TEXT,
 	has_local_changes INTEGER NOT NULL,
+	aside INTEGER NOT NULL DEFAULT 0, -- it measures an old commit, for bisect or a gate
 	calls_per_frame REAL,
 	tools TEXT, -- JSON: the versions of what built the ROMs
 	state TEXT NOT NULL DEFAULT 'queued', -- queued, running, done, fault or cancelled
@@ -46,6 +47,7 @@ CREATE TABLE jobs (
 	CHECK ((finished IS NULL) = (state IN ('queued', 'running')))
 ) STRICT;
 CREATE INDEX jobs_by_submission ON jobs (submission_id);
+CREATE INDEX jobs_by_commit ON jobs (git_commit) WHERE git_commit IS NOT NULL;
 CREATE INDEX jobs_unfinished ON jobs (bench, state, priority DESC, id) WHERE finished IS NULL;
 
 CREATE TABLE job_roms (
@@ -74,6 +76,7 @@ CREATE TABLE attempts (
 	error_message TEXT
 ) STRICT;
 CREATE INDEX attempts_by_job ON attempts (job_id);
+CREATE INDEX attempts_by_time ON attempts (started);
 
 CREATE TABLE series (
 	id INTEGER PRIMARY KEY,
@@ -83,7 +86,8 @@ CREATE TABLE series (
 	bench TEXT NOT NULL,
 	machine TEXT NOT NULL,
 	source TEXT NOT NULL,
-	UNIQUE (experiment, variant, case_name, bench, machine, source)
+	aside INTEGER NOT NULL DEFAULT 0, -- so that old commits make no steps in the true series
+	UNIQUE (experiment, variant, case_name, bench, machine, source, aside)
 ) STRICT;
 
 -- Only an attempt that is done has results. Their ids follow the manifest's order.
@@ -98,6 +102,7 @@ CREATE TABLE results (
 	reference INTEGER NOT NULL,
 	weight REAL,
 	code_hash TEXT,
+	inputs_hash TEXT,
 	bytes INTEGER,
 	ram INTEGER,
 	zero_page INTEGER,
@@ -125,6 +130,27 @@ CREATE TABLE sweeps (
 	timings_id INTEGER NOT NULL REFERENCES documents
 ) STRICT;
 
+-- A step in a series, found when the result that showed it was stored.
+CREATE TABLE changes (
+	id INTEGER PRIMARY KEY AUTOINCREMENT,
+	series_id INTEGER NOT NULL REFERENCES series,
+	result_id INTEGER NOT NULL UNIQUE REFERENCES results, -- the first at the new level
+	previous_id INTEGER NOT NULL REFERENCES results,
+	found_job_id INTEGER NOT NULL REFERENCES jobs, -- in a noisy series, a later job
+	found TEXT NOT NULL, -- when that job started
+	measure TEXT NOT NULL, -- verdict, cycles, elapsed, bytes, ram or zero_page
+	"before" ANY,
+	"after" ANY,
+	input TEXT, -- JSON: the input of a sweep that those two are from
+	inputs_changed INTEGER,
+	exact INTEGER NOT NULL,
+	worse INTEGER NOT NULL,
+	also TEXT NOT NULL -- JSON: the other measures that stepped with it
+) STRICT;
+CREATE INDEX changes_by_series ON changes (series_id);
+CREATE INDEX changes_by_job ON changes (found_job_id);
+CREATE INDEX changes_by_time ON changes (found);
+
 -- Where one input's cycles go. The lines repeat from night to night, and the stalls do not.
 CREATE TABLE listings (
 	result_id INTEGER PRIMARY KEY REFERENCES results,
@@ -141,7 +167,7 @@ SELECT j.id AS job, j.state, j.kind, j.experiment, j.machine, j.bench, j.source,
 	(SELECT count(*) FROM attempts WHERE job_id = j.id AND outcome != 'interrupted') AS attempts,
 	s.owner_uid, s.submitted, a.started, j.finished, j.error_class, j.error_message,
 	j.git_commit, j.has_local_changes, j.calls_per_frame, j.tools,
-	a.unit, a.region, a.model_version
+	a.unit, a.region, a.model_version, j.aside
 FROM jobs j
 JOIN submissions s ON s.id = j.submission_id
 LEFT JOIN attempts a ON a.id = (SELECT max(id) FROM attempts WHERE job_id = j.id);
@@ -154,7 +180,7 @@ SELECT r.id AS result, a.job_id AS job, a.id AS attempt, s.id AS series,
 	r.cycles_min, r.cycles_mean, r.cycles_max, r.elapsed_min, r.elapsed_mean, r.elapsed_max,
 	r.accesses_min, r.accesses_mean, r.accesses_max, r.histogram, r.details,
 	j.kind, j.git_commit, j.has_local_changes, j.tools,
-	a.host, a.unit, a.region, a.model_version, a.daemon_version
+	a.host, a.unit, a.region, a.model_version, a.daemon_version, r.inputs_hash, s.aside
 FROM series s
 JOIN results r ON r.series_id = s.id
 JOIN attempts a ON a.id = r.attempt_id
@@ -163,7 +189,40 @@ JOIN jobs j ON j.id = a.job_id;
 CREATE VIEW latest AS
 SELECT h.* FROM series s
 CROSS JOIN history h
-	ON h.result = (SELECT id FROM results WHERE series_id = s.id ORDER BY attempt_id DESC LIMIT 1);
+	ON h.result = (SELECT id FROM results WHERE series_id = s.id ORDER BY attempt_id DESC LIMIT 1)
+WHERE NOT s.aside;
+
+-- json_patch leaves out the null members, which are the parts of the rig that stayed as they were.
+CREATE VIEW change_list AS
+SELECT *, CASE WHEN code_changed THEN 'code' WHEN case_changed THEN 'inputs'
+	WHEN rom_changed THEN 'rom' ELSE 'rig' END AS cause
+FROM (SELECT c.id AS change, s.experiment, s.variant, s.case_name, s.bench, s.machine, s.source,
+	j.id AS job, a.started, j.git_commit, j.has_local_changes,
+	pj.id AS previous_job, pj.git_commit AS previous_commit, c.found_job_id AS found_job, c.found,
+	c.measure, c."before", c."after", c.input, c.inputs_changed, c.exact, c.worse, c.also,
+	r.code_hash IS NOT p.code_hash AS code_changed,
+	r.inputs_hash IS NOT p.inputs_hash AS case_changed,
+	(SELECT json_group_array(rom_id) FROM job_roms WHERE job_id = j.id) !=
+		(SELECT json_group_array(rom_id) FROM job_roms WHERE job_id = pj.id) AS rom_changed,
+	json_patch('{}', json_object(
+		'host', json(iif(a.host IS pa.host, NULL, json_array(pa.host, a.host))),
+		'unit', json(iif(a.unit IS pa.unit, NULL, json_array(pa.unit, a.unit))),
+		'region', json(iif(a.region IS pa.region, NULL, json_array(pa.region, a.region))),
+		'loader', json(iif(a.loader IS pa.loader, NULL, json_array(pa.loader, a.loader))),
+		'analyzer', json(iif(a.analyzer IS pa.analyzer, NULL, json_array(pa.analyzer, a.analyzer))),
+		'model_version', json(iif(a.model_version IS pa.model_version, NULL,
+			json_array(pa.model_version, a.model_version))),
+		'daemon_version', json(iif(a.daemon_version IS pa.daemon_version, NULL,
+			json_array(pa.daemon_version, a.daemon_version)))
+	)) AS rig_changes
+	FROM changes c
+	JOIN series s ON s.id = c.series_id
+	JOIN results r ON r.id = c.result_id
+	JOIN attempts a ON a.id = r.attempt_id
+	JOIN jobs j ON j.id = a.job_id
+	JOIN results p ON p.id = c.previous_id
+	JOIN attempts pa ON pa.id = p.attempt_id
+	JOIN jobs pj ON pj.id = pa.job_id);
 
 CREATE VIEW histograms AS
 SELECT h.result, h.job, h.experiment, h.variant, h.case_name, h.bench,

@@ -224,7 +224,7 @@ struct plan *build_plan(const struct experiment *experiment, const struct machin
 		error_set(err, ERROR_INPUT, "the experiment's name is not UTF-8; give it another");
 	} else if (build_all(&build, err)) {
 		json_object_set_new(json, "images", packer_finish(build.packer));
-		checkout_describe(experiment->folder, json);
+		checkout_describe(experiment, json);
 		plan = plan_new(json, roms, err);
 	}
 	packer_free(build.packer);

@@ -6,7 +6,7 @@
 
 #define COMMIT_LINE "# branch.oid "
 
-void checkout_describe(const char *folder, json_t *plan)
+static void describe_folder(const char *folder, json_t *plan)
 {
 	/* A checkout's own configuration could otherwise name a monitor program for git to run. */
 	const char *command[] = { "git",
@@ -46,4 +46,13 @@ void checkout_describe(const char *folder, json_t *plan)
 	if (commit && g_ascii_isxdigit(*commit))
 		json_object_update_new(plan, json_pack("{s:s, s:b}", "commit", commit,
 						       "has_local_changes", has_local_changes));
+}
+
+void checkout_describe(const struct experiment *experiment, json_t *plan)
+{
+	if (experiment->exported_commit)
+		json_object_update_new(plan, json_pack("{s:s, s:b}", "commit",
+						       experiment->exported_commit, "aside", true));
+	else
+		describe_folder(experiment->folder, plan);
 }

@@ -3,5 +3,7 @@
 
 #include <jansson.h>
 
-/* Adds "commit" and "has_local_changes" to a plan, if the folder is in a git checkout. */
-void checkout_describe(const char *folder, json_t *plan);
+#include "client/experiment.h"
+
+/* Adds "commit" and "has_local_changes" to a plan, if the experiment is from a git checkout. */
+void checkout_describe(const struct experiment *experiment, json_t *plan);

@@ -1,6 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/build/series.h"
 
+#include <inttypes.h>
+
+#include "lib/base/hash.h"
+
+/* Every result stores it, and it only has to differ from the one before. */
+#define INPUTS_HASH_DIGITS 16
+
 /* The sweeps that move the code. They come first among a series' axes, so they change slowest. */
 struct offset_sweep {
 	struct plan_axis axes[PLAN_MAX_AXES]; /* Named by segment, or NULL for the code. */
@@ -53,6 +60,39 @@ static int64_t tighter_budget(int64_t one, int64_t other)
 	return one == NO_BUDGET || other == NO_BUDGET ? MAX(one, other) : MIN(one, other);
 }
 
+static void append_list(GString *text, char *const *items)
+{
+	for (; items && *items; items++)
+		g_string_append_printf(text, "%s\n", *items);
+	g_string_append_c(text, '\f');
+}
+
+/* Tells a change in what the code is given, or judged by, from a change in the rig. */
+static struct hash hash_inputs(const struct variant *variant, const struct test_case *test_case)
+{
+	char **const lists[] = { variant->defines, variant->set,     variant->offset,
+				 test_case->set,   test_case->sweep, test_case->expect,
+				 test_case->same,  test_case->reads };
+	g_autoptr(GString) text = g_string_new(NULL);
+	g_autofree char *setup = NULL;
+	size_t setup_size;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+		append_list(text, lists[i]);
+	append_list(text, (char *[]){ variant->entry, NULL });
+	append_list(text, (char *[]){ variant->end, NULL });
+	append_list(text, (char *[]){ test_case->exit, NULL });
+	g_string_append_printf(
+		text, "%d %d %g %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 "\n",
+		variant->place, variant->data_place, test_case->timeout_s,
+		tighter_budget(test_case->max_cycles, variant->max_cycles),
+		tighter_budget(test_case->max_elapsed, variant->max_elapsed), variant->max_bytes,
+		variant->max_ram, variant->max_zero_page);
+	if (test_case->setup && g_file_get_contents(test_case->setup, &setup, &setup_size, NULL))
+		g_string_append_len(text, setup, (gssize)setup_size);
+	return hash_bytes(text->str, text->len);
+}
+
 static json_t *describe(const struct packer_request *request, size_t case_index, json_t *axes,
 			const struct recipe *recipe)
 {
@@ -65,19 +105,20 @@ static json_t *describe(const struct packer_request *request, size_t case_index,
 	bool is_broken = variant->broken &&
 			 g_strv_contains((const char *const *)variant->broken, test_case->name);
 
-	return json_pack("{s:I, s:I, s:s, s:o, s:b, s:b, s:s*, s:I, s:I, s:f, s:O, s:O, s:s*, s:O}",
-			 "variant", (json_int_t)(variant - experiment->variants), "reference",
-			 (json_int_t)(experiment->reference * experiment->case_count + case_index),
-			 "case", test_case->name, "weight",
-			 test_case->weight < 0 ? json_null() : json_real(test_case->weight),
-			 "is_broken", is_broken, "is_varying",
-			 test_case->is_varying || experiment->needs_os, "exit", test_case->exit,
-			 "max_cycles",
-			 (json_int_t)tighter_budget(test_case->max_cycles, variant->max_cycles),
-			 "max_elapsed",
-			 (json_int_t)tighter_budget(test_case->max_elapsed, variant->max_elapsed),
-			 "timeout_s", test_case->timeout_s, "axes", axes, "outputs",
-			 recipe->outputs_json, "writes", writes, "findings", request->findings);
+	return json_pack(
+		"{s:I, s:I, s:s, s:o, s:b, s:b, s:s*, s:I, s:I, s:f, s:O, s:O, s:s*, s:O, s:s#}",
+		"variant", (json_int_t)(variant - experiment->variants), "reference",
+		(json_int_t)(experiment->reference * experiment->case_count + case_index), "case",
+		test_case->name, "weight",
+		test_case->weight < 0 ? json_null() : json_real(test_case->weight), "is_broken",
+		is_broken, "is_varying", test_case->is_varying || experiment->needs_os, "exit",
+		test_case->exit, "max_cycles",
+		(json_int_t)tighter_budget(test_case->max_cycles, variant->max_cycles),
+		"max_elapsed",
+		(json_int_t)tighter_budget(test_case->max_elapsed, variant->max_elapsed),
+		"timeout_s", test_case->timeout_s, "axes", axes, "outputs", recipe->outputs_json,
+		"writes", writes, "findings", request->findings, "inputs_hash",
+		hash_inputs(variant, test_case).hex, INPUTS_HASH_DIGITS);
 }
 
 static bool check_axes(json_t *axes, struct error *err)

@@ -2,7 +2,7 @@
 #include "client/view/json.h"
 
 #include "client/comparison.h"
-#include "client/sweep_rows.h"
+#include "lib/job/sweep_rows.h"
 
 /* ASCII keeps control characters from a terminal. The precision hides binary fractions. */
 #define FORMAT (JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12))

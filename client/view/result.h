@@ -3,8 +3,8 @@
 
 /* The words and cells that every table of results shares. */
 
-#include "client/record.h"
 #include "client/view/table.h"
+#include "lib/job/record.h"
 
 /* "44", "10..24", or TEXT_UNKNOWN. */
 struct short_text figure_range_text(struct figure figure);

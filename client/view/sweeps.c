@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-#include "client/sweep_rows.h"
 #include "client/view/comparison.h"
 #include "client/view/result.h"
+#include "lib/job/sweep_rows.h"
 
 /* A sweep up to this size is also listed input by input, which shows where the lead changes. */
 #define MAX_LISTED_INPUTS 20
@@ -102,8 +102,7 @@ static void print_summary(const struct comparison *comparison, size_t column)
 
 static double row_cycles(const struct sweep_row *row)
 {
-	return sweep_field_is(row->cycles[1], "null") ? NAN
-						      : g_ascii_strtod(row->cycles[1].text, NULL);
+	return sweep_field_number(row->cycles[1]);
 }
 
 /* One input's cycles under each variant. Returns false when there are no more. */

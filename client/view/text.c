@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "client/record.h"
+#include "lib/job/record.h"
 
 #define HANGING_INDENT "    "
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* jobs, show and history. Each fixes its rows' ids at one moment, and then streams the rows. */
+/* jobs and show. Each fixes its rows' ids at one moment, and then streams the rows. */
 
 #include "daemon/server/members.h"
 #include "daemon/server/request.h"
@@ -81,23 +81,6 @@ static bool prepare_show(struct request *request, struct store *store, struct er
 	return listing->job != NULL;
 }
 
-static bool prepare_history(struct request *request, struct store *store, struct error *err)
-{
-	struct listing *listing = request->state;
-	const json_t *json = request->message->json;
-	struct history_filter filter = { 0 };
-
-	if (!member_text(json, "experiment", REQUIRED, &filter.experiment, err) ||
-	    !member_text(json, "variant", OPTIONAL, &filter.variant, err) ||
-	    !member_text(json, "case", OPTIONAL, &filter.case_name, err) ||
-	    !member_text(json, "bench", OPTIONAL, &filter.bench, err) ||
-	    !read_limit(request, &filter.limit, err) || !read_parts(request, err))
-		return false;
-	listing->parts |= RESULT_ORIGIN;
-	listing->ids = query_history_ids(store, &filter);
-	return true;
-}
-
 static void start_jobs(struct request *request)
 {
 	request_stream(request, next_job);
@@ -111,11 +94,6 @@ static void start_show(struct request *request)
 	for (size_t i = 0; i < json_array_size(listing->attempts); i++)
 		request_reply(request, "attempt",
 			      json_incref(json_array_get(listing->attempts, i)));
-	request_stream(request, next_result);
-}
-
-static void start_history(struct request *request)
-{
 	request_stream(request, next_result);
 }
 
@@ -143,14 +121,5 @@ const struct request_kind kind_show = {
 	.state_size = sizeof(struct listing),
 	.prepare = prepare_show,
 	.start = start_show,
-	.clear = clear,
-};
-
-const struct request_kind kind_history = {
-	.name = "history",
-	.members = MEMBERS("experiment", "variant", "case", "bench", "limit", "inputs"),
-	.state_size = sizeof(struct listing),
-	.prepare = prepare_history,
-	.start = start_history,
 	.clear = clear,
 };

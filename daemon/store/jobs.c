@@ -19,6 +19,7 @@ static int64_t add_plan(struct store *store, const struct plan *plan)
 
 	json_object_del(copy, "commit");
 	json_object_del(copy, "has_local_changes");
+	json_object_del(copy, "aside");
 
 	g_autofree char *text = json_dumps(copy, JSON_COMPACT);
 
@@ -33,15 +34,15 @@ static void add_job(struct store *store, int64_t submission, int priority,
 	int64_t id = sql_get_integer(
 		store,
 		"INSERT INTO jobs (submission_id, experiment, machine, bench, source, priority,"
-		" plan_id, git_commit, has_local_changes, calls_per_frame, tools, kind)"
-		" VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, nullif(?10, 0), ?11, ?12) RETURNING "
-		"id",
+		" plan_id, git_commit, has_local_changes, calls_per_frame, tools, kind, aside)"
+		" VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, nullif(?10, 0), ?11, ?12, ?13)"
+		" RETURNING id",
 		SQL_VALUES(sql_integer(submission), sql_text(plan->experiment),
 			   sql_text(plan->machine->name), sql_text(job->bench->name),
 			   sql_text(bench_source(job->bench)), sql_integer(priority),
 			   sql_integer(add_plan(store, plan)), sql_text(plan->commit),
 			   sql_integer(plan->has_local_changes), sql_real(plan->calls_per_frame),
-			   sql_text(tools), sql_text(plan->kind)));
+			   sql_text(tools), sql_text(plan->kind), sql_integer(plan->is_aside)));
 
 	for (unsigned i = 0; i < plan->roms->len; i++)
 		sql_run(store,

@@ -29,6 +29,7 @@ json_t *query_job(struct store *store, int64_t job)
 		" 'attempts', attempts, 'submitted', submitted, 'started', started,"
 		" 'finished', finished, 'commit', git_commit,"
 		" 'has_local_changes', json(iif(has_local_changes, 'true', 'false')),"
+		" 'aside', json(iif(aside, 'true', 'false')),"
 		" 'calls_per_frame', calls_per_frame, 'tools', json(tools), 'unit', unit,"
 		" 'region', region, 'model_version', model_version," ERROR_MEMBER ")"
 		" FROM job_list WHERE job = ?1",
@@ -82,21 +83,4 @@ GArray *query_result_ids(struct store *store, int64_t job)
 			   "SELECT r.id FROM attempts a JOIN results r ON attempt_id = a.id"
 			   " WHERE job_id = ?1 ORDER BY r.id",
 			   SQL_VALUES(sql_integer(job)));
-}
-
-/* '0' follows '/'. A range uses the index, and unlike LIKE gives no meaning to a user's % or _. */
-GArray *query_history_ids(struct store *store, const struct history_filter *filter)
-{
-	return sql_get_ids(
-		store,
-		"SELECT r.id FROM series s CROSS JOIN results r ON r.series_id = s.id"
-		" AND r.attempt_id > iif(?5, ifnull((SELECT attempt_id FROM results"
-		"  WHERE series_id = s.id ORDER BY attempt_id DESC LIMIT 1 OFFSET ?5), 0), 0)"
-		" WHERE experiment >= ?1 AND experiment < ?1 || '0'"
-		" AND (experiment = ?1 OR experiment >= ?1 || '/')"
-		" AND variant = ifnull(?2, variant) AND case_name = ifnull(?3, case_name)"
-		" AND bench = ifnull(?4, bench) ORDER BY r.attempt_id, r.id",
-		SQL_VALUES(sql_text(filter->experiment), sql_text(filter->variant),
-			   sql_text(filter->case_name), sql_text(filter->bench),
-			   sql_integer(filter->limit)));
 }

@@ -8,12 +8,6 @@
 
 #include "daemon/store/store.h"
 
-struct history_filter {
-	const char *experiment;			 /* Also matches EXPERIMENT/... */
-	const char *variant, *case_name, *bench; /* NULL matches any. */
-	int64_t limit;				 /* For each series; zero for all. */
-};
-
 void query_begin(struct store *store);
 bool query_end(struct store *store, struct error *err);
 
@@ -28,4 +22,3 @@ int64_t query_job_count(struct store *store, const char *state, const char *benc
 /* Each list is oldest first. The jobs are the newest `limit` (zero for all) and the unfinished. */
 GArray *query_job_ids(struct store *store, int64_t limit);
 GArray *query_result_ids(struct store *store, int64_t job);
-GArray *query_history_ids(struct store *store, const struct history_filter *filter);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "daemon/store/results.h"
 
+#include "daemon/store/changes.h"
 #include "daemon/store/content.h"
 #include "lib/protocol/reply.h"
 
@@ -20,12 +21,13 @@
 static const char insert_result[] =
 	"INSERT INTO results (series_id, attempt_id, verdict, broken, passed, confirmed, reference,"
 	" weight, code_hash, bytes, ram, zero_page, exit, note, passes, histogram, details,"
+	" inputs_hash,"
 	FIGURE_COLUMNS("cycles") "," FIGURE_COLUMNS("elapsed") "," FIGURE_COLUMNS("accesses") ")"
 	" VALUES (?1, ?2," MEMBER("verdict") "," MEMBER("broken") "," MEMBER("passed") ","
 	MEMBER("confirmed") "," MEMBER("reference") "," MEMBER("weight") "," MEMBER("code_hash") ","
 	MEMBER("bytes") "," MEMBER("ram") "," MEMBER("zero_page") "," MEMBER("exit") ","
 	MEMBER("note") "," MEMBER("passes") "," MEMBER("histogram") ","
-	MEMBER("details") ","
+	MEMBER("details") "," MEMBER("inputs_hash") ","
 	FIGURE_MEMBERS("cycles") "," FIGURE_MEMBERS("elapsed") "," FIGURE_MEMBERS("accesses") ")"
 	" RETURNING id";
 
@@ -47,8 +49,8 @@ static const char select_listing[] =
 static const char select_result[] =
 	"SELECT json_object('variant', variant, 'case', case_name" PLAIN("verdict")
 	BOOLEAN("broken") BOOLEAN("passed") BOOLEAN("confirmed") BOOLEAN("reference")
-	PLAIN("weight") PLAIN("code_hash") PLAIN("bytes") PLAIN("ram") PLAIN("zero_page")
-	PLAIN("exit") PLAIN("note") PLAIN("passes")
+	PLAIN("weight") PLAIN("code_hash") PLAIN("inputs_hash") PLAIN("bytes") PLAIN("ram")
+	PLAIN("zero_page") PLAIN("exit") PLAIN("note") PLAIN("passes")
 	FIGURE("cycles") FIGURE("elapsed") FIGURE("accesses") NESTED("histogram") NESTED("details")
 	", 'sweep', json(iif(axes IS NULL, NULL, json_object('axes', json(axes)"
 	PLAIN("inputs") PLAIN("failed")
@@ -71,18 +73,19 @@ static int64_t add_series(struct store *store, int64_t job, const json_t *result
 	const struct sql_value *names = SQL_VALUES(
 		sql_integer(job), sql_text(json_string_value(json_object_get(result, "variant"))),
 		sql_text(json_string_value(json_object_get(result, "case"))));
-	int64_t id = sql_get_integer(
-		store,
-		"SELECT series.id FROM jobs JOIN series USING (experiment, bench, machine, source)"
-		" WHERE jobs.id = ?1 AND variant = ?2 AND case_name = ?3",
-		names);
+	int64_t id =
+		sql_get_integer(store,
+				"SELECT series.id FROM jobs"
+				" JOIN series USING (experiment, bench, machine, source, aside)"
+				" WHERE jobs.id = ?1 AND variant = ?2 AND case_name = ?3",
+				names);
 
 	if (id)
 		return id;
 	return sql_get_integer(
 		store,
-		"INSERT INTO series (experiment, variant, case_name, bench, machine, source)"
-		" SELECT experiment, ?2, ?3, bench, machine, source FROM jobs WHERE id = ?1"
+		"INSERT INTO series (experiment, variant, case_name, bench, machine, source, aside)"
+		" SELECT experiment, ?2, ?3, bench, machine, source, aside FROM jobs WHERE id = ?1"
 		" RETURNING id",
 		names);
 }
@@ -140,6 +143,7 @@ void results_add(struct store *store, const struct attempt *attempt, GBytes *fra
 				   sql_integer(add_attachment(store, reply, 1)), sql_text(text),
 				   sql_integer(id)));
 	add_listing(store, id, listing);
+	changes_detect(store, id);
 	message_free(reply);
 }
 
@@ -175,4 +179,18 @@ struct message *results_get(struct store *store, int64_t result, unsigned parts)
 			json, "listing",
 			sql_get_json(store, select_listing, SQL_VALUES(sql_integer(result))));
 	return reply;
+}
+
+bool results_append_line(struct store *store, int64_t result, bool takes_sweeps, GString *lines)
+{
+	sqlite3_stmt *row = sql_run(store, select_result, SQL_VALUES(sql_integer(result)));
+
+	if (!row || (!takes_sweeps && sqlite3_column_type(row, COLUMN_OUTCOMES) != SQLITE_NULL))
+		return false;
+	/* The two objects become one, with a comma where their braces met. */
+	g_string_append(lines, (const char *)sqlite3_column_text(row, COLUMN_ORIGIN));
+	lines->str[lines->len - 1] = ',';
+	g_string_append(lines, (const char *)sqlite3_column_text(row, COLUMN_RESULT) + 1);
+	g_string_append_c(lines, '\n');
+	return true;
 }

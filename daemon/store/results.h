@@ -17,3 +17,7 @@ void results_add(struct store *store, const struct attempt *attempt, GBytes *fra
 
 /* A `result` reply with those parts, or NULL. */
 struct message *results_get(struct store *store, int64_t result, unsigned parts);
+
+/* Adds a result, with its origin, as a line of JSON. False if it is missing, or a sweep not taken.
+ */
+bool results_append_line(struct store *store, int64_t result, bool takes_sweeps, GString *lines);

@@ -110,13 +110,13 @@ static bool read_series(struct plan *plan, struct plan_series *series, json_t *j
 	const char *writes = NULL;
 
 	if (!unpack(json, err,
-		    "{s:I, s:I, s:s, s:o, s:b, s:b, s?s, s:I, s:I, s:F, s:o, s:o, s?s, s:o}",
+		    "{s:I, s:I, s:s, s:o, s:b, s:b, s?s, s:I, s:I, s:F, s:o, s:o, s?s, s:o, s?s}",
 		    "variant", &variant, "reference", &reference, "case", &series->case_name,
 		    "weight", &series->weight, "is_broken", &series->is_broken, "is_varying",
 		    &series->is_varying, "exit", &series->exit, "max_cycles", &series->max_cycles,
 		    "max_elapsed", &series->max_elapsed, "timeout_s", &series->timeout_s, "axes",
 		    &series->axes_json, "outputs", &outputs, "writes", &writes, "findings",
-		    &findings) ||
+		    &findings, "inputs_hash", &series->inputs_hash) ||
 	    !require(within(variant, 0, (json_int_t)plan->variant_count - 1), "variant", err) ||
 	    !require(within(reference, 0, (json_int_t)plan->series_count - 1), "reference", err) ||
 	    !require(json_is_number(series->weight) || json_is_null(series->weight), "weight",
@@ -275,11 +275,12 @@ static bool read_plan(struct plan *plan, struct error *err)
 		return error_set(err, ERROR_INPUT,
 				 "its format is %d, not %d; use a client of this daemon's version",
 				 format, PLAN_FORMAT);
-	if (!unpack(plan->json, err, "{s:s, s?o, s:s, s:s, s?s, s?b, s:F, s:o, s?o, s?o, s?o}",
+	if (!unpack(plan->json, err, "{s:s, s?o, s:s, s:s, s?s, s?b, s?b, s:F, s:o, s?o, s?o, s?o}",
 		    "kind", &plan->kind, "details", &plan->details, "experiment", &plan->experiment,
 		    "machine", &machine, "commit", &plan->commit, "has_local_changes",
-		    &has_local_changes, "calls_per_frame", &plan->calls_per_frame, "tools",
-		    &plan->tools, "variants", &variants, "series", &series, "images", &images) ||
+		    &has_local_changes, "aside", &plan->is_aside, "calls_per_frame",
+		    &plan->calls_per_frame, "tools", &plan->tools, "variants", &variants, "series",
+		    &series, "images", &images) ||
 	    !require(json_is_object(plan->tools), "tools", err))
 		return false;
 	plan->has_local_changes = has_local_changes;

@@ -68,7 +68,8 @@ struct plan_series {
 	const struct plan_variant *variant;
 	const struct plan_series *reference; /* The same case of the reference variant. */
 	const char *case_name;
-	json_t *weight; /* A number or null. */
+	const char *inputs_hash; /* Of what the case gives the code and asks of it. May be NULL. */
+	json_t *weight;		 /* A number or null. */
 	int is_broken, is_varying;
 	const char *exit;
 	json_int_t max_cycles, max_elapsed; /* Negative for no budget. */
@@ -119,6 +120,7 @@ struct plan {
 	const struct machine *machine;
 	const char *commit;	/* Of the experiment's git checkout, or NULL. */
 	bool has_local_changes; /* The checkout differed from that commit. */
+	int is_aside;		/* It is of an old commit, and no part of its series' history. */
 	double calls_per_frame; /* Zero when not given. */
 	json_t *tools;		/* {"busrig": "0.1.0", "assembler": "..."} */
 	GPtrArray *roms;	/* GBytes, one for each image */

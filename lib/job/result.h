@@ -14,6 +14,7 @@
  *   reference        this is the variant that the others are compared with
  *   weight           the case's, or null
  *   code_hash        of the variant, linked alone
+ *   inputs_hash      of the case's settings and setup, or null
  *   bytes, ram, zero_page   sizes; the last two may be null
  *   exit             the name of the exit reached, or null if there was none or several
  *   note             why the verdict is not ok, or why a figure is missing, or null

@@ -169,7 +169,7 @@ static json_t *series_json(const struct series_tally *part)
 		totals.all.note = "is declared broken, but it works";
 	return json_pack(
 		"{s:s, s:s, s:s, s:b, s:b, s:b, s:b, s:O, s:s, s:I, s:I, s:O, s:s?, s:s?, s:i, s:o,"
-		" s:o, s:o, s:o, s:o, s:O?, s:O*}",
+		" s:o, s:o, s:o, s:o, s:s?, s:O?, s:O*}",
 		"variant", variant->name, "case", series->case_name, "verdict",
 		verdict_name(all->verdict), "broken", series->is_broken, "passed",
 		is_ok == !series->is_broken, "confirmed", part->passes > 0 && !series->is_varying,
@@ -178,8 +178,8 @@ static json_t *series_json(const struct series_tally *part)
 		variant->zero_page, "exit", all->exit, "note", all->note, "passes", part->passes,
 		"cycles", figure_json(&all->cycles), "elapsed", figure_json(&all->elapsed),
 		"accesses", figure_json(&all->accesses), "histogram",
-		histogram_json(part->histogram), "sweep", sweep_json(part, &totals), "details",
-		variant->details, "listing", part->listing);
+		histogram_json(part->histogram), "sweep", sweep_json(part, &totals), "inputs_hash",
+		series->inputs_hash, "details", variant->details, "listing", part->listing);
 }
 
 json_t *summary_of(const struct tally *tally)

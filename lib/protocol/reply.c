@@ -79,3 +79,24 @@ json_t *reply_read_result(struct message *reply)
 	}
 	return result;
 }
+
+struct message *reply_from_lines(GString *lines)
+{
+	struct message *reply = reply_new("lines", NULL);
+
+	g_ptr_array_add(reply->attachments, g_string_free_to_bytes(lines));
+	return reply;
+}
+
+json_t *reply_read_content(struct message *reply, const char *type)
+{
+	if (message_is(reply, "result"))
+		return reply_read_result(reply);
+	if (message_is(reply, "lines") && reply->attachments->len == 1) {
+		size_t size;
+		const char *text = g_bytes_get_data(reply->attachments->pdata[0], &size);
+
+		json_object_set_new(reply->json, type, json_stringn(text, size));
+	}
+	return json_object_get(reply->json, type);
+}

@@ -20,3 +20,9 @@ bool reply_read_error(const json_t *error, struct error *err);
 struct message *reply_from_result(json_t *result);
 /* A `result` reply's result, with any attached strings put back. The reply owns it. */
 json_t *reply_read_result(struct message *reply);
+
+/* A `lines` reply: results as lines of JSON, in an attachment. Takes over `lines`. */
+struct message *reply_from_lines(GString *lines);
+
+/* What any reply holds under its type; that of `lines` is a string. The reply owns it. */
+json_t *reply_read_content(struct message *reply, const char *type);

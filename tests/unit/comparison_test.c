@@ -7,7 +7,7 @@
 #include <cmocka.h>
 
 #include "client/comparison.h"
-#include "client/sweep_rows.h"
+#include "lib/job/sweep_rows.h"
 
 /* NAN cycles or weight stand for null. Gives the new result, for the test to alter. */
 static json_t *add_result(json_t *results, const char *variant, const char *name, double cycles,

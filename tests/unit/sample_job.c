@@ -67,7 +67,8 @@ json_t *sample_result(const char *variant, int cycles)
 		"{'case': '007', 'verdict': 'over-budget', 'broken': true, 'passed': false,"
 		" 'confirmed': true, 'reference': false, 'weight': 0.5, 'code_hash': 'abc', "
 		"'bytes': 18,"
-		" 'ram': 3, 'zero_page': null, 'exit': 'Main', 'note': '1e3', 'passes': 4,"
+		" 'inputs_hash': 'def', 'ram': 3, 'zero_page': null, 'exit': 'Main', 'note': "
+		"'1e3', 'passes': 4,"
 		" 'elapsed': {'min': 44, 'mean': 44.5, 'max': 5000000000}, 'accesses': null,"
 		" 'histogram': [[44, 44, 3], [null, 46, 1]], 'details': {'a': [1]}, 'sweep': "
 		"null}");

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+#include "daemon/store/changes.h"
 #include "daemon/store/jobs.h"
 #include "daemon/store/query.h"
 #include "daemon/store/results.h"
@@ -284,7 +285,7 @@ static void test_recovery_costs_no_attempt_and_moves_no_job(void **state)
 
 static void expect_history(struct lab *lab, struct history_filter filter, const char *expected)
 {
-	g_autoptr(GArray) ids = query_history_ids(lab->store, &filter);
+	g_autoptr(GArray) ids = history_list(lab->store, &filter);
 	g_autoptr(GString) found = g_string_new(NULL);
 
 	for (unsigned i = 0; i < ids->len; i++)
@@ -298,13 +299,20 @@ static void test_history_filters(void **state)
 
 	for (size_t i = 0; i < G_N_ELEMENTS(experiments); i++)
 		run_job(*state, experiments[i], sample_result("w", 1), sample_result("v", 1));
-	expect_history(*state, (struct history_filter){ .experiment = "a" }, "1 2 3 4 11 12");
-	expect_history(*state, (struct history_filter){ .experiment = "a/b" }, "1 2");
-	expect_history(*state, (struct history_filter){ .experiment = "%" }, "13 14");
-	expect_history(*state, (struct history_filter){ "a", "v", "007", "nes", 0 }, "2 4 12");
-	expect_history(*state, (struct history_filter){ .experiment = "a", .case_name = "7" }, "");
-	expect_history(*state, (struct history_filter){ .experiment = "a", .bench = "other" }, "");
-	expect_history(*state, (struct history_filter){ .experiment = "a", .limit = 1 },
+	expect_history(*state, (struct history_filter){ .series.experiment = "a" },
+		       "1 2 3 4 11 12");
+	expect_history(*state, (struct history_filter){ .series.experiment = "a/b" }, "1 2");
+	expect_history(*state, (struct history_filter){ .series.experiment = "%" }, "13 14");
+	expect_history(*state,
+		       (struct history_filter){ .series = { "a", "v", "007", "nes", NULL } },
+		       "2 4 12");
+	expect_history(*state,
+		       (struct history_filter){ .series.experiment = "a", .series.case_name = "7" },
+		       "");
+	expect_history(*state,
+		       (struct history_filter){ .series.experiment = "a", .series.bench = "other" },
+		       "");
+	expect_history(*state, (struct history_filter){ .series.experiment = "a", .limit = 1 },
 		       "1 2 11 12");
 }
 
@@ -317,13 +325,13 @@ static int count_step(void *steps)
 /* In SQLite's own instructions, which unlike time do not depend on the host. */
 static int cost_of_reading(struct lab *lab)
 {
-	struct history_filter filter = { "e", .limit = 10 };
+	struct history_filter filter = { .series.experiment = "e", .limit = 10 };
 	struct error err;
 	int steps = 0;
 
 	sqlite3_progress_handler(lab->store->database, 1, count_step, &steps);
 	query_begin(lab->store);
-	g_array_unref(query_history_ids(lab->store, &filter));
+	g_array_unref(history_list(lab->store, &filter));
 	g_array_unref(query_job_ids(lab->store, 10));
 	g_array_unref(query_result_ids(lab->store, 1));
 	json_decref(query_job(lab->store, 1));

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "client/sweep_rows.h"
+#include "lib/job/sweep_rows.h"
 
 struct sweep_rows sweep_rows_start(const json_t *sweep)
 {
@@ -51,6 +51,21 @@ bool sweep_field_is(struct sweep_field field, const char *json)
 	return field.length == strlen(json) && memcmp(field.text, json, field.length) == 0;
 }
 
+bool sweep_fields_equal(struct sweep_field one, struct sweep_field other)
+{
+	return one.length == other.length && memcmp(one.text, other.text, one.length) == 0;
+}
+
+double sweep_field_number(struct sweep_field field)
+{
+	return sweep_field_is(field, "null") ? NAN : g_ascii_strtod(field.text, NULL);
+}
+
+json_t *sweep_field_json(struct sweep_field field)
+{
+	return json_loadb(field.text, field.length, JSON_DECODE_ANY, NULL);
+}
+
 json_int_t sweep_axis_value(const json_t *sweep, size_t axis, size_t index)
 {
 	const json_t *axes = json_object_get(sweep, "axes");
@@ -61,4 +76,15 @@ json_int_t sweep_axis_value(const json_t *sweep, size_t axis, size_t index)
 		index /= (size_t)MAX(record_integer(json_array_get(axes, later), "count"), 1);
 	index %= (size_t)MAX(record_integer(wanted, "count"), 1);
 	return record_integer(wanted, "first") + record_integer(wanted, "step") * (json_int_t)index;
+}
+
+json_t *sweep_input(const json_t *sweep, size_t index)
+{
+	json_t *input = json_object(), *axis;
+	size_t i;
+
+	json_array_foreach (json_object_get(sweep, "axes"), i, axis)
+		json_object_set_new(input, record_text(axis, "name"),
+				    json_integer(sweep_axis_value(sweep, i, index)));
+	return input;
 }

@@ -6,7 +6,7 @@
  * parsing 65,536 rows only to print them again would be most of a command's time.
  */
 
-#include "client/record.h"
+#include "lib/job/record.h"
 
 /* One JSON value, not NUL-terminated. */
 struct sweep_field {
@@ -28,6 +28,11 @@ struct sweep_rows sweep_rows_start(const json_t *sweep);
 bool sweep_rows_next(struct sweep_rows *rows, struct sweep_row *row);
 
 bool sweep_field_is(struct sweep_field field, const char *json);
+bool sweep_fields_equal(struct sweep_field one, struct sweep_field other);
+double sweep_field_number(struct sweep_field field); /* NAN for null. */
+json_t *sweep_field_json(struct sweep_field field);
 
 /* The value that one axis has in the row numbered `index`. */
 json_int_t sweep_axis_value(const json_t *sweep, size_t axis, size_t index);
+/* That row's INPUT. */
+json_t *sweep_input(const json_t *sweep, size_t index);

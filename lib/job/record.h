@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-/* Members of the daemon's JSON objects. Any of them may be null or absent, as may the object. */
+/* Members of the protocol's JSON objects. Any of them may be null or absent, as may the object. */
 
 #include <glib.h>
 #include <jansson.h>

@@ -1,0 +1,165 @@
+/* SPDX-License-Identifier: MIT */
+
+/* history and changes. Each fixes its rows' ids at one moment, and then streams the rows. */
+
+#include "daemon/server/members.h"
+#include "daemon/server/request.h"
+#include "daemon/store/changes.h"
+#include "daemon/store/results.h"
+#include "lib/protocol/reply.h"
+
+#define SERIES_MEMBERS "experiment", "variant", "case", "bench", "source"
+#define MAX_COMMITS 200000
+#define LINES_BYTES (64 << 10)
+
+struct search {
+	GArray *ids;
+	unsigned next;
+	bool wants_inputs, wants_lines;
+};
+
+static bool is_exhausted(const struct search *search)
+{
+	return search->next == search->ids->len;
+}
+
+static int64_t next_id(const struct search *search)
+{
+	return g_array_index(search->ids, int64_t, search->next);
+}
+
+/* NULL if the next result is a sweep whose inputs are wanted, and so needs a message of its own. */
+static struct message *next_lines(struct search *search, struct store *store)
+{
+	g_autoptr(GString) lines = g_string_sized_new(LINES_BYTES);
+
+	while (!is_exhausted(search) && lines->len < LINES_BYTES &&
+	       results_append_line(store, next_id(search), !search->wants_inputs, lines))
+		search->next++;
+	return lines->len ? reply_from_lines(g_steal_pointer(&lines)) : NULL;
+}
+
+static struct message *next_result(struct request *request, struct store *store)
+{
+	struct search *search = request->state;
+	struct message *reply = search->wants_lines ? next_lines(search, store) : NULL;
+
+	if (reply || is_exhausted(search))
+		return reply;
+	reply = results_get(store, next_id(search),
+			    RESULT_ORIGIN | (search->wants_inputs ? RESULT_INPUTS : 0));
+	search->next++;
+	return reply;
+}
+
+static struct message *next_change(struct request *request, struct store *store)
+{
+	struct search *search = request->state;
+
+	if (is_exhausted(search))
+		return NULL;
+
+	json_t *change = changes_get(store, next_id(search));
+
+	search->next++;
+	return change ? reply_new("change", change) : NULL;
+}
+
+static bool read_series(const json_t *json, struct series_filter *filter, struct error *err)
+{
+	return member_text(json, "experiment", OPTIONAL, &filter->experiment, err) &&
+	       member_text(json, "variant", OPTIONAL, &filter->variant, err) &&
+	       member_text(json, "case", OPTIONAL, &filter->case_name, err) &&
+	       member_text(json, "bench", OPTIONAL, &filter->bench, err) &&
+	       member_text(json, "source", OPTIONAL, &filter->source, err);
+}
+
+static bool read_commits(const json_t *json, char **text, struct error *err)
+{
+	json_t *commits = json_object_get(json, "commits");
+
+	if (!commits || json_is_null(commits))
+		return true;
+	if (!member_list(json, "commits", MAX_COMMITS, &commits, err))
+		return false;
+	for (size_t i = 0; i < json_array_size(commits); i++)
+		if (json_string_length(json_array_get(commits, i)) == 0)
+			return error_set(err, ERROR_INPUT,
+					 "malformed request: 'commits' must hold hashes");
+	*text = json_dumps(commits, JSON_COMPACT);
+	return true;
+}
+
+static bool prepare_history(struct request *request, struct store *store, struct error *err)
+{
+	struct search *search = request->state;
+	const json_t *json = request->message->json;
+	struct history_filter filter = { 0 };
+	g_autofree char *commits = NULL;
+
+	if (!read_series(json, &filter.series, err) || !read_commits(json, &commits, err) ||
+	    !member_text(json, "since", OPTIONAL, &filter.since, err) ||
+	    !member_text(json, "until", OPTIONAL, &filter.until, err) ||
+	    !member_flag(json, "clean", &filter.is_clean, err) ||
+	    !member_flag(json, "aside", &filter.has_aside, err) ||
+	    !member_integer(json, "limit", OPTIONAL, 1, INT64_MAX, &filter.limit, err) ||
+	    !member_flag(json, "inputs", &search->wants_inputs, err) ||
+	    !member_flag(json, "lines", &search->wants_lines, err))
+		return false;
+	filter.commits = commits;
+	search->ids = history_list(store, &filter);
+	return true;
+}
+
+static bool prepare_changes(struct request *request, struct store *store, struct error *err)
+{
+	struct search *search = request->state;
+	const json_t *json = request->message->json;
+	struct change_filter filter = { 0 };
+
+	if (!read_series(json, &filter.series, err) ||
+	    !member_text(json, "since", OPTIONAL, &filter.since, err) ||
+	    !member_text(json, "until", OPTIONAL, &filter.until, err) ||
+	    !member_integer(json, "after_job", OPTIONAL, 0, INT64_MAX, &filter.after_job, err) ||
+	    !member_integer(json, "after_id", OPTIONAL, 0, INT64_MAX, &filter.after_id, err) ||
+	    !member_integer(json, "limit", OPTIONAL, 1, INT64_MAX, &filter.limit, err))
+		return false;
+	search->ids = changes_list(store, &filter);
+	return true;
+}
+
+static void start_history(struct request *request)
+{
+	request_stream(request, next_result);
+}
+
+static void start_changes(struct request *request)
+{
+	request_stream(request, next_change);
+}
+
+static void clear(struct request *request)
+{
+	struct search *search = request->state;
+
+	g_clear_pointer(&search->ids, g_array_unref);
+}
+
+const struct request_kind kind_history = {
+	.name = "history",
+	.members = MEMBERS(SERIES_MEMBERS, "since", "until", "commits", "clean", "aside", "limit",
+			   "inputs", "lines"),
+	.state_size = sizeof(struct search),
+	.prepare = prepare_history,
+	.start = start_history,
+	.clear = clear,
+};
+
+const struct request_kind kind_changes = {
+	.name = "changes",
+	.members = MEMBERS(SERIES_MEMBERS, "since", "until", "after_job", "after_id", "limit"),
+	.state_size = sizeof(struct search),
+	.prepare = prepare_changes,
+	.start = start_changes,
+	.clear = clear,
+};

@@ -1,0 +1,252 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Feeds a new result and its past to the detectors, and records what they find as one change. */
+
+#include "daemon/change/exact.h"
+#include "daemon/change/step.h"
+#include "daemon/store/changes.h"
+#include "daemon/store/results.h"
+#include "daemon/store/sql.h"
+#include "lib/job/record.h"
+#include "lib/job/spread.h"
+#include "lib/protocol/reply.h"
+
+/* clang-format off */
+#define SETTING(result, attempt) \
+	"(" result ".code_hash," result ".inputs_hash," attempt ".host," attempt ".unit," \
+	attempt ".region," attempt ".loader," attempt ".analyzer," attempt ".model_version)"
+
+/* The result before ?1, and what sets the two apart. */
+static const char select_previous[] =
+	"SELECT p.id, " SETTING("r", "ra") " IS NOT " SETTING("p", "pa") ","
+	" rw.outcomes_id IS NOT pw.outcomes_id"
+	" FROM results r JOIN series s ON s.id = r.series_id AND NOT s.aside"
+	" JOIN results p ON p.id = (SELECT id FROM results WHERE series_id = r.series_id"
+	"  AND attempt_id < r.attempt_id ORDER BY attempt_id DESC LIMIT 1)"
+	" JOIN attempts ra ON ra.id = r.attempt_id JOIN attempts pa ON pa.id = p.attempt_id"
+	" LEFT JOIN sweeps rw ON rw.result_id = r.id LEFT JOIN sweeps pw ON pw.result_id = p.id"
+	" WHERE r.id = ?1";
+
+/* ?1 and those before it, newest first. */
+static const char select_window[] =
+	"SELECT p.id, p.cycles_mean, p.elapsed_mean, c.id IS NOT NULL"
+	" FROM results r CROSS JOIN results p ON p.series_id = r.series_id"
+	" AND p.attempt_id <= r.attempt_id LEFT JOIN changes c ON c.result_id = p.id"
+	" WHERE r.id = ?1 ORDER BY p.attempt_id DESC LIMIT " G_STRINGIFY(STEP_WINDOW);
+
+#define LATER_RESULTS \
+	" FROM results r CROSS JOIN results later ON later.series_id = r.series_id" \
+	" AND later.attempt_id > r.attempt_id"
+
+static const char select_later[] =
+	"SELECT later.id" LATER_RESULTS " WHERE r.id = ?1 ORDER BY later.attempt_id";
+
+static const char delete_later_changes[] =
+	"DELETE FROM changes WHERE (series_id, found_job_id) IN (SELECT r.series_id, job_id"
+	LATER_RESULTS " JOIN attempts a ON a.id = later.attempt_id WHERE r.id = ?1)";
+
+static const char insert_change[] =
+	"INSERT INTO changes (series_id, result_id, previous_id, found_job_id, found, measure,"
+	" \"before\", \"after\", input, inputs_changed, exact, worse, also)"
+	" SELECT series_id, ?2, ?3, job_id, started, ?4, ?5 ->> '$.before', ?5 ->> '$.after',"
+	" ?5 ->> '$.input', ?5 ->> '$.inputs_changed', ifnull(?5 ->> '$.exact', 1), ?6, ?7"
+	" FROM results r JOIN attempts a ON a.id = attempt_id WHERE r.id = ?1";
+/* clang-format on */
+
+enum window_column {
+	WINDOW_ID,
+	WINDOW_CYCLES,
+	WINDOW_ELAPSED,
+	WINDOW_STARTS_LEVEL
+};
+
+struct arrival {
+	struct store *store;
+	int64_t id, previous_id;
+	json_t *result, *previous;
+	bool has_cause;
+};
+
+/* Filled from the end, so that it reads oldest first. */
+struct window {
+	struct step_point points[STEP_WINDOW];
+	int64_t ids[STEP_WINDOW];
+	size_t first;
+	bool is_constant;
+};
+
+static json_t *load_result(struct store *store, int64_t id, bool with_inputs)
+{
+	struct message *reply = results_get(store, id, with_inputs ? RESULT_INPUTS : 0);
+	json_t *result = reply ? json_incref(reply_read_result(reply)) : NULL;
+
+	message_free(reply);
+	return result;
+}
+
+static void load_window(const struct arrival *arrival, int column, struct window *window)
+{
+	sqlite3_stmt *row =
+		sql_run(arrival->store, select_window, SQL_VALUES(sql_integer(arrival->id)));
+
+	window->first = STEP_WINDOW;
+	window->is_constant = true;
+	for (; row && sqlite3_column_type(row, column) != SQLITE_NULL;
+	     row = sql_next(arrival->store, row)) {
+		double mean = sqlite3_column_double(row, column);
+
+		window->ids[--window->first] = sqlite3_column_int64(row, WINDOW_ID);
+		window->points[window->first] =
+			(struct step_point){ mean, sqlite3_column_int(row, WINDOW_STARTS_LEVEL) };
+		window->is_constant &= mean == window->points[STEP_WINDOW - 1].mean;
+	}
+}
+
+static bool is_worse(const struct arrival *arrival, const json_t *step)
+{
+	if (!json_is_string(json_object_get(step, "after")))
+		return record_number(step, "after") > record_number(step, "before");
+	return !record_flag(arrival->result, "passed") &&
+	       (record_flag(arrival->previous, "passed") || !record_is(step, "after", "ok"));
+}
+
+/* The first of the steps is the change. The others go with it, and make no alerts of their own. */
+static void record_steps(const struct arrival *arrival, int64_t result, int64_t previous,
+			 json_t *steps)
+{
+	void *first = json_object_iter(steps);
+
+	if (!first)
+		return;
+
+	g_autofree char *measure = g_strdup(json_object_iter_key(first));
+	g_autofree char *step = json_dumps(json_object_iter_value(first), JSON_COMPACT);
+	bool worse = is_worse(arrival, json_object_iter_value(first));
+
+	json_object_del(steps, measure);
+
+	g_autofree char *also = json_dumps(steps, JSON_COMPACT | JSON_REAL_PRECISION(12));
+
+	sql_run(arrival->store, insert_change,
+		SQL_VALUES(sql_integer(arrival->id), sql_integer(result), sql_integer(previous),
+			   sql_text(measure), sql_text(step), sql_integer(worse), sql_text(also)));
+}
+
+static struct step_passes passes_of(const json_t *result, const char *measure)
+{
+	struct spread spread = spread_of_histogram(result, measure);
+
+	return (struct step_passes){ spread.count, spread.deviation };
+}
+
+/* Only one figure is tested, since a second would double the false alarms. */
+static const char *load_noisy_figure(const struct arrival *arrival, struct window *window)
+{
+	if (!record_flag(arrival->result, "confirmed")) {
+		load_window(arrival, WINDOW_CYCLES, window);
+		if (!window->is_constant)
+			return "cycles";
+	}
+	load_window(arrival, WINDOW_ELAPSED, window);
+	return "elapsed";
+}
+
+static json_t *level_json(double level)
+{
+	return json_real(round(level * 1000) / 1000);
+}
+
+/* A step at the new result joins `steps`, and one that began earlier is a change by itself. */
+static void look_for_noisy_step(const struct arrival *arrival, json_t *steps)
+{
+	struct window window;
+	const char *measure = load_noisy_figure(arrival, &window);
+	struct step_series series = {
+		.points = window.points + window.first,
+		.count = STEP_WINDOW - window.first,
+		.previous = passes_of(arrival->previous, measure),
+		.latest = passes_of(arrival->result, measure),
+		.has_cause = arrival->has_cause,
+		.is_free_of_stalls = g_str_equal(measure, "cycles"),
+	};
+	struct step step;
+
+	if (!step_find(&series, &step))
+		return;
+
+	const int64_t *id = window.ids + window.first + step.index;
+	g_autoptr(json_t) found =
+		json_pack("{s{so so sb}}", measure, "before", level_json(step.before), "after",
+			  level_json(step.after), "exact", step.is_exact);
+
+	if (*id == arrival->id)
+		json_object_update(steps, found);
+	else
+		record_steps(arrival, id[0], id[-1], found);
+}
+
+static bool is_only_exact_cycles(const json_t *result)
+{
+	return record_flag(result, "confirmed") &&
+	       record_figure(result, "elapsed").mean == record_figure(result, "cycles").mean;
+}
+
+/* Code that comes back from a crash is held against the cycles that it last had. */
+static void recall_cycles(const struct arrival *arrival, json_t *steps)
+{
+	json_t *cycles = json_object_get(steps, "cycles");
+
+	if (!json_object_get(steps, "verdict") || json_object_get(cycles, "input") ||
+	    !json_is_null(json_object_get(cycles, "before")))
+		return;
+
+	sqlite3_stmt *row = sql_run(arrival->store, select_window,
+				    SQL_VALUES(sql_integer(arrival->previous_id)));
+
+	while (row && sqlite3_column_type(row, WINDOW_CYCLES) == SQLITE_NULL)
+		row = sql_next(arrival->store, row);
+	if (!row)
+		return;
+
+	g_autoptr(json_t) known =
+		load_result(arrival->store, sqlite3_column_int64(row, WINDOW_ID), false);
+	g_autoptr(json_t) since = exact_behaviour_steps(known, arrival->result);
+
+	if (json_object_set(steps, "cycles", json_object_get(since, "cycles")) < 0)
+		json_object_del(steps, "cycles");
+}
+
+static void examine(struct store *store, int64_t result)
+{
+	sqlite3_stmt *row = sql_run(store, select_previous, SQL_VALUES(sql_integer(result)));
+
+	if (!row)
+		return;
+
+	int64_t previous_id = sqlite3_column_int64(row, 0);
+	bool has_cause = sqlite3_column_int(row, 1), inputs_differ = sqlite3_column_int(row, 2);
+	g_autoptr(json_t) latest = load_result(store, result, inputs_differ);
+	g_autoptr(json_t) previous = load_result(store, previous_id, inputs_differ);
+	struct arrival arrival = { store, result, previous_id, latest, previous, has_cause };
+	g_autoptr(json_t) steps = exact_behaviour_steps(previous, latest);
+
+	recall_cycles(&arrival, steps);
+	/* After a step in cycles, that in the elapsed time is no news. */
+	if (json_object_size(steps) == 0 &&
+	    !(is_only_exact_cycles(previous) && is_only_exact_cycles(latest)))
+		look_for_noisy_step(&arrival, steps);
+	json_object_update_new(steps, exact_size_steps(previous, latest));
+	record_steps(&arrival, result, previous_id, steps);
+}
+
+void changes_detect(struct store *store, int64_t result)
+{
+	const struct sql_value *id = SQL_VALUES(sql_integer(result));
+	g_autoptr(GArray) later = sql_get_ids(store, select_later, id);
+
+	if (later->len)
+		sql_run(store, delete_later_changes, id);
+	examine(store, result);
+	for (unsigned i = 0; i < later->len; i++)
+		examine(store, g_array_index(later, int64_t, i));
+}
