@@ -48,3 +48,4 @@ include dist/local.mk
 include firmware/local.mk
 include tests/local.mk
 include tests/devices/local.mk
+include tests/fuzz/local.mk

@@ -28,7 +28,7 @@ dist/busrigd.8: busrigd$(EXEEXT) dist/manual.sh
 
 # Whole folders, which Automake cannot name.
 install-data-local:
-	cd $(srcdir) && find experiments $$(find firmware -name marks) -type f ! -name local.mk \
+	cd $(srcdir) && find experiments firmware/marks -type f ! -name local.mk \
 		-exec install -D -m 644 {} '$(DESTDIR)$(pkgdatadir)/{}' \;
 	install -D -m 644 -t '$(DESTDIR)$(docdir)' $(srcdir)/README.md
 	install -D -m 644 -t '$(DESTDIR)$(docdir)/docs' $(srcdir)/docs/*
