@@ -117,9 +117,9 @@ unsigned unit_add_exit(struct unit *unit, const char *name)
 	return index;
 }
 
-void unit_note_short_branch(struct unit *unit, unsigned index, unsigned part, uint32_t offset)
+void unit_note_short_branch(struct unit *unit, unsigned exit_index, unsigned part, uint32_t offset)
 {
-	struct object_exit *exit = &g_array_index(unit->exits, struct object_exit, index);
+	struct object_exit *exit = &g_array_index(unit->exits, struct object_exit, exit_index);
 
 	if ((int)part != unit->first_code_part)
 		return;

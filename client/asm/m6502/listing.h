@@ -58,7 +58,7 @@ const char *listing_message(const struct listing *listing, const char *text);
  */
 const char *listing_value(struct listing *listing, struct span span, bool is_whole,
 			  struct error *err);
-const char *listing_expression(struct listing *listing, const struct expression *expression,
+const char *listing_expression(struct listing *listing, const struct expression *node,
 			       bool is_whole, struct error *err);
 /* Also takes a negative value, which ca65 would refuse. `size` is 1 or 2 bytes. */
 const char *listing_signed_value(struct listing *listing, struct span span, unsigned size,

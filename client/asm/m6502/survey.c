@@ -247,13 +247,12 @@ static void note_uses(struct snippet *snippet, const struct clause *clause, bool
 		struct name_uses *uses =
 			find_uses(snippet, token->text, clause->place, clause->scope);
 		bool is_whole_operand = token == clause->word + 1 && token + 1 == operands.end;
+		bool is_target =
+			(is_whole_operand && is_jump(clause)) ||
+			(has_computed_jump && is_table(clause) && is_table_entry(clause, token));
 
-		if (is_whole_operand && is_jump(clause))
-			uses->is_jumped_to = true;
-		else if (has_computed_jump && is_table(clause) && is_table_entry(clause, token))
-			uses->is_jumped_to = true;
-		else
-			uses->is_value = true;
+		uses->is_jumped_to |= is_target;
+		uses->is_value |= !is_target;
 		uses->is_called |= token_is(clause->word, "jsr");
 	}
 }

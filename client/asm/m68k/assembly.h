@@ -144,11 +144,12 @@ struct macro {
 
 bool macro_define(struct assembly *assembly, const struct statement *statement,
 		  const struct line *body, size_t line_count, struct error *err);
-void macro_free(void *macro);
+void macro_free(void *pointer);
 const struct macro *macro_find(const struct assembly *assembly, const struct token *name);
 /* Returns the body's lines with the arguments filled in. They live in `pool`. */
-const struct line *macro_expand(struct assembly *assembly, const struct statement *call,
-				GPtrArray *pool, struct error *err);
+const struct line *macro_expand(struct assembly *assembly, const struct macro *macro,
+				const struct statement *statement, GPtrArray *pool,
+				struct error *err);
 
 /* names.c */
 void names_init(struct names *names);

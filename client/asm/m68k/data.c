@@ -54,7 +54,9 @@ static bool add_text(const struct directive_job *job, const struct token *string
 
 	uint8_t *bytes = assembly_emit(job->assembly, (int64_t)length, false, job->err);
 
-	return bytes && memcpy(bytes, text, length);
+	for (size_t i = 0; bytes && i < length; i++)
+		bytes[i] = (uint8_t)text[i];
+	return bytes;
 }
 
 static bool uses_current_address(struct span item)

@@ -178,12 +178,13 @@ static GPtrArray *split_arguments(struct span operands)
 	return arguments;
 }
 
-const struct line *macro_expand(struct assembly *assembly, const struct statement *statement,
-				GPtrArray *pool, struct error *err)
+const struct line *macro_expand(struct assembly *assembly, const struct macro *macro,
+				const struct statement *statement, GPtrArray *pool,
+				struct error *err)
 {
 	g_autoptr(GPtrArray) arguments = split_arguments(statement->operands);
 	struct call call = {
-		.macro = macro_find(assembly, statement->operation),
+		.macro = macro,
 		.arguments = arguments,
 		.size = { statement->size },
 		.substitutes_widely = assembly->dialect->flags & DIALECT_SUBSTITUTES_WIDELY,

@@ -59,7 +59,8 @@ static bool take_block(struct assembly *assembly, struct lines *lines,
 {
 	unsigned depth = 0;
 
-	for (block->next = lines->next; lines->next < lines->end; lines->next++) {
+	*block = (struct lines){ lines->next, lines->next };
+	for (; lines->next < lines->end; lines->next++) {
 		if (!text_budget_spend(&assembly->budget, lines->next->text, err))
 			return false;
 
@@ -216,8 +217,9 @@ static bool run_macro(struct assembly *assembly, const struct statement *stateme
 		      struct error *err)
 {
 	g_autoptr(GPtrArray) pool = pool_new();
-	const struct line *first = macro_expand(assembly, statement, pool, err);
-	size_t count = macro_find(assembly, statement->operation)->line_count;
+	const struct macro *macro = macro_find(assembly, statement->operation);
+	const struct line *first = macro_expand(assembly, macro, statement, pool, err);
+	size_t count = macro->line_count;
 
 	assembly->macro_depth++;
 
