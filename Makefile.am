@@ -36,6 +36,7 @@ include lib/cpu/local.mk
 include lib/measure/local.mk
 include lib/protocol/local.mk
 include lib/rom/local.mk
+include lib/trace/local.mk
 include daemon/local.mk
 include daemon/rig/local.mk
 include daemon/measure/local.mk
@@ -43,6 +44,7 @@ include daemon/virtual/local.mk
 include client/local.mk
 include client/asm/local.mk
 include client/build/local.mk
+include client/trace/local.mk
 include experiments/local.mk
 include dist/local.mk
 include firmware/local.mk

@@ -30,7 +30,7 @@ struct command {
 
 extern const struct command command_run, command_time, command_submit, command_wait, command_jobs,
 	command_show, command_cancel, command_build, command_history, command_benches,
-	command_status, command_stop, command_new;
+	command_status, command_stop, command_decode, command_new;
 
 struct syntax {
 	/* Its `args_doc` says how many operands there are: "JOB" is one, and "JOB..." one or more.

@@ -1,0 +1,8 @@
+libclient_a_SOURCES += \
+	client/command/decode.c \
+	client/trace/callgrind.c client/trace/callgrind.h \
+	client/trace/chrome.c client/trace/chrome.h \
+	client/trace/decoding.c client/trace/decoding.h \
+	client/trace/names.c client/trace/names.h \
+	client/trace/printer.c client/trace/printer.h \
+	client/trace/report.c client/trace/report.h

@@ -1,0 +1,215 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/trace/report.h"
+
+#include <inttypes.h>
+
+#include "client/trace/printer.h"
+#include "client/view/json.h"
+#include "client/view/table.h"
+
+static void count_cell(struct table *table, uint64_t count)
+{
+	table_cell(table, "%" PRIu64, count);
+}
+
+static void stalls_cell(struct table *table, uint64_t stalls)
+{
+	if (stalls)
+		count_cell(table, stalls);
+	else
+		table_cell(table, "%s", "");
+}
+
+static void share_cell(struct table *table, uint64_t part, uint64_t whole)
+{
+	table_cell(table, "%.1f%%", 100.0 * (double)part / (double)whole);
+}
+
+static double mean_of(const struct routine *routine)
+{
+	return (double)routine->call_cycles / (double)routine->calls;
+}
+
+static void add_call_cells(struct table *table, const struct profile_report *report,
+			   const struct routine *routine)
+{
+	if (routine->calls == 0) {
+		for (int i = 0; i < 6; i++)
+			table_cell(table, "%s", "");
+		return;
+	}
+
+	g_autofree char *site = names_near(report->names, routine->worst.site);
+
+	count_cell(table, routine->calls);
+	count_cell(table, routine->least);
+	table_cell(table, "%.1f", mean_of(routine));
+	count_cell(table, routine->worst.cycles);
+	count_cell(table, routine->worst.clock);
+	if (site)
+		table_cell(table, "%s", site);
+	else
+		table_cell(table, "$%04x", routine->worst.site);
+}
+
+static void print_routines(const struct profile_report *report, uint64_t cycles, size_t rows)
+{
+	static const char *const figures[] = { "Inclusive", "Share", "Exclusive",
+					       "Stalls",    "Calls", "Min",
+					       "Mean",	    "Max",   "At clock" };
+	struct table *table = table_new(1);
+
+	table_column(table, "Routine", TABLE_LEFT);
+	for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
+		table_column(table, figures[i], TABLE_RIGHT);
+	table_column(table, "From", TABLE_LEFT);
+	for (size_t i = 0; i < MIN(rows, report->routines->len); i++) {
+		const struct routine *routine = &g_array_index(report->routines, struct routine, i);
+		g_autofree char *name = names_routine(report->names, routine->address);
+
+		table_cell(table, "%s%s", name, routine->is_handler ? " (interrupt)" : "");
+		count_cell(table, routine->inclusive);
+		share_cell(table, routine->inclusive, cycles);
+		count_cell(table, routine->exclusive);
+		stalls_cell(table, routine->inclusive_stalls);
+		add_call_cells(table, report, routine);
+	}
+	table_finish(table);
+}
+
+static int compare_costs(const void *first, const void *second, void *profile)
+{
+	uint16_t one = *(const uint16_t *)first, other = *(const uint16_t *)second;
+	const struct address_cost *costs = ((const struct profile *)profile)->addresses;
+	uint64_t one_cost = costs[one].cycles + costs[one].stalls;
+	uint64_t other_cost = costs[other].cycles + costs[other].stalls;
+
+	return one_cost == other_cost ? one - other : one_cost > other_cost ? -1 : 1;
+}
+
+/* Of uint16_t, in order. */
+static GArray *list_addresses(const struct profile *profile)
+{
+	GArray *addresses = g_array_new(false, false, sizeof(uint16_t));
+
+	for (unsigned address = 0; address < PROFILE_ADDRESSES; address++) {
+		if (profile->addresses[address].count)
+			g_array_append_vals(addresses, &(uint16_t){ (uint16_t)address }, 1);
+	}
+	return addresses;
+}
+
+static void print_addresses(const struct profile_report *report, const GArray *addresses,
+			    uint64_t cycles, size_t rows)
+{
+	static const char *const figures[] = { "Count", "Cycles", "Share", "Stalls" };
+	struct table *table = table_new(1);
+
+	table_column(table, "Address", TABLE_LEFT);
+	table_column(table, "Label", TABLE_LEFT);
+	table_column(table, "Instruction", TABLE_LEFT);
+	for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
+		table_column(table, figures[i], TABLE_RIGHT);
+	for (size_t i = 0; i < MIN(rows, addresses->len); i++) {
+		uint16_t address = g_array_index(addresses, uint16_t, i);
+		const struct address_cost *cost = &report->profile->addresses[address];
+		g_autofree char *label = names_near(report->names, address);
+
+		table_cell(table, "$%04x", address);
+		table_cell(table, "%s", label ? label : "");
+		table_cell(table, "%s",
+			   trace_disassemble(report->opcodes, cost->bytes, address).text);
+		count_cell(table, cost->count);
+		count_cell(table, cost->cycles);
+		share_cell(table, cost->cycles, cycles);
+		stalls_cell(table, cost->stalls);
+	}
+	table_finish(table);
+}
+
+void profile_report_print(const struct profile_report *report, size_t rows)
+{
+	struct address_cost total = profile_total(report->profile);
+	g_autoptr(GArray) addresses = list_addresses(report->profile);
+
+	text_paragraph("%" PRIu64 " instructions took %" PRIu64 " cycles and %" PRIu64
+		       " of stalls, and there were %" PRIu64 " interrupts, in a capture of %" PRIu64
+		       " clocks (%.3f s).",
+		       total.count, total.cycles, total.stalls, report->profile->interrupts,
+		       report->totals->clocks, (double)report->totals->clocks / report->clock_hz);
+	putchar('\n');
+	print_routines(report, total.cycles, rows);
+	putchar('\n');
+	g_array_sort_with_data(addresses, compare_costs, (void *)report->profile);
+	print_addresses(report, addresses, total.cycles, rows);
+	putchar('\n');
+	text_paragraph(
+		"A routine's cycles leave out stalls and the interrupts that came during it. "
+		"The last two columns place its worst call.");
+	if (rows < MAX(addresses->len, report->routines->len))
+		text_paragraph("There are %u routines and %u addresses; --limit N shows more.",
+			       report->routines->len, addresses->len);
+}
+
+static json_t *routine_json(const struct profile_report *report, const struct routine *routine)
+{
+	bool is_real = routine->address != NO_ROUTINE;
+	json_t *cycles = NULL, *worst = NULL;
+
+	if (routine->calls) {
+		cycles = json_pack("{s:I, s:f, s:I}", "min", (json_int_t)routine->least, "mean",
+				   mean_of(routine), "max", (json_int_t)routine->worst.cycles);
+		worst = json_pack("{s:I, s:i}", "clock", (json_int_t)routine->worst.clock, "from",
+				  routine->worst.site);
+	}
+	return json_pack("{s:o?, s:s?, s:b, s:I, s:I, s:I, s:I, s:o?, s:o?}", "address",
+			 is_real ? json_integer(routine->address) : NULL, "name",
+			 names_at(report->names, routine->address), "interrupt",
+			 routine->is_handler, "calls", (json_int_t)routine->calls, "inclusive",
+			 (json_int_t)routine->inclusive, "exclusive",
+			 (json_int_t)routine->exclusive, "stalls",
+			 (json_int_t)routine->inclusive_stalls, "cycles", cycles, "worst", worst);
+}
+
+static json_t *address_json(const struct profile_report *report, uint16_t address)
+{
+	const struct address_cost *cost = &report->profile->addresses[address];
+
+	return json_pack("{s:i, s:I, s:I, s:I}", "address", address, "count",
+			 (json_int_t)cost->count, "cycles", (json_int_t)cost->cycles, "stalls",
+			 (json_int_t)cost->stalls);
+}
+
+void profile_report_print_json(const struct profile_report *report)
+{
+	const struct trace_totals *totals = report->totals;
+	struct address_cost total = profile_total(report->profile);
+	g_autoptr(GArray) addresses = list_addresses(report->profile);
+	json_t *profile = json_array(), *routines = json_array(), *contradictions = json_array();
+
+	for (unsigned i = 0; i < addresses->len; i++)
+		json_array_append_new(profile,
+				      address_json(report, g_array_index(addresses, uint16_t, i)));
+	for (unsigned i = 0; i < report->routines->len; i++)
+		json_array_append_new(
+			routines,
+			routine_json(report, &g_array_index(report->routines, struct routine, i)));
+	for (unsigned i = 0; i < report->contradictions->len; i++)
+		json_array_append_new(contradictions,
+				      trace_event_json(&g_array_index(report->contradictions,
+								      struct trace_event, i)));
+
+	json_t *document = json_pack(
+		"{s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:o, s:o, s:o}", "instructions",
+		(json_int_t)total.count, "interrupts", (json_int_t)report->profile->interrupts,
+		"cycles", (json_int_t)total.cycles, "stalls", (json_int_t)total.stalls, "clocks",
+		(json_int_t)totals->clocks, "resets", (json_int_t)totals->resets, "held_clocks",
+		(json_int_t)totals->held_clocks, "skipped_clocks",
+		(json_int_t)totals->skipped_clocks, "unplaced_instructions",
+		(json_int_t)totals->unplaced_steps, "contradictions",
+		(json_int_t)totals->contradictions, "first_contradictions", contradictions,
+		"profile", profile, "routines", routines);
+
+	print_json(document);
+	json_decref(document);
+}

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/*
+ * Finds the calls in a trace. One runs from a routine's first instruction through the return, jump
+ * or TXS after which its return address is no longer on the stack. Going by the stack pointer, and
+ * not by pairing JSR with RTS, is what makes dispatch through RTS and dropped returns come out
+ * right.
+ */
+
+#include "lib/trace/trace.h"
+
+#define NO_ROUTINE                                                                     \
+	0x10000 /* Stands for whatever runs outside every call that was seen to start. \
+		 */
+#define MAX_CALL_DEPTH 256
+
+struct call {
+	uint32_t routine, caller;
+	uint16_t site; /* The address of the instruction that led to it. */
+	bool is_interrupt;
+	bool is_recursive; /* A call of the same routine, further out, has this one's cycles too. */
+	uint64_t clock;
+	bool is_whole;		 /* False if the trace broke off first. */
+	uint64_t elapsed;	 /* With stalls, and with the interrupts that came during it. */
+	uint64_t cycles, stalls; /* Its own and its callees', without those interrupts. */
+	uint64_t exclusive_cycles;
+};
+
+/* Either function may be NULL. */
+struct call_sink {
+	void (*on_call)(void *context, const struct call *call); /* As it ends. */
+	/* The steps from `first` up to `end` are the routine's own. */
+	void (*on_steps)(void *context, uint32_t routine, const struct trace_batch *batch,
+			 size_t first, size_t end);
+	void *context;
+};
+
+/* `entry` is an address that starts a call however it is reached, or NO_ROUTINE. */
+struct call_tracker *call_tracker_new(const struct call_sink *sink, uint32_t entry);
+void call_tracker_free(struct call_tracker *tracker); /* Accepts NULL. */
+
+void call_tracker_add(struct call_tracker *tracker, const struct trace_batch *batch);
+
+/* Ends every open call as not whole: at any event, and at the trace's end. */
+void call_tracker_break(struct call_tracker *tracker);

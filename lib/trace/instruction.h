@@ -1,0 +1,443 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/*
+ * Lays one instruction on the bus, and says whether it fits. It is compiled twice over: hasty and
+ * specialised for each opcode, when it gives up on anything unusual, and once with every check.
+ * Nothing changes the registers before it is sure to fit, except where it is careful.
+ */
+
+#include "lib/trace/registers.h"
+#include "lib/trace/stream.h"
+#include "lib/trace/trace.h"
+
+struct bus_rules {
+	bool is_cmos, has_decimal_mode;
+	uint8_t wired; /* Which of CYCLE_A0, CYCLE_WRITE and CYCLE_SYNC mean anything. */
+	/* The addresses that need care: a 2A03's $4015, or a Master's devices. */
+	unsigned odd_first, odd_count;
+	bool odd_is_slow;
+};
+
+struct attempt {
+	const uint8_t *data, *flags; /* From the opcode's fetch on. */
+	struct bus_rules rules;
+	bool is_careful;
+	/* Careful only: a bit for each thing that the registers leave open, and how many were. */
+	unsigned guesses, guess_count;
+	unsigned parity; /* Of the first cycle's index. */
+
+	unsigned cycles;
+	enum step_kind kind;
+	unsigned waits, waits_at; /* Cycles besides `cycles`, in which a slow device held RDY. */
+	const char *misfit;
+};
+
+SPECIALISED bool misfit(struct attempt *attempt, const char *cause)
+{
+	attempt->misfit = attempt->misfit ? attempt->misfit : cause;
+	return false;
+}
+
+/* `value` holds if nothing in `sources` is unknown. */
+SPECIALISED bool decide(struct attempt *attempt, unsigned sources, bool value)
+{
+	if (__builtin_expect(!(sources & UNKNOWN), true))
+		return value;
+	if (!attempt->is_careful)
+		return misfit(attempt, "");
+	return attempt->guesses >> attempt->guess_count++ & 1;
+}
+
+SPECIALISED unsigned word_at(const struct attempt *attempt, unsigned cycle)
+{
+	return attempt->data[cycle] | (unsigned)attempt->data[cycle + 1] << 8;
+}
+
+/* Checks the control lines of an instruction of this length, whose writes come in one run. */
+bool instruction_fits_carefully(struct attempt *attempt, unsigned pc, unsigned first_write,
+				unsigned writes);
+
+SPECIALISED uint64_t first_cycles(unsigned count)
+{
+	return count >= 8 ? UINT64_MAX : (UINT64_C(1) << 8 * count) - 1;
+}
+
+SPECIALISED bool fits(struct attempt *attempt, const struct registers *cpu, unsigned cycles,
+		      unsigned first_write, unsigned writes)
+{
+	/* The next fetch is looked at too: a write there means that this was an interrupt. */
+	uint64_t next = first_cycles(cycles + 1) & ~first_cycles(cycles);
+	uint64_t written = first_cycles(first_write + writes) & ~first_cycles(first_write);
+	uint64_t expected = CYCLE_SYNC | (EVERY_CYCLE(CYCLE_SYNC) & next) |
+			    (EVERY_CYCLE(CYCLE_WRITE) & written);
+	uint64_t compared = (EVERY_CYCLE(0xff ^ CYCLE_A0) & first_cycles(cycles)) |
+			    (EVERY_CYCLE(CYCLE_SYNC | CYCLE_WRITE) & next) | CYCLE_A0;
+	uint64_t wired = EVERY_CYCLE(attempt->rules.wired | CYCLE_HELD | CYCLE_BROKEN | CYCLE_DMC);
+
+	attempt->cycles = cycles;
+	if (attempt->is_careful)
+		return instruction_fits_carefully(attempt, cpu->pc, first_write, writes);
+	return __builtin_expect(!attempt->misfit && !((eight_cycles(attempt->flags) ^ expected ^
+						       (cpu->pc & CYCLE_A0)) &
+						      compared & wired),
+				true);
+}
+
+SPECIALISED bool fits_reads(struct attempt *attempt, const struct registers *cpu, unsigned cycles)
+{
+	return fits(attempt, cpu, cycles, 0, 0);
+}
+
+SPECIALISED void advance(const struct attempt *attempt, struct registers *cpu, unsigned distance)
+{
+	cpu->pc = attempt->is_careful ? address_of(cpu->pc + distance)
+				      : (uint16_t)(cpu->pc + distance);
+}
+
+SPECIALISED bool wrong_value(struct attempt *attempt)
+{
+	return misfit(attempt, "it writes a byte that the registers rule out");
+}
+
+/* Where an instruction's operand is. */
+struct operand {
+	unsigned cycle;	  /* Of the first access, not counting a dummy one. */
+	unsigned address; /* 0 for the zero page. */
+	bool is_tried;	  /* A dummy read of the same address comes first. */
+};
+
+/* A ROM may drive the bus against a write, which then shows neither's byte. */
+SPECIALISED bool may_be_rom(struct operand operand)
+{
+	return operand.address & 0x8000;
+}
+
+SPECIALISED struct operand index_operand(struct attempt *attempt, unsigned base_cycle,
+					 unsigned index, bool always_waits)
+{
+	unsigned base = word_at(attempt, base_cycle);
+	bool crosses = (base & 0xff) + index > 0xff;
+	struct operand operand = { base_cycle + 2, address_of(base + index),
+				   always_waits && !crosses };
+
+	if (always_waits || decide(attempt, index, crosses))
+		operand.cycle++;
+	return operand;
+}
+
+SPECIALISED struct operand locate(struct attempt *attempt, const struct registers *cpu,
+				  enum m6502_mode mode, bool always_waits)
+{
+	switch (mode) {
+	case M6502_ZERO_PAGE:
+		return (struct operand){ .cycle = 2 };
+	case M6502_ZERO_PAGE_X:
+	case M6502_ZERO_PAGE_Y:
+		return (struct operand){ .cycle = 3 };
+	case M6502_ABSOLUTE:
+		return (struct operand){ 3, .address = word_at(attempt, 1) };
+	case M6502_ABSOLUTE_X:
+		return index_operand(attempt, 1, cpu->x, always_waits);
+	case M6502_ABSOLUTE_Y:
+		return index_operand(attempt, 1, cpu->y, always_waits);
+	case M6502_ZERO_PAGE_INDIRECT:
+		return (struct operand){ 4, .address = word_at(attempt, 2) };
+	case M6502_INDIRECT_X:
+		return (struct operand){ 5, .address = word_at(attempt, 3) };
+	case M6502_INDIRECT_Y:
+		return index_operand(attempt, 2, cpu->y, always_waits);
+	default: /* Immediate. */
+		return (struct operand){ .cycle = 1 };
+	}
+}
+
+/* Sets the attempt's waits for that many accesses. Returns UNKNOWN if the bus hides what is read.
+ */
+unsigned instruction_take_odd_operand(struct attempt *attempt, struct registers *cpu,
+				      struct operand operand, unsigned accesses);
+
+SPECIALISED unsigned take_operand(struct attempt *attempt, struct registers *cpu,
+				  struct operand operand, unsigned accesses)
+{
+	if (__builtin_expect(operand.address < 0x100 ||
+				     operand.address - attempt->rules.odd_first >=
+					     attempt->rules.odd_count,
+			     true))
+		return 0;
+	if (!attempt->is_careful)
+		return misfit(attempt, "");
+	return instruction_take_odd_operand(attempt, cpu, operand, accesses);
+}
+
+/* Returns whether the operation is left to the core, which a hasty attempt gives up on. */
+SPECIALISED bool defers_to_core(struct attempt *attempt, const struct registers *cpu,
+				enum m6502_operation operation)
+{
+	if (__builtin_expect(!needs_core(cpu, operation, attempt->rules.has_decimal_mode), true))
+		return false;
+	return attempt->is_careful || misfit(attempt, "");
+}
+
+SPECIALISED void use_value(struct attempt *attempt, struct registers *cpu,
+			   enum m6502_operation operation, unsigned value, bool on_core)
+{
+	if (attempt->is_careful && on_core)
+		registers_operate_on_core(cpu, operation, value, attempt->rules.has_decimal_mode,
+					  attempt->rules.is_cmos);
+	else
+		operate_read(cpu, operation, value);
+}
+
+SPECIALISED void lose_stack(struct attempt *attempt, struct registers *cpu)
+{
+	cpu->is_stack_known = false;
+	attempt->kind = STEP_STACK_LOST;
+}
+
+SPECIALISED bool follow_READ(struct attempt *attempt, struct registers *cpu, unsigned code,
+			     enum m6502_operation operation, enum m6502_mode mode)
+{
+	struct operand operand = locate(attempt, cpu, mode, false);
+	unsigned hidden = take_operand(attempt, cpu, operand, 1);
+	unsigned value = attempt->data[operand.cycle + attempt->waits] | hidden;
+	bool on_core = defers_to_core(attempt, cpu, operation);
+
+	(void)code;
+	/* The 65C02 takes a cycle to put the flags right after decimal arithmetic. */
+	if (attempt->is_careful && attempt->rules.is_cmos && on_core) {
+		on_core = decide(attempt, cpu->d, true);
+		cpu->d = on_core;
+	}
+	if (!fits_reads(attempt, cpu, operand.cycle + 1 + (attempt->rules.is_cmos && on_core)))
+		return false;
+	if (operation == M6502_BIT && mode == M6502_IMMEDIATE)
+		cpu->z = cpu->a & (value | UNKNOWN);
+	else
+		use_value(attempt, cpu, operation, value, on_core);
+	if (operation == M6502_LAS)
+		lose_stack(attempt, cpu);
+	advance(attempt, cpu, m6502_mode_size(mode));
+	return true;
+}
+
+SPECIALISED bool follow_WRITE(struct attempt *attempt, struct registers *cpu, unsigned code,
+			      enum m6502_operation operation, enum m6502_mode mode)
+{
+	struct operand operand = locate(attempt, cpu, mode, true);
+
+	(void)code;
+	take_operand(attempt, cpu, operand, 1);
+	if (!fits(attempt, cpu, operand.cycle + 1, operand.cycle, 1))
+		return false;
+	if (!may_be_rom(operand) &&
+	    !check_stored(cpu, operation, attempt->data[operand.cycle + attempt->waits]))
+		return wrong_value(attempt);
+	if (operation == M6502_TAS)
+		lose_stack(attempt, cpu);
+	advance(attempt, cpu, m6502_mode_size(mode));
+	return true;
+}
+
+/* Between the read and the write, an NMOS chip writes the old value, and a 65C02 reads again. */
+SPECIALISED bool follow_MODIFY(struct attempt *attempt, struct registers *cpu, unsigned code,
+			       enum m6502_operation operation, enum m6502_mode mode)
+{
+	bool is_cmos = attempt->rules.is_cmos;
+	struct operand operand = locate(
+		attempt, cpu, mode, !is_cmos || operation == M6502_INC || operation == M6502_DEC);
+	unsigned hidden = take_operand(attempt, cpu, operand, 3);
+	unsigned value = attempt->data[operand.cycle] | (attempt->waits ? UNKNOWN : hidden);
+	unsigned result = attempt->data[operand.cycle + 2 + attempt->waits];
+	bool on_core = defers_to_core(attempt, cpu, second_half(operation));
+
+	if (!fits(attempt, cpu, operand.cycle + 3, operand.cycle + 1 + is_cmos, 2 - is_cmos))
+		return false;
+	if (may_be_rom(operand))
+		result = modified(cpu, operation, code, value);
+	else if (!may_equal(modified(cpu, operation, code, value), result) ||
+		 (!is_cmos && !may_equal(value, attempt->data[operand.cycle + 1])))
+		return misfit(attempt, "what it writes does not follow from what it read");
+	note_modified(cpu, operation, value, result);
+	use_value(attempt, cpu, second_half(operation), result, on_core);
+	advance(attempt, cpu, m6502_mode_size(mode));
+	return true;
+}
+
+SPECIALISED bool follow_INTERNAL(struct attempt *attempt, struct registers *cpu, unsigned code,
+				 enum m6502_operation operation, enum m6502_mode mode)
+{
+	(void)code;
+	(void)mode;
+	if (!fits_reads(attempt, cpu, 2))
+		return false;
+	if (operation == M6502_TXS) {
+		bool is_known = !(cpu->x & UNKNOWN);
+
+		attempt->kind =
+			is_known && cpu->is_stack_known ? STEP_STACK_MOVED : STEP_STACK_LOST;
+		cpu->stack = (uint16_t)((cpu->stack & 0xff00) | (cpu->x & 0xff));
+		cpu->is_stack_known = is_known;
+	}
+	operate_internal(cpu, operation);
+	advance(attempt, cpu, 1);
+	return true;
+}
+
+SPECIALISED bool follow_IDLE(struct attempt *attempt, struct registers *cpu, unsigned code,
+			     enum m6502_operation operation, enum m6502_mode mode)
+{
+	(void)code;
+	(void)operation;
+	if (!fits_reads(attempt, cpu, mode == M6502_IMPLIED ? 1 : 8))
+		return false;
+	advance(attempt, cpu, m6502_mode_size(mode));
+	return true;
+}
+
+SPECIALISED bool follow_STACK(struct attempt *attempt, struct registers *cpu, unsigned code,
+			      enum m6502_operation operation, enum m6502_mode mode)
+{
+	(void)code;
+	(void)mode;
+	if (operation == M6502_PHA || operation == M6502_PHP || operation == M6502_PHX ||
+	    operation == M6502_PHY) {
+		if (!fits(attempt, cpu, 3, 2, 1))
+			return false;
+		if (!check_stored(cpu, operation, attempt->data[2]))
+			return wrong_value(attempt);
+		cpu->stack--;
+	} else {
+		if (!fits_reads(attempt, cpu, 4))
+			return false;
+		if (operation == M6502_PLP)
+			set_status(cpu, attempt->data[3]);
+		operate_read(cpu, operation, attempt->data[3]);
+		cpu->stack++;
+	}
+	advance(attempt, cpu, 1);
+	return true;
+}
+
+/* Bits 6 and 7 of the opcode choose the flag, and bit 5 is the value that takes the branch. */
+SPECIALISED bool is_taken(struct attempt *attempt, struct registers *cpu, unsigned code,
+			  enum m6502_operation operation)
+{
+	if (operation == M6502_BRA)
+		return true;
+	if (operation == M6502_BBR || operation == M6502_BBS)
+		return (attempt->data[2] >> (code >> 4 & 7) & 1) == (operation == M6502_BBS);
+
+	bool flag;
+
+	switch (code >> 6) {
+	case 0:
+		flag = decide(attempt, cpu->n, cpu->n & 0x80);
+		cpu->n = attempt->is_careful ? flag * 0x80U : cpu->n;
+		break;
+	case 1:
+		flag = decide(attempt, cpu->v, cpu->v);
+		cpu->v = attempt->is_careful ? flag : cpu->v;
+		break;
+	case 2:
+		flag = decide(attempt, cpu->c, cpu->c);
+		cpu->c = attempt->is_careful ? flag : cpu->c;
+		break;
+	default:
+		flag = decide(attempt, cpu->z, cpu->z == 0);
+		cpu->z = attempt->is_careful ? !flag : cpu->z;
+	}
+	return flag == (code >> 5 & 1);
+}
+
+SPECIALISED bool follow_BRANCH(struct attempt *attempt, struct registers *cpu, unsigned code,
+			       enum m6502_operation operation, enum m6502_mode mode)
+{
+	unsigned size = m6502_mode_size(mode), cycles = mode == M6502_RELATIVE ? 2 : 5;
+	unsigned offset = (unsigned)(int8_t)attempt->data[cycles - 1] & 0xffff,
+		 next = cpu->pc + size;
+
+	if (!is_taken(attempt, cpu, code, operation)) {
+		if (!fits_reads(attempt, cpu, cycles))
+			return false;
+		advance(attempt, cpu, size);
+		return true;
+	}
+	if (__builtin_expect(decide(attempt, attempt->is_careful ? cpu->pc : 0,
+				    (next ^ (next + offset)) & 0xff00),
+			     false)
+		    ? !fits_reads(attempt, cpu, cycles + 2)
+		    : !fits_reads(attempt, cpu, cycles + 1))
+		return false;
+	advance(attempt, cpu, size + offset);
+	return true;
+}
+
+SPECIALISED bool pushes_address(struct attempt *attempt, unsigned cycle, unsigned address)
+{
+	return may_equal(address_of(address),
+			 (unsigned)attempt->data[cycle] << 8 | attempt->data[cycle + 1]) ||
+	       misfit(attempt, "the return address that it pushes is not its own");
+}
+
+SPECIALISED bool turn(struct attempt *attempt, struct registers *cpu, enum step_kind kind,
+		      unsigned target, int pulled)
+{
+	attempt->kind = kind;
+	cpu->pc = target;
+	cpu->stack = (uint16_t)(cpu->stack + pulled);
+	return true;
+}
+
+SPECIALISED bool follow_interrupt(struct attempt *attempt, struct registers *cpu, bool is_break)
+{
+	unsigned status = attempt->data[4];
+
+	if (!fits(attempt, cpu, INTERRUPT_CYCLES, 2, 3) ||
+	    !pushes_address(attempt, 2, cpu->pc + (is_break ? 2 : 0)))
+		return false;
+	if ((status & (FLAG_B | FLAG_ONE)) != (is_break ? FLAG_B | FLAG_ONE : FLAG_ONE) ||
+	    !status_may_be(cpu, status))
+		return wrong_value(attempt);
+	set_status(cpu, attempt->rules.is_cmos ? status & ~(unsigned)FLAG_D : status);
+	return turn(attempt, cpu, is_break ? STEP_BREAK : STEP_INTERRUPT, word_at(attempt, 5), -3);
+}
+
+SPECIALISED bool follow_CONTROL(struct attempt *attempt, struct registers *cpu, unsigned code,
+				enum m6502_operation operation, enum m6502_mode mode)
+{
+	unsigned jump_cycles = mode == M6502_ABSOLUTE ? 3 : attempt->rules.is_cmos ? 6 : 5;
+
+	(void)code;
+	switch (operation) {
+	case M6502_JMP:
+		return fits_reads(attempt, cpu, jump_cycles) &&
+		       turn(attempt, cpu, STEP_JUMP, word_at(attempt, jump_cycles - 2), 0);
+	case M6502_JSR:
+		return fits(attempt, cpu, 6, 3, 2) && pushes_address(attempt, 3, cpu->pc + 2) &&
+		       turn(attempt, cpu, STEP_CALL,
+			    attempt->data[1] | (unsigned)attempt->data[5] << 8, -2);
+	case M6502_RTS:
+		return fits_reads(attempt, cpu, 6) &&
+		       turn(attempt, cpu, STEP_RETURN, (uint16_t)(word_at(attempt, 3) + 1), 2);
+	case M6502_RTI:
+		if (!fits_reads(attempt, cpu, 6))
+			return false;
+		set_status(cpu, attempt->data[3]);
+		return turn(attempt, cpu, STEP_RETURN, word_at(attempt, 4), 3);
+	case M6502_BRK:
+		return follow_interrupt(attempt, cpu, true);
+	default:
+		return misfit(attempt, "the opcode jams an NMOS chip");
+	}
+}
+
+/* An interrupt fetches an opcode twice, and pushes its address. This is the test without R/W. */
+SPECIALISED bool resembles_interrupt(const uint8_t *data, unsigned pc)
+{
+	return may_equal(pc, (unsigned)data[2] << 8 | data[3]) && data[0] == data[1] &&
+	       (data[4] & (FLAG_B | FLAG_ONE)) == FLAG_ONE;
+}
+
+/* Any opcode or an interrupt, carefully. The registers are spoiled if it does not fit. */
+bool instruction_follow(struct attempt *attempt, struct registers *cpu);

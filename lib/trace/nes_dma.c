@@ -1,0 +1,141 @@
+/* SPDX-License-Identifier: MIT */
+#include "lib/trace/nes_dma.h"
+
+enum {
+	LANES = 16,
+	SPRITE_BYTES = 256,
+	SPRITE_BYTE_CYCLES = 2,
+	LONGEST_WRITE_GAP = 8, /* A halt, an alignment, a sample fetch and a read. */
+};
+
+struct dmc_masks {
+	uint16_t address, everything, rw, romsel, a13, a14;
+};
+
+/* A device may answer each read differently. */
+static inline bool repeats(const struct dmc_masks *masks, uint16_t lines, uint16_t earlier)
+{
+	bool is_device =
+		((uint16_t)(lines & masks->romsel) != 0) &
+		(((uint16_t)(lines & masks->a13) == 0) ^ ((uint16_t)(lines & masks->a14) == 0));
+	uint16_t changes = lines ^ earlier;
+
+	return ((uint16_t)(changes & masks->everything) == 0) |
+	       (is_device & ((uint16_t)(changes & masks->address) == 0));
+}
+
+/* A fetch halts a read, repeats it once or twice, reads the cartridge, and lets the read go on. */
+static inline bool ends_fetch(const struct dmc_masks *masks, const uint16_t *lines)
+{
+	return repeats(masks, lines[0], lines[-2]) & repeats(masks, lines[0], lines[-3]) &
+	       ((uint16_t)(lines[0] & lines[-1] & masks->rw) == masks->rw) &
+	       ((uint16_t)(lines[-1] & masks->romsel) == 0);
+}
+
+/* Has no branches, so that the compiler makes a few vector instructions of it. */
+static bool has_fetch(const struct dmc_masks *masks, const uint16_t *lines)
+{
+	uint16_t found = 0;
+
+	for (int i = 0; i < LANES; i++)
+		found |= ends_fetch(masks, lines + i);
+	return found;
+}
+
+static void flag_fetch(uint8_t *flags, enum cycle_flag length)
+{
+	*flags = (uint8_t)((*flags & ~CYCLE_DMC) | MAX(*flags & CYCLE_DMC, (int)length));
+}
+
+void nes_dma_flag_dmc(const struct trace_config *config, const uint16_t *lines, unsigned count,
+		      struct stream *stream)
+{
+	const uint16_t *pins = config->pins;
+	struct dmc_masks masks = { .rw = pins[TRACE_RW],
+				   .romsel = pins[TRACE_NOT_ROMSEL],
+				   .a13 = pins[TRACE_A13],
+				   .a14 = pins[TRACE_A14] };
+
+	masks.address = masks.rw | masks.romsel | masks.a13 | masks.a14 | pins[TRACE_A0];
+	masks.everything = masks.address;
+	for (unsigned bit = 0; bit < 8; bit++)
+		masks.everything |= pins[TRACE_D0 + bit];
+
+	for (unsigned first = 0; first < count; first += LANES) {
+		if (!has_fetch(&masks, lines + first))
+			continue;
+		for (unsigned i = first; i < MIN(first + LANES, count); i++) {
+			const uint16_t *last = lines + i;
+			unsigned cycle = stream->count - count + i;
+
+			if (cycle < 4 || !ends_fetch(&masks, last))
+				continue;
+			flag_fetch(stream->flags + cycle - 3, CYCLE_DMC_3);
+			if (repeats(&masks, last[0], last[-4]))
+				flag_fetch(stream->flags + cycle - 4, CYCLE_DMC_4);
+		}
+	}
+}
+
+/* The nearest write in a direction, or `cycle` itself if none is close. */
+static unsigned next_write(const struct stream *stream, unsigned cycle, int direction)
+{
+	for (int gap = 1; gap <= LONGEST_WRITE_GAP; gap++) {
+		unsigned other = cycle + (unsigned)(direction * gap);
+
+		if (other < stream->count && stream->flags[other] & CYCLE_WRITE)
+			return other;
+	}
+	return cycle;
+}
+
+/* Goes back to the write to $4014, over the one or two to $2004 that a sample fetch set apart. */
+static unsigned find_trigger(const struct trace_config *config, const struct stream *stream,
+			     unsigned write)
+{
+	unsigned trigger = next_write(stream, write, -1);
+
+	for (int i = 0; i < 2 && config->pins[TRACE_A14] && !(stream->flags[trigger] & CYCLE_A14);
+	     i++)
+		trigger = next_write(stream, trigger, -1);
+	return trigger;
+}
+
+/* Leaves an incomplete DMA alone, for the follower to stumble on. Returns where to look next. */
+static unsigned cut_sprites(const struct trace_config *config, struct stream *stream,
+			    unsigned write)
+{
+	unsigned trigger = find_trigger(config, stream, write), last = trigger;
+
+	for (unsigned byte = 0; byte < SPRITE_BYTES; byte++) {
+		unsigned next = next_write(stream, last, 1);
+
+		if (next == last || stream->flags[next] & CYCLE_A14 ||
+		    (byte && (next - last) % SPRITE_BYTE_CYCLES))
+			return MAX(last, write) + 1;
+		last = next;
+	}
+	for (unsigned cycle = trigger + 1; cycle <= last; cycle++) {
+		if (stream->flags[cycle] & (CYCLE_BROKEN | CYCLE_HELD))
+			return last + 1;
+	}
+	stream_cut(stream, trigger + 1, last - trigger, trigger);
+	/* A sample fetch at the very end takes one cycle, and leaves no pattern. */
+	flag_fetch(stream->flags + trigger + 1, CYCLE_DMC_1);
+	return trigger + 1;
+}
+
+void nes_dma_cut_sprites(const struct trace_config *config, struct stream *stream, unsigned margin)
+{
+	for (unsigned cycle = stream->settled; cycle + margin < stream->count;) {
+		const uint8_t *flags = stream->flags + cycle;
+		/* No instructions write three times with one cycle between. */
+		uint64_t starts = eight_cycles(flags) & eight_cycles(flags + SPRITE_BYTE_CYCLES) &
+				  eight_cycles(flags + 2 * SPRITE_BYTE_CYCLES) &
+				  EVERY_CYCLE(CYCLE_WRITE);
+
+		cycle = starts ? cut_sprites(config, stream,
+					     cycle + (unsigned)__builtin_ctzll(starts) / 8)
+			       : cycle + 8;
+	}
+}

@@ -1,0 +1,180 @@
+/* SPDX-License-Identifier: MIT */
+#include "lib/trace/reading.h"
+
+#include <glib.h>
+
+enum {
+	MAX_READINGS = 12,
+	WINDOW_CYCLES = 16,
+	/* Most false readings end within a few instructions. */
+	NEAR_HORIZON = 24,
+	/* Instructions that one question may try, so that no bus can make it take long. */
+	SEARCH_BUDGET = 2000,
+};
+
+struct search {
+	const struct stream *stream;
+	const struct bus_rules *rules;
+	int budget;
+};
+
+struct readings {
+	struct reading items[MAX_READINGS];
+	unsigned count;
+	const char *misfit; /* Of the first that failed. */
+};
+
+/* Tries every guess on one view of the bus. */
+static void add_readings(const struct attempt *view, const struct registers *cpu, unsigned cut_at,
+			 unsigned cut, struct readings *readings)
+{
+	unsigned most_guesses = 0;
+
+	for (unsigned guesses = 0; guesses < 1U << most_guesses; guesses++) {
+		struct attempt attempt = *view;
+		struct registers after = *cpu;
+		bool fits;
+
+		attempt.guesses = guesses;
+		fits = instruction_follow(&attempt, &after);
+		most_guesses = MAX(most_guesses, attempt.guess_count);
+		if (!fits && !readings->misfit)
+			readings->misfit = attempt.misfit;
+		if (!fits || guesses >> attempt.guess_count || cut_at >= attempt.cycles ||
+		    readings->count == MAX_READINGS)
+			continue;
+		readings->items[readings->count++] =
+			(struct reading){ after, attempt.cycles, attempt.kind,
+					  cut ? cut_at : attempt.waits_at,
+					  cut ? cut : attempt.waits };
+	}
+}
+
+static void add_readings_with_cut(const struct attempt *whole, const struct registers *cpu,
+				  unsigned cut_at, unsigned cut, struct readings *readings)
+{
+	uint8_t data[WINDOW_CYCLES], flags[WINDOW_CYCLES];
+
+	for (unsigned i = 0; i < WINDOW_CYCLES; i++) {
+		data[i] = whole->data[i < cut_at ? i : i + cut];
+		flags[i] = whole->flags[i < cut_at ? i : i + cut];
+	}
+	for (unsigned i = 0; i < cut; i++)
+		flags[cut_at] |= whole->flags[cut_at + i] & (CYCLE_BROKEN | CYCLE_HELD);
+	add_readings(&(struct attempt){ data, flags, .rules = whole->rules }, cpu, cut_at, cut,
+		     readings);
+}
+
+static void list_readings(const struct search *search, const struct registers *cpu, unsigned at,
+			  struct readings *readings)
+{
+	const struct attempt whole = { search->stream->data + at, search->stream->flags + at,
+				       *search->rules, .parity = at % 2 };
+
+	readings->count = 0;
+	readings->misfit = NULL;
+	add_readings(&whole, cpu, 0, 0, readings);
+	if (!(eight_cycles(whole.flags) & EVERY_CYCLE(CYCLE_DMC)))
+		return;
+	for (unsigned cycle = 0; cycle < LONGEST_INSTRUCTION; cycle++) {
+		unsigned fetch = whole.flags[cycle] & CYCLE_DMC;
+
+		if (fetch == CYCLE_DMC_4)
+			add_readings_with_cut(&whole, cpu, cycle, 4, readings);
+		if (fetch == CYCLE_DMC_3 ||
+		    (fetch == CYCLE_DMC_4 && whole.data[cycle + 3] == whole.data[cycle]))
+			add_readings_with_cut(&whole, cpu, cycle, 3, readings);
+		if (fetch == CYCLE_DMC_1)
+			add_readings_with_cut(&whole, cpu, cycle, 1, readings);
+	}
+}
+
+static unsigned end_of(const struct reading *reading, unsigned at)
+{
+	return at + reading->cycles + reading->cut;
+}
+
+/* The furthest cycle that any readings get to, up to the horizon. */
+static unsigned reach(struct search *search, struct registers cpu, unsigned at, unsigned horizon)
+{
+	struct readings readings;
+	unsigned best = at;
+
+	while (at < horizon && search->budget-- > 0) {
+		list_readings(search, &cpu, at, &readings);
+		if (readings.count == 0)
+			return reading_meets_end(search->stream, at) ? horizon : MAX(best, at);
+		for (unsigned i = 1; i < readings.count && best < horizon; i++) {
+			const struct reading *other = &readings.items[i];
+			unsigned end = reach(search, other->cpu, end_of(other, at), horizon);
+
+			best = MAX(best, end);
+		}
+		if (best >= horizon)
+			break;
+		cpu = readings.items[0].cpu;
+		at = end_of(&readings.items[0], at);
+	}
+	return MIN(MAX(best, at), horizon);
+}
+
+/* Keeps those that get furthest, and returns how far that is. */
+static unsigned keep_best(struct search *search, struct readings *readings, unsigned at,
+			  unsigned horizon)
+{
+	unsigned best = 0, kept = 0;
+
+	for (unsigned i = 0; i < readings->count; i++) {
+		const struct reading *reading = &readings->items[i];
+		unsigned end;
+
+		search->budget = SEARCH_BUDGET;
+		end = reach(search, reading->cpu, end_of(reading, at), horizon);
+		if (end > best)
+			kept = 0;
+		if (end >= best)
+			readings->items[kept++] = *reading;
+		best = MAX(best, end);
+	}
+	readings->count = kept;
+	return best;
+}
+
+enum reading_outcome reading_choose(const struct stream *stream, const struct bus_rules *rules,
+				    const struct registers *cpu, unsigned at,
+				    struct reading *reading, const char **misfit)
+{
+	struct search search = { stream, rules, 0 };
+	struct readings readings;
+
+	list_readings(&search, cpu, at, &readings);
+	*misfit = readings.misfit;
+	if (readings.count == 0)
+		return READING_NONE;
+	if (readings.count > 1 &&
+	    keep_best(&search, &readings, at, at + NEAR_HORIZON) == at + NEAR_HORIZON &&
+	    readings.count > 1)
+		keep_best(&search, &readings, at, at + READING_HORIZON);
+
+	/*
+	 * A sample can equal the byte that it holds up. Then only the stall's place is in doubt, by
+	 * one instruction.
+	 */
+	*reading = readings.items[0];
+	for (unsigned i = 1; i < readings.count; i++) {
+		const struct reading *other = &readings.items[i];
+
+		if (other->cycles != reading->cycles || other->cpu.pc != reading->cpu.pc ||
+		    (rules->odd_is_slow && other->cut != reading->cut))
+			return READING_DOUBTFUL;
+	}
+	return READING_FOUND;
+}
+
+bool reading_lasts(const struct stream *stream, const struct bus_rules *rules,
+		   const struct registers *cpu, unsigned at, unsigned cycles)
+{
+	struct search search = { stream, rules, SEARCH_BUDGET };
+
+	return reach(&search, *cpu, at, at + cycles) == at + cycles;
+}

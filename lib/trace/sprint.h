@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* The hot loop: follows instructions for as long as nothing about them is unusual. */
+
+#include "lib/trace/instruction.h"
+
+/* The steps that have been followed, and are not yet handed over. */
+struct step_log {
+	unsigned count, turn_count;
+	struct trace_step steps[STREAM_CYCLES + 1];
+	uint16_t turns[STREAM_CYCLES];
+};
+
+/*
+ * Starts at cycle `at`, with a known PC, and returns where it stopped. Only a flag can stop it, so
+ * the caller must have put CYCLE_BROKEN somewhere ahead.
+ */
+unsigned sprint(const struct stream *stream, const struct bus_rules *rules, struct registers *cpu,
+		unsigned at, struct step_log *log);

@@ -1,0 +1,160 @@
+/* SPDX-License-Identifier: MIT */
+#include "lib/trace/tracer.h"
+
+#include "lib/trace/follower.h"
+#include "lib/trace/intake.h"
+
+enum {
+	TRIAL_SAMPLES = 32768,
+	CONTRADICTION_STEPS = 100, /* What one costs in a trial. */
+	/* In a real capture of a machine with a stretched clock, far more are one period long. */
+	LEAST_PERCENT_ON_TIME = 5,
+};
+
+/* One way through the samples. A trial of a skew has its own. */
+struct pipeline {
+	struct trace_config config;
+	struct intake intake;
+	struct stream stream;
+	struct follower follower;
+};
+
+struct tracer {
+	struct pipeline main;
+	struct pipeline *trial;
+	bool is_skew_proven;
+	uint64_t contradictions; /* When it was. */
+	uint64_t samples;
+};
+
+static void pipeline_init(struct pipeline *pipeline, const struct trace_config *config,
+			  const struct trace_sink *sink)
+{
+	pipeline->config = *config;
+	intake_init(&pipeline->intake, &pipeline->config, &pipeline->stream);
+	follower_init(&pipeline->follower, &pipeline->config, &pipeline->stream, sink);
+}
+
+static void pipeline_feed(struct pipeline *pipeline, const uint16_t *samples, size_t count)
+{
+	for (size_t first = 0; first < count; first += BLOCK_SAMPLES) {
+		size_t block = MIN(count - first, BLOCK_SAMPLES);
+
+		intake_feed(&pipeline->intake, samples + first, (unsigned)block, first > 0,
+			    first + block + STREAM_SLACK <= count);
+		if (pipeline->stream.count > STREAM_CYCLES - BLOCK_SAMPLES) {
+			intake_settle(&pipeline->intake);
+			follower_run(&pipeline->follower);
+		}
+	}
+}
+
+static void pipeline_finish(struct pipeline *pipeline)
+{
+	intake_finish(&pipeline->intake);
+	follower_run(&pipeline->follower);
+}
+
+struct tracer *tracer_new(const struct trace_config *config, const struct trace_sink *sink)
+{
+	struct tracer *tracer = g_new0(struct tracer, 1);
+
+	pipeline_init(&tracer->main, config, sink);
+	return tracer;
+}
+
+void tracer_free(struct tracer *tracer)
+{
+	if (tracer)
+		g_free(tracer->trial);
+	g_free(tracer);
+}
+
+static const struct trace_totals *try_skew(struct tracer *tracer, struct skew skew,
+					   const uint16_t *samples, size_t count)
+{
+	struct trace_config config = tracer->main.config;
+
+	config.skew = skew;
+	g_free(tracer->trial);
+	tracer->trial = g_new0(struct pipeline, 1);
+	pipeline_init(tracer->trial, &config, &(struct trace_sink){ 0 });
+	pipeline_feed(tracer->trial, samples, count);
+	pipeline_finish(tracer->trial);
+	return &tracer->trial->follower.totals;
+}
+
+/* When data is valid depends on the machine, its memory and the leads. Decoding shows what works.
+ */
+static void choose_skew(struct tracer *tracer, const uint16_t *samples, size_t count)
+{
+	const struct skew skews[] = {
+		tracer->main.config.skew, { -1, -1 }, { 0, -1 }, { -1, -2 }, { -2, -2 }, { 0, 0 },
+	};
+	int64_t best = 0;
+
+	tracer->is_skew_proven = false;
+	tracer->contradictions = tracer->main.follower.totals.contradictions;
+	for (size_t i = 0; i < G_N_ELEMENTS(skews) && !tracer->is_skew_proven; i++) {
+		const struct trace_totals *totals = try_skew(tracer, skews[i], samples, count);
+		int64_t score = (int64_t)(totals->steps + totals->unplaced_steps) -
+				(int64_t)totals->contradictions * CONTRADICTION_STEPS;
+
+		if (totals->held_clocks == totals->clocks)
+			return;
+		if (score <= best)
+			continue;
+		best = score;
+		tracer->main.config.skew = skews[i];
+		tracer->is_skew_proven =
+			!totals->contradictions && totals->clocks > 8 * READING_HORIZON &&
+			totals->skipped_clocks + totals->held_clocks < totals->clocks / 8;
+	}
+}
+
+static bool doubts_skew(const struct tracer *tracer)
+{
+	const struct trace_config *config = &tracer->main.config;
+
+	return config->pins[TRACE_CLOCK] && !config->is_skew_fixed &&
+	       (!tracer->is_skew_proven ||
+		tracer->main.follower.totals.contradictions > tracer->contradictions);
+}
+
+void tracer_feed(struct tracer *tracer, const uint16_t *samples, size_t count)
+{
+	tracer->samples += count;
+	for (size_t first = 0; first < count; first += TRIAL_SAMPLES) {
+		size_t slice = MIN(count - first, TRIAL_SAMPLES);
+
+		if (doubts_skew(tracer))
+			choose_skew(tracer, samples + first, slice);
+		pipeline_feed(&tracer->main, samples + first, slice);
+	}
+}
+
+bool tracer_finish(struct tracer *tracer, struct error *err)
+{
+	const struct trace_config *config = &tracer->main.config;
+	const struct intake *intake = &tracer->main.intake;
+
+	pipeline_finish(&tracer->main);
+	if (!config->pins[TRACE_CLOCK] || tracer->samples == 0)
+		return true;
+	if (intake->falls == 0)
+		return error_set(err, ERROR_INPUT,
+				 "the clock never falls; check which channel it is on");
+	if ((intake->falls - intake->odd_falls) * 100 < intake->falls * LEAST_PERCENT_ON_TIME ||
+	    intake->early_falls * 4 > intake->falls)
+		return error_set(err, ERROR_INPUT,
+				 "the clock falls every %.1f samples, where this machine at this "
+				 "rate has %.1f; check the rate, and which channel the clock is on",
+				 (double)tracer->samples / (double)intake->falls,
+				 config->clock_samples);
+	return true;
+}
+
+const struct trace_totals *tracer_totals(const struct tracer *tracer)
+{
+	return &tracer->main.follower.totals;
+}
