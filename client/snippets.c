@@ -51,7 +51,21 @@ static char *distinct_name(const struct experiment *experiment, char *const *fil
 	return name;
 }
 
-/* Splits each item at its commas, but not at one in brackets, as in "(a0,d0).w". */
+/* Whether the text up to the next comma outside brackets has an equals sign. */
+static bool starts_assignment(const char *text)
+{
+	for (int depth = 0; *text && (*text != ',' || depth > 0); text++) {
+		depth += (*text == '(') - (*text == ')');
+		if (*text == '=')
+			return true;
+	}
+	return false;
+}
+
+/*
+ * Splits each item at its commas, but not at one in brackets, as in "(a0,d0).w", nor within a list
+ * of values, as in "$70=1,2".
+ */
 static char **split_items(char *const *items)
 {
 	g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
@@ -63,7 +77,8 @@ static char **split_items(char *const *items)
 
 		for (char *at = text; *at; at++) {
 			depth += (*at == '(') - (*at == ')');
-			if (*at != ',' || (depth > 0 && at[1]))
+			if (*at != ',' || (at[1] && (depth > 0 || (starts_assignment(start) &&
+								   !starts_assignment(at + 1)))))
 				continue;
 			*at = '\0';
 			g_strv_builder_add(parts, g_strstrip(start));
@@ -94,6 +109,7 @@ static bool fill_variant(struct variant *variant, const char *file,
 	variant->symbol_files = g_strdupv(options->symbol_files);
 	variant->entry = g_strdup(options->entry);
 	variant->end = g_strdup(options->end);
+	variant->falls_to = g_strdup(options->falls_to);
 	variant->origin = g_strdup(options->origin);
 	variant->offset = g_strdupv(options->offset);
 	variant->max_cycles = variant->max_elapsed = NO_BUDGET;
@@ -110,11 +126,11 @@ static bool fill_case(struct test_case *test_case, const struct snippet_options 
 {
 	*test_case = (struct test_case){
 		.name = g_strdup(DEFAULT_CASE_NAME),
-		.set = g_strdupv(options->set),
-		.sweep = g_strdupv(options->sweep),
-		.expect = g_strdupv(options->expect),
+		.set = split_items(options->set),
+		.sweep = split_items(options->sweep),
+		.expect = split_items(options->expect),
 		.same = split_items(options->same),
-		.reads = g_strdupv(options->reads),
+		.reads = split_items(options->reads),
 		.exit = g_strdup(options->exit),
 		.setup = g_strdup(options->setup),
 		.weight = -1,

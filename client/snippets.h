@@ -8,7 +8,7 @@
 /* Options as they were typed. Each may be NULL, and the lists end with NULL. */
 struct snippet_options {
 	const char *machine, *needs, *name, *calls_per_frame;
-	const char *entry, *end, *dialect, *place, *data_place, *origin;
+	const char *entry, *end, *falls_to, *dialect, *place, *data_place, *origin;
 	const char *setup, *exit, *passes, *timeout;
 	bool is_varying, is_binary;
 	char **defines, **include_dirs, **symbol_files, **stubs, **offset;

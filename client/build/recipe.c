@@ -105,9 +105,10 @@ static bool add_axis(struct cook *cook, const char *name, const char *value, str
 				 "only one register, flag or variable can be swept");
 	if (recipe->axis_count == PLAN_MAX_AXES ||
 	    axis.count > PLAN_MAX_INPUTS / recipe->input_count)
-		return error_set(err, ERROR_INPUT,
-				 "a case can sweep at most %d things, over %d inputs",
-				 PLAN_MAX_AXES, PLAN_MAX_INPUTS);
+		return error_set(
+			err, ERROR_INPUT,
+			"that is too many: a case can have %d sweeps, and %d inputs in all",
+			PLAN_MAX_AXES, PLAN_MAX_INPUTS);
 
 	uint32_t step = axis.count > 1 ? (last - first) / (uint32_t)(axis.count - 1) : 0;
 	uint32_t fields[] = { first, first, step, last };

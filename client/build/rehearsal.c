@@ -130,7 +130,9 @@ static void write_device(struct rehearsal *rehearsal, const struct area *area, u
 	unsigned word = (unsigned)rehearsal->last_device_byte << 8 | value;
 
 	use_device(rehearsal, area, address);
-	if (!(area->flags & AREA_WRITES_MODELLED))
+	if (area->master_bits & (AREA_ANY_VALUE | value))
+		rehearsal_notice(rehearsal, SIGHT_BUS_MASTER, address);
+	else if (!(area->flags & AREA_WRITES_MODELLED))
 		rehearsal_notice(rehearsal, SIGHT_DEVICE_WRITE, address);
 	if (address % 2 && word & AREA_SET_BITS && word & area->unmodelled_bits) {
 		rehearsal_notice(rehearsal, SIGHT_DEVICE_WRITE, address - 1);
@@ -138,8 +140,7 @@ static void write_device(struct rehearsal *rehearsal, const struct area *area, u
 	}
 	rehearsal->last_device_byte = value;
 	rehearsal->result.blits |= area->flags & AREA_WRITES_RAM;
-	if (area->master_bits & (AREA_ANY_VALUE | value))
-		rehearsal_notice(rehearsal, SIGHT_BUS_MASTER, address);
+
 	if (is_timed(rehearsal))
 		rehearsal->write_digest = fold(rehearsal->write_digest, address << 8 | value);
 }

@@ -42,14 +42,17 @@ static const char *check_exit(struct tally *tally, const struct subject *subject
 {
 	const char *reached = subject->outcome->exit;
 	const char *expected = subject->series->exit;
+	const char *hint = strcmp(reached, EXIT_END) == 0
+				   ? "; if it falls through to that, say so with `falls-to`"
+				   : "";
 
 	if (expected && !exits_agree(reached, expected))
-		return tally_note(tally, "reached %s, not %s", describe_exit(reached),
-				  describe_exit(expected));
+		return tally_note(tally, "reached %s, not %s%s", describe_exit(reached),
+				  describe_exit(expected), hint);
 	if (!expected && reference && !exits_agree(reached, reference->outcome->exit))
-		return tally_note(tally, "reached %s, where '%s' reached %s",
+		return tally_note(tally, "reached %s, where '%s' reached %s%s",
 				  describe_exit(reached), reference->series->variant->name,
-				  describe_exit(reference->outcome->exit));
+				  describe_exit(reference->outcome->exit), hint);
 	return NULL;
 }
 

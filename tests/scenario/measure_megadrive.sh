@@ -53,6 +53,13 @@ expect_results '.verdict[:1]' '["o","o","o","o","o","o","o","o","w"]'
 snippet addx.s 'addx.w d1,d0'
 time_them 1 addx.s --set d0=4 --sweep x=0..1 --expect d0.w=5
 expect_results '.verdict' '["wrong","ok"]'
+time_them 0 addx.s --set 'd0=4,(a0).b=1,2,d1=3' --expect 'd0=7,(a0).w=258'
+
+# Falling off the end is an exit like any other, once it has a name.
+snippet jumps.s 'bra.w Next'
+time_them 1 jumps.s nop.s
+expect_text 'falls-to'
+time_them 0 jumps.s nop.s --falls-to Next
 
 # No pass sees what an earlier one left in RAM.
 snippet count.s 'subq.b #1,4(a0)' 'bne.s out' nop 'out:' 'move.l #7,(a1)'
