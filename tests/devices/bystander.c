@@ -5,11 +5,12 @@
 
 #include "tests/devices/ft245.h"
 
-static void on_opened(void *context)
+static void on_open_changed(void *context, bool is_open)
 {
 	const struct usb_device *device = context;
 
-	lab_violation(device->host->lab, device->port, "a device of no bench's was opened");
+	if (is_open)
+		lab_violation(device->host->lab, device->port, "a device of no bench's was opened");
 }
 
 static void on_write(void *context G_GNUC_UNUSED, const uint8_t *data G_GNUC_UNUSED,
@@ -25,7 +26,7 @@ static int on_read(void *context G_GNUC_UNUSED, uint8_t *data G_GNUC_UNUSED,
 
 void bystander_plug(struct usb_host *host, const char *port)
 {
-	static const struct usb_model model = { .opened = on_opened,
+	static const struct usb_model model = { .open_changed = on_open_changed,
 						.write = on_write,
 						.read = on_read };
 	struct usb_device *device = lab_alloc(host->lab, sizeof(*device));

@@ -7,6 +7,7 @@
 
 #define PACKET_SIZE 64
 #define DEFAULT_LATENCY_MS 16
+#define FRAMING_ERROR 0x08
 
 static const uint8_t modem_status[] = { 0x31, 0x60 };
 
@@ -29,6 +30,15 @@ static int set_bit_mode(struct ft245 *chip, unsigned mode, uint8_t outputs)
 	chip->is_bit_banging = mode == BITMODE_BITBANG;
 	drive(chip, chip->is_bit_banging ? outputs : 0, chip->latch);
 	return 0;
+}
+
+/* The divisor has 14 whole bits, and three more that pick a fraction. */
+static double baud_of(const struct usb_request *request)
+{
+	static const uint8_t eighths[] = { 0, 4, 2, 1, 3, 5, 6, 7 };
+	unsigned fraction = (unsigned)(request->value >> 14 | (request->index & 1) << 2);
+
+	return 3e6 / MAX((request->value & 0x3fff) + eighths[fraction] / 8.0, 1);
 }
 
 static int serve_query(struct ft245 *chip, const struct usb_request *request)
@@ -68,10 +78,16 @@ static int on_control(void *context, const struct usb_request *request)
 		return 0;
 	case SIO_SET_BITMODE_REQUEST:
 		return set_bit_mode(chip, request->value >> 8, (uint8_t)request->value);
-	case SIO_SET_MODEM_CTRL_REQUEST:
-	case SIO_SET_FLOW_CTRL_REQUEST:
 	case SIO_SET_BAUDRATE_REQUEST:
+		chip->baud = baud_of(request);
+		return 0;
 	case SIO_SET_DATA_REQUEST:
+		chip->format = request->value;
+		return 0;
+	case SIO_SET_FLOW_CTRL_REQUEST:
+		chip->has_flow_control = request->index >> 8;
+		return 0;
+	case SIO_SET_MODEM_CTRL_REQUEST:
 		return 0;
 	default:
 		return -EPIPE;
@@ -106,10 +122,20 @@ static int on_read(void *context, uint8_t *data, size_t size)
 	chip->latency_ends_us = 0;
 	do {
 		memcpy(data + done, modem_status, sizeof(modem_status));
+		data[done + 1] |= chip->has_framing_error ? FRAMING_ERROR : 0;
+		chip->has_framing_error = false;
 		done += sizeof(modem_status);
 		done += usb_take(chip->replies, data + done, PACKET_SIZE - sizeof(modem_status));
 	} while (done % PACKET_SIZE == 0 && done < size);
 	return (int)done;
+}
+
+static void on_open_changed(void *context, bool is_open)
+{
+	struct ft245 *chip = context;
+
+	if (chip->board.open_changed)
+		chip->board.open_changed(chip->board.context, is_open);
 }
 
 struct usb_identity ft245_identity(const char *serial)
@@ -134,11 +160,14 @@ struct ft245 *ft245_plug(struct usb_host *host, const char *port, const struct f
 {
 	static const struct usb_model model = { .control = on_control,
 						.write = on_write,
-						.read = on_read };
+						.read = on_read,
+						.open_changed = on_open_changed };
 	struct ft245 *chip = lab_alloc(host->lab, sizeof(*chip));
 
 	chip->usb = (struct usb_device){ host, port, ft245_identity(board->serial), &model,
 					 .context = chip };
+	if (board->is_uart)
+		chip->usb.identity.strings[1] = "FT232R USB UART";
 	chip->board = *board;
 	chip->replies = lab_bytes(host->lab);
 	chip->latency_ms = DEFAULT_LATENCY_MS;

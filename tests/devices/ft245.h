@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-/* An FTDI FT245R: a byte pipe to the board that it is on, or eight pins in bit-bang mode. */
+/*
+ * An FTDI FT245R: a byte pipe to the board that it is on, or eight pins in bit-bang mode. To the
+ * host an FT232R, which has a UART in place of the pipe, is the same.
+ */
 
 #include "tests/devices/usb.h"
 
@@ -11,7 +14,9 @@ struct ft245_board {
 	void (*receive)(void *context, const uint8_t *data, size_t size);
 	/* Returns whether the pins took the new levels. */
 	bool (*drive)(void *context, uint8_t pins);
+	void (*open_changed)(void *context, bool is_open); /* May be NULL. */
 	void *context;
+	bool is_uart;
 };
 
 struct ft245 {
@@ -20,6 +25,10 @@ struct ft245 {
 	GByteArray *replies; /* For the board to fill. */
 	bool is_bit_banging;
 	uint8_t outputs, latch, latency_ms;
+	double baud;
+	uint16_t format; /* Data bits, parity and stop bits, as the host sends them. */
+	bool has_flow_control;
+	bool has_framing_error;	 /* For the board to set. The next packet reports it. */
 	int64_t latency_ends_us; /* Zero unless a read is waiting. */
 };
 

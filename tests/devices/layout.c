@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #include "tests/devices/layout.h"
 
+#include "daemon/loader/fs_uae.h"
 #include "tests/devices/bystander.h"
+#include "tests/devices/cable.h"
 #include "tests/devices/everdrive.h"
 #include "tests/devices/ftdi_cart.h"
 #include "tests/devices/fx2.h"
@@ -47,6 +49,11 @@ static const struct part loaders[] = {
 	{ 0 },
 };
 
+static const struct part cables[] = {
+	{ "amiga-serial", "amiga-serial", &machine_amiga, true, .plug = cable_plug },
+	{ 0 },
+};
+
 static const struct part relays[] = {
 	{ "hid-relay", .driver = "hid-relay" },
 	{ "ftdi-relay", .driver = "ftdi-relay" },
@@ -59,15 +66,23 @@ static const struct site {
 	const char *name;
 	const struct machine *machine;
 	const char *loader_port, *analyzer_port;
-	const struct fx2_board *analyzer;
+	const struct fx2_board *analyzer; /* NULL where FS-UAE is the console: it shows no bus. */
 } sites[LAYOUT_BENCH_COUNT] = {
 	{ "lab-megadrive", &machine_megadrive, "1-1", "1-2", &fx2_saleae_clone },
 	{ "lab-nes", &machine_nes, "2-1", "2-2", &fx2_bare_board },
 	{ "lab-bbc", &machine_bbc, "3-1", "3-2", &fx2_sigrok_16 },
 	{ "lab-amiga", &machine_amiga, "5-1", "5-2", &fx2_sigrok_8 },
+	{ "lab-amiga-os", &machine_amiga, .loader_port = "6-1" },
 };
 
 static const char *const role_names[ROLE_COUNT] = { "loader", "reset", "power" };
+
+static const struct part *parts_for(const struct site *site, enum role role)
+{
+	if (role != ROLE_LOADER)
+		return relays;
+	return site->analyzer ? loaders : cables;
+}
 
 static bool fits(const struct part *part, const struct site *site)
 {
@@ -79,10 +94,9 @@ bool layout_choose(struct layout *layout, enum role role, const char *choice, st
 	g_autoptr(GString) choices = g_string_new(NULL);
 
 	for (size_t i = 0; i < LAYOUT_BENCH_COUNT; i++) {
-		for (const struct part *part = role == ROLE_LOADER ? loaders : relays; part->name;
-		     part++) {
+		for (const struct part *part = parts_for(&sites[i], role); part->name; part++) {
 			g_autofree char *text =
-				g_strconcat(sites[i].machine->name, "=", part->name, NULL);
+				g_strconcat(sites[i].name + strlen("lab-"), "=", part->name, NULL);
 
 			if (!fits(part, &sites[i]))
 				continue;
@@ -99,7 +113,7 @@ bool layout_choose(struct layout *layout, enum role role, const char *choice, st
 
 static void choose_the_rest(const struct part *chosen[ROLE_COUNT], const struct site *site)
 {
-	for (const struct part *part = loaders; !chosen[ROLE_LOADER]; part++)
+	for (const struct part *part = parts_for(site, ROLE_LOADER); !chosen[ROLE_LOADER]; part++)
 		if (fits(part, site))
 			chosen[ROLE_LOADER] = part;
 	if (!chosen[ROLE_RESET] && chosen[ROLE_LOADER]->needs_reset_relay)
@@ -110,8 +124,7 @@ static char *connect_gadget(const struct usb_host *host, struct station *station
 			    enum station_line line, const char *program)
 {
 	g_autofree char *root = umockdev_testbed_get_root_dir(host->testbed);
-	g_autofree char *path =
-		g_strdup_printf("%s/%s-%s", root, station->machine->name, role_names[role]);
+	g_autofree char *path = g_strdup_printf("%s/%s-%s", root, station->name, role_names[role]);
 
 	if (role == ROLE_LOADER)
 		gadget_add_loader(path, station);
@@ -150,36 +163,53 @@ static char *connect_part(struct layout *layout, struct usb_host *host, size_t b
 	return g_strdup_printf("port = '%s'", port);
 }
 
+static void build_bench(struct layout *layout, struct usb_host *host, size_t bench,
+			const char *program, GString *config)
+{
+	const struct site *site = &sites[bench];
+
+	choose_the_rest(layout->chosen[bench], site);
+	layout->stations[bench] = station_new(host->lab, site->name, site->machine);
+	g_string_append_printf(config,
+			       "bench %s {\n\tmachine = %s\n\tunit = 'emulated USB lab'\n"
+			       "\tsource = %s\n\twait-scale = %g\n",
+			       site->name, site->machine->name,
+			       site->analyzer ? "simulated" : "emulated", LAB_WAIT_SCALE);
+	if (site->analyzer) {
+		fx2_plug(host, site->analyzer_port, site->analyzer, layout->stations[bench]);
+		g_string_append_printf(config, "\tanalyzer { driver = fx2lafw  port = '%s' }\n",
+				       site->analyzer_port);
+	}
+	for (enum role role = 0; role < ROLE_COUNT; role++) {
+		const struct part *part = layout->chosen[bench][role];
+		g_autofree char *settings = NULL;
+
+		if (!part || !part->driver)
+			continue;
+		settings = connect_part(layout, host, bench, role, program);
+		g_string_append_printf(config, "\t%s { driver = %s  %s }\n", role_names[role],
+				       part->driver, settings);
+	}
+	g_string_append(config, "}\n");
+}
+
 char *layout_build(struct layout *layout, struct usb_host *host, const char *program)
 {
+	g_autofree char *emulator = g_find_program_in_path(FS_UAE_PROGRAM);
 	GString *config = g_string_new(NULL);
 
 	layout->hid_board = relay_board_plug_hid(host, HID_BOARD_PORT);
 	layout->ftdi_board = relay_board_plug_ftdi(host, FTDI_BOARD_PORT);
 	bystander_plug(host, BYSTANDER_PORT);
-	for (size_t i = 0; i < LAYOUT_BENCH_COUNT; i++) {
-		const struct site *site = &sites[i];
-
-		choose_the_rest(layout->chosen[i], site);
-		layout->stations[i] = station_new(host->lab, site->name, site->machine);
-		fx2_plug(host, site->analyzer_port, site->analyzer, layout->stations[i]);
-		g_string_append_printf(config,
-				       "bench %s {\n\tmachine = %s\n\tunit = 'emulated USB lab'\n"
-				       "\tsource = simulated\n\twait-scale = %g\n"
-				       "\tanalyzer { driver = fx2lafw  port = '%s' }\n",
-				       site->name, site->machine->name, LAB_WAIT_SCALE,
-				       site->analyzer_port);
-		for (enum role role = 0; role < ROLE_COUNT; role++) {
-			const struct part *part = layout->chosen[i][role];
-			g_autofree char *settings = NULL;
-
-			if (!part || !part->driver)
-				continue;
-			settings = connect_part(layout, host, i, role, program);
-			g_string_append_printf(config, "\t%s { driver = %s  %s }\n",
-					       role_names[role], part->driver, settings);
-		}
-		g_string_append(config, "}\n");
-	}
+	for (size_t i = 0; i < LAYOUT_BENCH_COUNT; i++)
+		if (sites[i].analyzer || emulator)
+			build_bench(layout, host, i, program, config);
 	return g_string_free(config, FALSE);
+}
+
+void layout_shut_down(struct layout *layout)
+{
+	for (size_t i = 0; i < LAYOUT_BENCH_COUNT; i++)
+		if (layout->stations[i] && layout->stations[i]->shut_down)
+			layout->stations[i]->shut_down(layout->stations[i]->loader);
 }

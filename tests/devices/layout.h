@@ -6,7 +6,7 @@
 #include "tests/devices/station.h"
 #include "tests/devices/usb.h"
 
-#define LAYOUT_BENCH_COUNT 4
+#define LAYOUT_BENCH_COUNT 5
 
 enum role {
 	ROLE_LOADER,
@@ -21,8 +21,10 @@ struct layout {
 	struct relay_board *hid_board, *ftdi_board;
 };
 
-/* Takes MACHINE=DEVICE. */
+/* Takes BENCH=DEVICE, where the bench's name lacks its "lab-". */
 bool layout_choose(struct layout *layout, enum role role, const char *choice, struct error *err);
 
 /* Plugs everything in, and returns the rig configuration. `program` is the lab's own path. */
 char *layout_build(struct layout *layout, struct usb_host *host, const char *program);
+/* Ends the processes that models have started. */
+void layout_shut_down(struct layout *layout);

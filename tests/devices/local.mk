@@ -5,6 +5,7 @@ endif
 
 tests_liblab_a_SOURCES = \
 	tests/devices/bystander.c tests/devices/bystander.h \
+	tests/devices/cable.c tests/devices/cable.h \
 	tests/devices/children.c tests/devices/children.h \
 	tests/devices/descriptors.c tests/devices/descriptors.h \
 	tests/devices/environment.c tests/devices/environment.h \
@@ -43,6 +44,7 @@ tests_lab_poke_SOURCES = tests/devices/poke.c
 tests_lab_poke_LDADD = $(DAEMON_LIBS) $(COMMON_LIBS)
 
 LAB_SCENARIOS = \
+	tests/scenario/lab-cable.sh \
 	tests/scenario/lab-experiments.sh \
 	tests/scenario/lab-faults.sh \
 	tests/scenario/lab-loaders.sh \

@@ -42,11 +42,11 @@ static bool parse_options(struct session *session, char **argv, struct error *er
 		{ "fault", 0, 0, G_OPTION_ARG_STRING_ARRAY, &faults,
 		  "Make something go wrong once, or every time", "NAME[:always]" },
 		{ "loader", 0, 0, G_OPTION_ARG_STRING_ARRAY, &loaders, "Fit another loader",
-		  "MACHINE=LOADER" },
+		  "BENCH=LOADER" },
 		{ "reset", 0, 0, G_OPTION_ARG_STRING_ARRAY, &resets, "Fit a reset relay",
-		  "MACHINE=RELAY" },
+		  "BENCH=RELAY" },
 		{ "power", 0, 0, G_OPTION_ARG_STRING_ARRAY, &powers, "Fit a power relay",
-		  "MACHINE=RELAY" },
+		  "BENCH=RELAY" },
 		{ "trace", 0, 0, G_OPTION_ARG_NONE, &is_tracing, "Print every transfer and event",
 		  NULL },
 		{ "record", 0, 0, G_OPTION_ARG_FILENAME, &recording,
@@ -89,6 +89,9 @@ static int run_command(struct session *session)
 	int status = children_run(&session->children, session->command + 1, G_SPAWN_DEFAULT);
 
 	stop_daemon(session);
+	g_mutex_lock(&lab->lock);
+	layout_shut_down(&session->layout);
+	g_mutex_unlock(&lab->lock);
 	children_end_all();
 	/* Kept to the end: umockdev's thread cannot be joined, and must touch the models no more.
 	 */
@@ -96,7 +99,8 @@ static int run_command(struct session *session)
 	if (session->children.caught_signal)
 		return 128 + session->children.caught_signal;
 	for (size_t i = 0; i < LAYOUT_BENCH_COUNT; i++)
-		station_check_idle(session->layout.stations[i]);
+		if (session->layout.stations[i])
+			station_check_idle(session->layout.stations[i]);
 	if (lab->violation_count == 0)
 		return status;
 	g_printerr("lab: failed with %u violation(s); the command's exit status was %d\n",

@@ -135,6 +135,8 @@ struct relay_board *relay_board_plug_ftdi(struct usb_host *host, const char *por
 unsigned relay_board_wire(struct relay_board *board, struct station *station,
 			  enum station_line line)
 {
+	if (board->wire_count == RELAY_COUNT)
+		g_error("the board on %s has only %d relays", board->usb->port, RELAY_COUNT);
 	board->wires[board->wire_count] = (struct wire){ station, line };
 	return ++board->wire_count;
 }

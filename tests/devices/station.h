@@ -27,6 +27,7 @@ struct station {
 	void (*boot)(void *loader, enum station_line line);
 	void (*power_lost)(void *loader);	 /* May be NULL. */
 	const char *(*unfinished)(void *loader); /* What the host still owes it. May be NULL. */
+	void (*shut_down)(void *loader);	 /* Ends any process of its own. May be NULL. */
 	void *loader;
 
 	void (*rom_started)(void *leads);

@@ -53,7 +53,8 @@ struct usb_model {
 	void (*read_queued)(void *context, size_t size);
 	void (*reads_cancelled)(void *context);
 	void (*halt_cleared)(void *context, uint8_t endpoint);
-	void (*opened)(void *context);
+	/* The first handle was opened, or the last closed. */
+	void (*open_changed)(void *context, bool is_open);
 	/* Fill a transfer only when the host has collected the one before, and waits again. */
 	bool is_paced_by_host;
 };

@@ -167,6 +167,8 @@ static void on_close(void *context, GObject *client)
 		if (node->claimants[i] == client)
 			node->claimants[i] = NULL;
 	urb_forget(node, client);
+	if (--node->handle_count == 0 && node->device->model->open_changed)
+		node->device->model->open_changed(node->device->context, false);
 }
 
 static void on_open(UMockdevIoctlBase *base G_GNUC_UNUSED, UMockdevIoctlClient *client,
@@ -177,8 +179,8 @@ static void on_open(UMockdevIoctlBase *base G_GNUC_UNUSED, UMockdevIoctlClient *
 
 	/* umockdev 0.17 never sends "client-vanished", but it does drop the client. */
 	g_object_weak_ref(G_OBJECT(client), on_close, node);
-	if (device->model->opened)
-		device->model->opened(device->context);
+	if (node->handle_count++ == 0 && device->model->open_changed)
+		device->model->open_changed(device->context, true);
 }
 
 static char *path_in_testbed(const struct usbfs *node)

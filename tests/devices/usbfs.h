@@ -12,6 +12,7 @@ struct usbfs {
 	int gate_fd;
 	bool is_gate_open;
 	bool is_gone;
+	unsigned handle_count;
 	bool has_kernel_driver[USB_MAX_INTERFACES];
 	void *claimants[USB_MAX_INTERFACES];
 	GQueue reads;	 /* Bulk transfers that wait for the model. */

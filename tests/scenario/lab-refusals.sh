@@ -79,6 +79,11 @@ refuses "left with reset held" 4-1 "control:200900030000ff01$(zeros 6)"
 refuses "one of no bench's" 4-1 "control:200900030000ff08$(zeros 6)"
 refuses "outside bit-bang mode" 4-2 claim write:02:01
 
+if command -v fs-uae >/dev/null; then
+	refuses "sends at 9600 baud" 6-1 claim control:400338410000 write:02:3f
+	refuses "not 8N1" 6-1 claim control:40031a000000 control:400408100000 write:02:3f
+fi
+
 options=(--loader megadrive=mega-everdrive-pro-old)
 answers a500 1-1 claim write:03:$handshake read:84:64
 
