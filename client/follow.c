@@ -4,6 +4,7 @@
 #include "client/view/comparison.h"
 #include "client/view/job.h"
 #include "client/view/json.h"
+#include "client/view/lab.h"
 #include "client/view/listing.h"
 #include "client/view/progress.h"
 #include "client/view/text.h"
@@ -12,6 +13,7 @@
 struct watch {
 	const json_t *job;
 	size_t place, count; /* Among the jobs that are being followed. */
+	char *hold;	     /* As last told. */
 };
 
 static json_t *fetch_job(struct connection *connection, json_int_t number, bool with_inputs,
@@ -40,15 +42,29 @@ json_t *follow_find_jobs(struct connection *connection, const json_t *numbers, s
 	return g_steal_pointer(&jobs);
 }
 
+/* A line that stays, and that a CI job's log gets too. */
+static void tell_of_hold(struct watch *watch, const json_t *progress)
+{
+	char *hold = hold_text(json_object_get(progress, "hold"));
+
+	if (hold && g_strcmp0(hold, watch->hold) != 0) {
+		progress_clear();
+		text_complain("job %lld waits because %s", record_integer(watch->job, "id"), hold);
+	}
+	g_free(watch->hold);
+	watch->hold = hold;
+}
+
 static void show_progress(void *context, size_t index, const char *type, json_t *progress)
 {
-	const struct watch *watch = context;
+	struct watch *watch = context;
 	g_autoptr(GString) state = g_string_new(record_text(progress, "state"));
 	double total = record_number(progress, "total");
 
 	(void)index;
 	if (strcmp(type, "progress") != 0)
 		return;
+	tell_of_hold(watch, progress);
 	if (total > 0)
 		g_string_append_printf(state, " %.0f%%",
 				       100 * record_number(progress, "done") / total);
@@ -71,6 +87,7 @@ static bool wait_for(struct connection *connection, struct watch *watch, struct 
 		connection_stream(connection, message_new(request), show_progress, watch, err);
 
 	progress_clear();
+	g_clear_pointer(&watch->hold, g_free);
 	return has_ended;
 }
 
@@ -113,7 +130,7 @@ bool follow_jobs(struct connection *connection, const json_t *jobs, unsigned fla
 	size_t count = json_array_size(jobs), bad_count = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		struct watch watch = { json_array_get(jobs, i), i, count };
+		struct watch watch = { json_array_get(jobs, i), .place = i, .count = count };
 
 		if ((flags & FOLLOW_WAIT) && !wait_for(connection, &watch, err))
 			return false;

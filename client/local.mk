@@ -11,17 +11,22 @@ libclient_a_SOURCES += \
 	client/follow.c client/follow.h \
 	client/manifest.c client/manifest.h \
 	client/manifest_search.c \
+	client/output_file.c client/output_file.h \
+	client/remote.c client/remote.h \
 	client/setting.c client/setting.h \
 	client/snippets.c client/snippets.h \
 	client/status.h \
 	client/submission.c client/submission.h \
+	client/command/backup.c \
 	client/command/benches.c \
 	client/command/build.c \
 	client/command/cancel.c \
 	client/command/command.c client/command/command.h \
 	client/command/history.c \
+	client/command/hold.c \
 	client/command/jobs.c \
 	client/command/new.c client/command/run.c \
+	client/command/relay.c \
 	client/command/show.c \
 	client/command/status.c \
 	client/command/stop.c \
@@ -33,6 +38,7 @@ libclient_a_SOURCES += \
 	client/view/frame.c \
 	client/view/history.c client/view/history.h \
 	client/view/job.c client/view/job.h \
+	client/view/lab.c client/view/lab.h \
 	client/view/json.c client/view/json.h \
 	client/view/listing.c client/view/listing.h client/view/notes.c client/view/reading.c \
 	client/view/progress.c client/view/progress.h \

@@ -9,9 +9,10 @@
 #include "lib/base/spelling.h"
 
 static const struct command *const commands[] = {
-	&command_time, &command_run,	 &command_submit,  &command_wait,  &command_jobs,
-	&command_show, &command_cancel,	 &command_history, &command_build, &command_decode,
-	&command_new,  &command_benches, &command_status,  &command_stop,
+	&command_time,	  &command_run,	    &command_submit,  &command_wait,  &command_jobs,
+	&command_show,	  &command_cancel,  &command_history, &command_build, &command_decode,
+	&command_new,	  &command_benches, &command_status,  &command_stop,  &command_hold,
+	&command_release, &command_backup,  &command_relay,
 };
 
 static void print_help(FILE *stream)
@@ -27,7 +28,8 @@ static void print_help(FILE *stream)
 	      "  busrig run experiments/dispatch\n\n"
 	      "Environment:\n"
 	      "  BUSRIG_STATE   The folder for results (default: busrig in the XDG state folder)\n"
-	      "  BUSRIG_CONFIG  A rig configuration; without one, every bench is simulated\n\n"
+	      "  BUSRIG_CONFIG  A rig configuration; without one, every bench is simulated\n"
+	      "  BUSRIG_HOST    The default for --host, which reaches a lab through ssh\n\n"
 	      "Exit status: 0 all well; 1 a verdict failed; 2 bad usage or input; 3 rig fault.\n",
 	      stream);
 }
@@ -66,6 +68,22 @@ static enum exit_status run_command(int argc, char **argv)
 	return invocation.status;
 }
 
+/* `busrig --host lab run` is read as `busrig run --host lab`. */
+static void put_command_first(int argc, char **argv)
+{
+	int place = strcmp(argv[1], "--host") == 0	   ? 3
+		    : g_str_has_prefix(argv[1], "--host=") ? 2
+							   : 1;
+
+	if (place >= argc)
+		return;
+
+	char *command = argv[place];
+
+	memmove(&argv[2], &argv[1], (size_t)(place - 1) * sizeof(*argv));
+	argv[1] = command;
+}
+
 /* Runs at exit, so that it also covers argp's own exit after --help. */
 static void check_stdout(void)
 {
@@ -91,6 +109,7 @@ int main(int argc, char **argv)
 		print_help(stderr);
 		return STATUS_BAD_INPUT;
 	}
+	put_command_first(argc, argv);
 	if (strcmp(argv[1], "--version") == 0 || strcmp(argv[1], "-V") == 0) {
 		puts(PACKAGE_STRING);
 		return STATUS_OK;

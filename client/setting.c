@@ -65,6 +65,27 @@ bool setting_timeout(const char *text, double *timeout_s, struct error *err)
 			 PLAN_MAX_TIMEOUT_S);
 }
 
+bool setting_duration(const char *text, int max_days, int64_t *seconds, struct error *err)
+{
+	static const char units[] = "smhd";
+	static const double unit_seconds[] = { 1, 60, 3600, 86400 };
+	char *end;
+
+	if (!text)
+		return true;
+
+	double count = g_ascii_strtod(text, &end);
+	const char *unit = end[0] && !end[1] ? strchr(units, *end) : NULL;
+	double total = unit ? count * unit_seconds[unit - units] : 0;
+
+	if (!(total >= 1 && total <= max_days * unit_seconds[3]))
+		return error_set(err, ERROR_INPUT,
+				 "'%s' is not a time from 1s to %dd, such as 30m or 2h", text,
+				 max_days);
+	*seconds = (int64_t)total;
+	return true;
+}
+
 bool setting_weight(const char *text, double *weight, struct error *err)
 {
 	if (!text)

@@ -14,6 +14,8 @@
 bool setting_integer(const char *text, int64_t min, int64_t max, int64_t *value, struct error *err);
 bool setting_passes(const char *text, unsigned *passes, struct error *err);
 bool setting_timeout(const char *text, double *timeout_s, struct error *err);
+/* "90s", "30m", "1.5h" or "2d", of at least a second. */
+bool setting_duration(const char *text, int max_days, int64_t *seconds, struct error *err);
 bool setting_weight(const char *text, double *weight, struct error *err);
 bool setting_calls_per_frame(const char *text, double *calls, struct error *err);
 bool setting_place(const char *text, enum code_place *place, struct error *err);

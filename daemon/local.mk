@@ -10,12 +10,15 @@ libdaemon_a_SOURCES += \
 	daemon/queue/runner.c daemon/queue/runner.h \
 	daemon/queue/worker.c daemon/queue/worker.h \
 	daemon/queue/worker_main.c daemon/queue/worker_main.h \
+	daemon/server/backup.c \
 	daemon/server/cancel.c \
 	daemon/server/config_check.c daemon/server/config_check.h \
 	daemon/server/history.c \
+	daemon/server/holds.c \
 	daemon/server/lab.c \
 	daemon/server/listings.c \
 	daemon/server/members.c daemon/server/members.h \
+	daemon/server/nights.c \
 	daemon/server/request.c daemon/server/request.h \
 	daemon/server/server.c daemon/server/server.h \
 	daemon/server/submit.c \
@@ -24,9 +27,12 @@ libdaemon_a_SOURCES += \
 	daemon/store/content.c daemon/store/content.h \
 	daemon/store/detection.c \
 	daemon/store/history.c daemon/store/history.h \
+	daemon/store/holds.c daemon/store/holds.h \
 	daemon/store/jobs.c daemon/store/jobs.h \
+	daemon/store/nights.c daemon/store/nights.h \
 	daemon/store/query.c daemon/store/query.h \
 	daemon/store/results.c daemon/store/results.h \
+	daemon/store/snapshot.c daemon/store/snapshot.h \
 	daemon/store/sql.c daemon/store/sql.h \
 	daemon/store/store.c daemon/store/store.h
 

@@ -34,6 +34,7 @@ CREATE TABLE jobs (
 	bench TEXT NOT NULL,
 	source TEXT NOT NULL, -- hardware, simulated or emulated
 	priority INTEGER NOT NULL,
+	times_passed INTEGER NOT NULL DEFAULT 0, -- by people's jobs, while the first nightly one in line
 	plan_id INTEGER NOT NULL REFERENCES documents,
 	git_commit TEXT,
 	has_local_changes INTEGER NOT NULL,
@@ -59,7 +60,7 @@ CREATE TABLE job_roms (
 
 -- Each try at a job, and the rig as it was then.
 CREATE TABLE attempts (
-	id INTEGER PRIMARY KEY,
+	id INTEGER PRIMARY KEY, -- about its start in Unix microseconds, so that imports fall into order
 	job_id INTEGER NOT NULL REFERENCES jobs,
 	number INTEGER NOT NULL, -- from 1; an interrupted attempt's number is used again
 	host TEXT NOT NULL,
@@ -159,6 +160,36 @@ CREATE TABLE listings (
 	stalls TEXT,
 	note TEXT
 ) STRICT;
+
+-- A bench starts no job before `expires`.
+CREATE TABLE holds (
+	bench TEXT PRIMARY KEY,
+	owner_uid INTEGER NOT NULL,
+	owner TEXT NOT NULL,
+	reason TEXT NOT NULL,
+	expires TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE nights (
+	id INTEGER PRIMARY KEY,
+	key TEXT NOT NULL UNIQUE,
+	runner TEXT NOT NULL, -- the host and work folder, whose lock admits one night at a time
+	started TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')),
+	deadline TEXT NOT NULL, -- after which an unfinished night counts as interrupted
+	overdue TEXT NOT NULL, -- when the next should have started at the latest
+	finished TEXT,
+	jobs INTEGER,
+	changes INTEGER,
+	failures TEXT -- JSON: a list of sentences
+) STRICT;
+
+-- The newest change that an alert has told of.
+CREATE TABLE alerted (
+	experiment TEXT NOT NULL,
+	bench TEXT NOT NULL,
+	change_id INTEGER NOT NULL,
+	PRIMARY KEY (experiment, bench)
+) STRICT, WITHOUT ROWID;
 
 -- The views are for people and their scripts. Later versions only add columns to them.
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/command/command.h"
 #include "client/view/json.h"
+#include "client/view/lab.h"
 #include "client/view/table.h"
 
 static const struct syntax syntax = {
@@ -13,15 +14,16 @@ static const struct syntax syntax = {
 static void activity_cell(struct table *table, const json_t *bench)
 {
 	json_int_t job = record_integer(bench, "job"), queued = record_integer(bench, "queued");
+	bool is_held = json_is_object(json_object_get(bench, "hold"));
 
 	if (job && queued)
 		table_cell(table, "job %lld, %lld queued", job, queued);
 	else if (job)
 		table_cell(table, "job %lld", job);
 	else if (queued)
-		table_cell(table, "%lld queued", queued);
+		table_cell(table, "%s%lld queued", is_held ? "held, " : "", queued);
 	else
-		table_cell(table, "idle");
+		table_cell(table, "%s", is_held ? "held" : "idle");
 }
 
 static void print_benches(const json_t *benches)
@@ -43,6 +45,12 @@ static void print_benches(const json_t *benches)
 			table_cell(table, "%s", record_text(bench, keys[key]));
 	}
 	table_finish(table);
+	json_array_foreach (benches, i, bench) {
+		g_autofree char *hold = hold_text(json_object_get(bench, "hold"));
+
+		if (hold)
+			text_paragraph("%s", hold);
+	}
 }
 
 static bool run(struct invocation *invocation, struct error *err)

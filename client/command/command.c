@@ -4,12 +4,13 @@
 #include "client/follow.h"
 #include "client/setting.h"
 #include "client/submission.h"
+#include "lib/protocol/limits.h"
 
-#define MAX_PRIORITY 1000
 #define MAX_JOB_NUMBER (INT64_C(1) << 52)
 
 enum {
 	OPTION_JSON = 0x1000,
+	OPTION_HOST,
 	OPTION_PRIORITY,
 };
 
@@ -37,7 +38,6 @@ static error_t parse_common_option(int key, char *argument, struct argp_state *s
 {
 	struct parse *parse = state->input;
 
-	(void)argument;
 	if (key == ARGP_KEY_INIT) {
 		state->child_inputs[0] = parse->command_input;
 		if (parse->queues_jobs)
@@ -46,6 +46,8 @@ static error_t parse_common_option(int key, char *argument, struct argp_state *s
 		argp_state_help(state, stdout, ARGP_HELP_STD_HELP);
 	} else if (key == OPTION_JSON) {
 		parse->invocation->is_json = true;
+	} else if (key == OPTION_HOST) {
+		parse->invocation->host = argument;
 	} else {
 		return ARGP_ERR_UNKNOWN;
 	}
@@ -73,6 +75,7 @@ bool command_parse(struct invocation *invocation, const struct syntax *syntax, v
 {
 	static const struct argp_option common_options[] = {
 		{ "json", OPTION_JSON, .doc = "Print JSON" },
+		{ "host", OPTION_HOST, "HOST", .doc = "Use the daemon of this host, through ssh" },
 		{ .key = 'h', .flags = OPTION_HIDDEN },
 		{ 0 },
 	};
@@ -93,11 +96,26 @@ bool command_parse(struct invocation *invocation, const struct syntax *syntax, v
 
 	argp_err_exit_status = STATUS_BAD_INPUT;
 	argp_parse(&argp, invocation->argc, invocation->argv, 0, &first_operand, &parse);
+	if (!invocation->host)
+		invocation->host = g_getenv("BUSRIG_HOST");
+	if (invocation->host && !*invocation->host)
+		invocation->host = NULL;
 	invocation->operands = invocation->argv + first_operand;
-	if (!setting_integer(parse.priority, -MAX_PRIORITY, MAX_PRIORITY, &priority, err))
+	if (!setting_integer(parse.priority, -PRIORITY_MAX, PRIORITY_MAX, &priority, err))
 		return error_prefix(err, "--priority");
 	invocation->priority = (int)priority;
 	return check_operands(invocation, syntax->argp.args_doc, err);
+}
+
+error_t command_parse_output(int key, char *argument, struct argp_state *state)
+{
+	if (key == 'o')
+		*(char **)state->input = argument;
+	else if (key == ARGP_KEY_SUCCESS && !*(char **)state->input)
+		argp_error(state, "name the file to write, with -o FILE");
+	else
+		return ARGP_ERR_UNKNOWN;
+	return 0;
 }
 
 json_t *command_job_numbers(const struct invocation *invocation, struct error *err)
@@ -125,7 +143,7 @@ bool command_limit(const char *text, int64_t *limit, struct error *err)
 bool command_connect(struct invocation *invocation, struct error *err)
 {
 	if (!invocation->connection)
-		invocation->connection = connection_new(err);
+		invocation->connection = connection_new(invocation->host, err);
 	return invocation->connection != NULL;
 }
 

@@ -14,6 +14,7 @@ struct invocation {
 	/* Filled in by command_parse(). */
 	char **operands; /* Ends with NULL. */
 	bool is_json;
+	const char *host; /* NULL for this one. */
 	const char *bench;
 	int priority;
 	unsigned follow_flags; /* Any that the command adds. */
@@ -31,6 +32,7 @@ struct command {
 extern const struct command command_run, command_time, command_submit, command_wait, command_jobs,
 	command_show, command_cancel, command_build, command_history, command_benches,
 	command_status, command_stop, command_decode, command_new;
+extern const struct command command_hold, command_release, command_backup, command_relay;
 
 struct syntax {
 	/* Its `args_doc` says how many operands there are: "JOB" is one, and "JOB..." one or more.
@@ -39,9 +41,13 @@ struct syntax {
 	bool queues_jobs; /* It takes --bench and --priority. */
 };
 
-/* Adds --json and --help, and after --help the process exits. `input` goes to the argp's parser. */
+/* Adds --json, --host and --help, and after --help the process exits. `input` goes to the argp's
+ * parser. */
 bool command_parse(struct invocation *invocation, const struct syntax *syntax, void *input,
 		   struct error *err);
+
+/* For a command whose one option is -o FILE. The input is a `char *`. */
+error_t command_parse_output(int key, char *argument, struct argp_state *state);
 
 /* The operands as an array of job numbers. */
 json_t *command_job_numbers(const struct invocation *invocation, struct error *err);

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/command/command.h"
 #include "client/view/json.h"
+#include "client/view/lab.h"
 #include "client/view/table.h"
+#include "lib/protocol/limits.h"
 
 #define TEXT_LIMIT 40
 
@@ -54,9 +56,24 @@ static void print_jobs(const json_t *jobs)
 		table_cell(table, "%s", record_text(job, "source"));
 		table_cell(table, "%s", text_time(record_text(job, "submitted")).text);
 		table_cell(table, "%lld", record_integer(job, "attempts"));
-		table_cell(table, "%s", priority == 0 ? "" : text_number(priority).text);
+		table_cell(table, "%s",
+			   priority == 0		  ? ""
+			   : priority == PRIORITY_NIGHTLY ? "nightly"
+							  : text_number(priority).text);
 	}
 	table_finish(table);
+}
+
+static void print_holds(const json_t *jobs)
+{
+	g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+	for (size_t i = 0; i < json_array_size(jobs); i++) {
+		char *hold = hold_text(json_object_get(json_array_get(jobs, i), "hold"));
+
+		if (hold && g_hash_table_add(told, hold))
+			text_paragraph("Jobs wait because %s", hold);
+	}
 }
 
 static bool run(struct invocation *invocation, struct error *err)
@@ -81,6 +98,7 @@ static bool run(struct invocation *invocation, struct error *err)
 		return true;
 	}
 	print_jobs(jobs);
+	print_holds(jobs);
 	if (!jobs)
 		puts("There are no jobs yet.");
 	else if (!limit_text && record_integer(json_array_get(jobs, 0), "id") > 1)

@@ -2,8 +2,29 @@
 #include "client/command/command.h"
 #include "client/manifest.h"
 #include "client/view/json.h"
+#include "client/view/lab.h"
+#include "client/view/text.h"
+#include "lib/protocol/limits.h"
+
+#define OPTION_NIGHTLY 0x100
+
+static error_t parse_option(int key, G_GNUC_UNUSED char *argument, struct argp_state *state)
+{
+	if (key != OPTION_NIGHTLY)
+		return ARGP_ERR_UNKNOWN;
+	*(bool *)state->input = true;
+	return 0;
+}
+
+static const struct argp_option options[] = {
+	{ "nightly", OPTION_NIGHTLY,
+	  .doc = "Queue behind people's jobs, as `busrig nightly` does" },
+	{ 0 },
+};
 
 static const struct syntax syntax = {
+	.argp.options = options,
+	.argp.parser = parse_option,
 	.argp.args_doc = "DIR...",
 	.argp.doc = "Build every experiment under the folders and queue it. Print the job numbers, "
 		    "one a line, once they are safely stored.\v"
@@ -13,16 +34,32 @@ static const struct syntax syntax = {
 	.queues_jobs = true,
 };
 
+static void tell_of_holds(const json_t *jobs)
+{
+	for (size_t i = 0; i < json_array_size(jobs); i++) {
+		const json_t *job = json_array_get(jobs, i);
+		g_autofree char *hold = hold_text(json_object_get(job, "hold"));
+
+		if (hold)
+			text_complain("job %lld waits because %s", record_integer(job, "id"), hold);
+	}
+}
+
 static bool run(struct invocation *invocation, struct error *err)
 {
-	if (!command_parse(invocation, &syntax, NULL, err))
+	bool is_nightly = false;
+
+	if (!command_parse(invocation, &syntax, &is_nightly, err))
 		return false;
+	if (is_nightly)
+		invocation->priority = PRIORITY_NIGHTLY;
 
 	g_autoptr(GPtrArray) experiments = manifest_read_all(invocation->operands, err);
 	g_autoptr(json_t) jobs = experiments ? command_queue(invocation, experiments, err) : NULL;
 
 	if (!jobs)
 		return false;
+	tell_of_holds(jobs);
 	if (invocation->is_json)
 		print_json_list("jobs", jobs);
 	for (size_t i = 0; !invocation->is_json && i < json_array_size(jobs); i++)

@@ -2,6 +2,7 @@
 #include "client/view/job.h"
 
 #include "client/view/comparison.h"
+#include "client/view/lab.h"
 #include "client/view/text.h"
 
 size_t results_failed(const json_t *results)
@@ -58,9 +59,13 @@ void print_job(const json_t *job, const char *description, const json_t *attempt
 		text_paragraph("%s", description);
 	print_faults(job, attempts);
 	if (json_array_size(results) == 0) {
+		g_autofree char *hold = hold_text(json_object_get(job, "hold"));
+
 		text_paragraph("No results: the job %s%s.",
 			       record_is(job, "state", "fault") ? "ended in a " : "is ",
 			       record_text(job, "state"));
+		if (hold)
+			text_paragraph("It waits because %s", hold);
 		return;
 	}
 

@@ -108,6 +108,14 @@ struct short_text text_signed(double value)
 	return number;
 }
 
+struct short_text text_count(size_t count, const char *noun)
+{
+	struct short_text words;
+
+	g_snprintf(words.text, sizeof(words.text), "%zu %s%s", count, noun, count == 1 ? "" : "s");
+	return words;
+}
+
 struct short_text text_time(const char *utc)
 {
 	g_autoptr(GDateTime) time = utc ? g_date_time_new_from_iso8601(utc, NULL) : NULL;

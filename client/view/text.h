@@ -28,6 +28,8 @@ void text_complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* "44", "44.7", or TEXT_UNKNOWN for NAN. The signed form also gives "+2". */
 struct short_text text_number(double value);
 struct short_text text_signed(double value);
+/* "1 job", "2 jobs". */
+struct short_text text_count(size_t count, const char *noun);
 /* A protocol time, as local "2027-01-02 09:30". NULL gives an empty text. */
 struct short_text text_time(const char *utc);
 /* An abbreviated commit of a job or a result, with a + if the checkout had changes. */

@@ -78,6 +78,13 @@ void queue_drop(struct queue *queue, int64_t job)
 	if (runner)
 		runner_interrupt(runner);
 	queue_announce(queue, &(struct job_event){ .kind = JOB_ENDED, .job = job });
+	queue_start(queue); /* A held bench may now have nothing to wait for. */
+}
+
+void queue_review_holds(struct queue *queue)
+{
+	queue_start(queue);
+	queue_announce(queue, &(struct job_event){ .kind = JOB_HOLDS_CHANGED });
 }
 
 struct job_event queue_progress(const struct queue *queue, int64_t job)

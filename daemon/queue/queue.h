@@ -9,7 +9,8 @@ struct job_event {
 	enum {
 		JOB_QUEUED, /* Again, after the fault in `error`. */
 		JOB_RUNNING,
-		JOB_ENDED,   /* The database says how. */
+		JOB_ENDED,	   /* The database says how. */
+		JOB_HOLDS_CHANGED, /* Any queued job may have gained or lost a hold. */
 		JOB_HELD_UP, /* All jobs are: `error` says why the database cannot be written. */
 	} kind;
 	int64_t job;
@@ -35,6 +36,8 @@ bool queue_is_idle(const struct queue *queue);
 /* Each follows the commit that queued a job for this bench, or cancelled this job. */
 void queue_wake(struct queue *queue, const struct bench_config *bench);
 void queue_drop(struct queue *queue, int64_t job);
+/* Follows the commit that made or ended a hold. */
+void queue_review_holds(struct queue *queue);
 
 /* Where an unfinished job has got to, and which job a bench has, or zero. */
 struct job_event queue_progress(const struct queue *queue, int64_t job);

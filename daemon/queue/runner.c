@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "daemon/queue/runner.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
 
 #include "daemon/log.h"
 #include "daemon/queue/worker.h"
@@ -14,7 +17,8 @@ enum activity {
 	CLAIMING,
 	MEASURING,
 	RECORDING,
-	AWAITING_STORE
+	AWAITING_STORE,
+	AWAITING_EXPIRY, /* Of a hold, with jobs queued. */
 };
 
 struct runner {
@@ -24,7 +28,7 @@ struct runner {
 	bool should_release, should_record, should_claim; /* In order of urgency. */
 	struct worker *worker;				  /* While measuring. */
 	bool is_interrupted;
-	struct event *retry_timer;
+	struct event *retry_timer, *expiry_alarm;
 	struct job_event progress;
 
 	/* The writer's thread has these while claiming or recording. */
@@ -101,6 +105,42 @@ static void await_store(struct runner *runner, const struct error *failure)
 	evtimer_add(runner->retry_timer, &(struct timeval){ .tv_sec = STORE_RETRY_SECONDS });
 }
 
+static void on_expiry(G_GNUC_UNUSED int descriptor, G_GNUC_UNUSED short what, void *runner)
+{
+	runner_wake(runner);
+}
+
+/* By the calendar, because the loop's own timers stand still while the host is suspended. */
+static void await_expiry(struct runner *runner)
+{
+	const struct itimerspec expiry = { .it_value.tv_sec = runner->attempt.held_until };
+	int alarm = timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC);
+	struct error failure;
+
+	if (alarm < 0) {
+		error_set(&failure, ERROR_SYSTEM, "cannot time a hold: %s", g_strerror(errno));
+		runner->should_claim = true;
+		await_store(runner, &failure);
+		return;
+	}
+	timerfd_settime(alarm, TFD_TIMER_ABSTIME, &expiry, NULL);
+	runner->activity = AWAITING_EXPIRY;
+	runner->expiry_alarm = event_new(runner->daemon->loop, alarm, EV_READ, on_expiry, runner);
+	event_add(runner->expiry_alarm, NULL);
+}
+
+static void stop_awaiting(struct runner *runner)
+{
+	if (runner->expiry_alarm) {
+		int alarm = event_get_fd(runner->expiry_alarm);
+
+		g_clear_pointer(&runner->expiry_alarm, event_free);
+		close(alarm);
+	}
+	evtimer_del(runner->retry_timer);
+	runner->activity = IDLE;
+}
+
 static bool claim(void *context, struct store *store, struct error *err)
 {
 	struct runner *runner = context;
@@ -115,6 +155,10 @@ static void on_claimed(void *context, const struct error *failure)
 	if (failure) {
 		runner->should_claim = true;
 		await_store(runner, failure);
+		return;
+	}
+	if (runner->attempt.held_until && !runner->should_claim && !runner->daemon->is_stopping) {
+		await_expiry(runner);
 		return;
 	}
 	if (!runner->attempt.id || runner->daemon->is_stopping) {
@@ -222,10 +266,8 @@ void runner_free(struct runner *runner)
 void runner_wake(struct runner *runner)
 {
 	runner->should_claim = true;
-	if (runner->activity == AWAITING_STORE) {
-		evtimer_del(runner->retry_timer);
-		runner->activity = IDLE;
-	}
+	if (runner->activity == AWAITING_STORE || runner->activity == AWAITING_EXPIRY)
+		stop_awaiting(runner);
 	advance(runner);
 }
 

@@ -9,6 +9,7 @@
 #include "daemon/relay/relay.h"
 #include "daemon/rig/config_device.h"
 #include "daemon/rig/pins.h"
+#include "lib/base/spelling.h"
 
 #define DEFAULT_SEED 1
 #define DEFAULT_TIMEOUT_S 60
@@ -251,6 +252,9 @@ static bool read_bench(GArray *ports, struct bench_config *bench, cfg_t *section
 	    !read_reset_gpio(bench, cfg_getsec(section, "loader"), err) ||
 	    !read_source(bench, section, err))
 		return false;
+	if (strchr(bench->name, '@'))
+		return conf_fail(section, NULL, err,
+				 "names with '@' are kept for imported benches; rename this one");
 	if (g_str_has_prefix(bench->name, "virtual-") && !bench->is_virtual)
 		return conf_fail(section, NULL, err,
 				 "names that start with 'virtual-' are kept for virtual benches; "
@@ -365,4 +369,21 @@ void rig_config_free(struct rig_config *config)
 	g_free(config->benches);
 	g_free(config->socket);
 	g_free(config);
+}
+
+const struct bench_config *rig_config_find_bench(const struct rig_config *config, const char *name,
+						 struct error *err)
+{
+	g_autofree const char **names = g_new0(const char *, config->bench_count + 1);
+
+	for (size_t i = 0; i < config->bench_count; i++) {
+		names[i] = config->benches[i].name;
+		if (g_str_equal(name, names[i]))
+			return &config->benches[i];
+	}
+
+	g_autofree char *advice = spelling_advice(name, names);
+
+	error_set(err, ERROR_INPUT, "there is no bench '%s'; %s", name, advice);
+	return NULL;
 }

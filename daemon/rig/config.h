@@ -45,3 +45,7 @@ struct rig_config {
  */
 struct rig_config *rig_config_load(const char *path, struct error *err);
 void rig_config_free(struct rig_config *config); /* Accepts NULL. */
+
+/* An unknown name is bad input. */
+const struct bench_config *rig_config_find_bench(const struct rig_config *config, const char *name,
+						 struct error *err);

@@ -8,17 +8,20 @@
 #include "daemon/queue/queue.h"
 #include "daemon/server/config_check.h"
 #include "daemon/server/members.h"
+#include "daemon/store/holds.h"
 #include "daemon/store/jobs.h"
+#include "daemon/store/nights.h"
 #include "daemon/store/query.h"
 #include "lib/protocol/reply.h"
 
 struct benches {
 	bool is_for_other_config;
-	int64_t *queued_counts;
+	json_t *queues; /* For each bench, the members that the database gives. */
 };
 
 struct status {
 	int64_t queued_count, running_count;
+	json_t *night, *holds;
 };
 
 static bool prepare_benches(struct request *request, struct store *store, struct error *err)
@@ -26,21 +29,26 @@ static bool prepare_benches(struct request *request, struct store *store, struct
 	const struct rig_config *config = request->daemon->settings.config;
 	struct benches *benches = request->state;
 
-	benches->queued_counts = g_new(int64_t, config->bench_count);
-	for (size_t i = 0; i < config->bench_count; i++)
-		benches->queued_counts[i] =
-			query_job_count(store, "queued", config->benches[i].name);
+	benches->queues = json_array();
+	for (size_t i = 0; i < config->bench_count; i++) {
+		const char *name = config->benches[i].name;
+
+		json_array_append_new(benches->queues,
+				      json_pack("{s:I, s:o?}", "queued",
+						(json_int_t)query_job_count(store, "queued", name),
+						"hold", query_hold(store, name)));
+	}
 	return config_check_read(request, &benches->is_for_other_config, err);
 }
 
-static json_t *describe_bench(const struct bench_config *bench, int64_t job, int64_t queued_count)
+static json_t *describe_bench(const struct bench_config *bench, int64_t job)
 {
-	return json_pack("{s:s, s:s, s:s, s:s, s:s?, s:b, s:b, s:s?, s:s?, s:o?, s:I}", "name",
+	return json_pack("{s:s, s:s, s:s, s:s, s:s?, s:b, s:b, s:s?, s:s?, s:o?}", "name",
 			 bench->name, "machine", bench->machine->name, "region",
 			 bench->region->name, "source", bench_source(bench), "unit", bench->unit,
 			 "virtual", bench->is_virtual, "os", bench->has_os, "loader",
 			 bench->loader.driver, "analyzer", bench->analyzer.driver, "job",
-			 job ? json_integer(job) : NULL, "queued", (json_int_t)queued_count);
+			 job ? json_integer(job) : NULL);
 }
 
 static void start_benches(struct request *request)
@@ -54,11 +62,11 @@ static void start_benches(struct request *request)
 	}
 	for (size_t i = 0; i < config->bench_count; i++) {
 		const struct bench_config *bench = &config->benches[i];
+		json_t *reply =
+			describe_bench(bench, queue_running_job(request->daemon->queue, bench));
 
-		request_reply(request, "bench",
-			      describe_bench(bench,
-					     queue_running_job(request->daemon->queue, bench),
-					     benches->queued_counts[i]));
+		json_object_update(reply, json_array_get(benches->queues, i));
+		request_reply(request, "bench", reply);
 	}
 	request_end(request);
 }
@@ -67,16 +75,25 @@ static void clear_benches(struct request *request)
 {
 	struct benches *benches = request->state;
 
-	g_free(benches->queued_counts);
+	json_decref(benches->queues);
 }
 
 static bool prepare_status(struct request *request, struct store *store,
 			   G_GNUC_UNUSED struct error *err)
 {
+	const struct rig_config *config = request->daemon->settings.config;
 	struct status *status = request->state;
 
 	status->queued_count = query_job_count(store, "queued", NULL);
 	status->running_count = query_job_count(store, "running", NULL);
+	status->night = query_last_night(store);
+	status->holds = json_array();
+	for (size_t i = 0; i < config->bench_count; i++) {
+		json_t *hold = query_hold(store, config->benches[i].name);
+
+		if (hold)
+			json_array_append_new(status->holds, hold);
+	}
 	return true;
 }
 
@@ -92,16 +109,25 @@ static void start_status(struct request *request)
 	const struct endpoint *endpoint = request->daemon->settings.endpoint;
 	const struct status *status = request->state;
 
-	request_reply(request, "status",
-		      json_pack("{s:i, s:s, s:b, s:o, s:o, s:o, s:s, s:I, s:I}", "pid", getpid(),
-				"version", PACKAGE_VERSION, "private", endpoint->is_private,
-				"state_dir", describe_path(endpoint->state_dir), "socket",
-				describe_path(endpoint->socket_path), "config",
-				describe_path(endpoint->config_path), "started",
-				request->daemon->started, "queued",
-				(json_int_t)status->queued_count, "running",
-				(json_int_t)status->running_count));
+	request_reply(
+		request, "status",
+		json_pack("{s:i, s:s, s:b, s:o, s:o, s:o, s:s, s:I, s:I, s:O?, s:O}", "pid",
+			  getpid(), "version", PACKAGE_VERSION, "private", endpoint->is_private,
+			  "state_dir", describe_path(endpoint->state_dir), "socket",
+			  describe_path(endpoint->socket_path), "config",
+			  describe_path(endpoint->config_path), "started", request->daemon->started,
+			  "queued", (json_int_t)status->queued_count, "running",
+			  (json_int_t)status->running_count, "night", status->night, "holds",
+			  status->holds));
 	request_end(request);
+}
+
+static void clear_status(struct request *request)
+{
+	struct status *status = request->state;
+
+	json_decref(status->night);
+	json_decref(status->holds);
 }
 
 static void start_stop(struct request *request)
@@ -133,6 +159,7 @@ const struct request_kind kind_status = {
 	.state_size = sizeof(struct status),
 	.prepare = prepare_status,
 	.start = start_status,
+	.clear = clear_status,
 };
 
 const struct request_kind kind_stop = {

@@ -49,6 +49,8 @@ struct request {
 
 extern const struct request_kind kind_submit, kind_wait, kind_cancel, kind_jobs, kind_show,
 	kind_history, kind_changes, kind_benches, kind_status, kind_stop;
+extern const struct request_kind kind_hold, kind_release, kind_begin_night, kind_end_night,
+	kind_backup;
 
 /* For the server. request_advance() tells whether the request may now be freed. */
 struct request *request_start(struct daemon *daemon, const struct client *client, GBytes *frame);

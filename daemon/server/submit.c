@@ -4,10 +4,9 @@
 #include "daemon/server/config_check.h"
 #include "daemon/server/members.h"
 #include "daemon/store/jobs.h"
-#include "lib/base/spelling.h"
+#include "lib/protocol/limits.h"
 
 #define MAX_JOBS 4096
-#define MAX_PRIORITY 1000
 
 struct submit {
 	struct submission submission;
@@ -45,24 +44,14 @@ static const struct bench_config *choose_bench(const struct rig_config *config,
 static const struct bench_config *find_bench(const struct rig_config *config, const char *name,
 					     const struct plan *plan, struct error *err)
 {
-	g_autofree const char **names = g_new0(const char *, config->bench_count + 1);
+	const struct bench_config *bench = rig_config_find_bench(config, name, err);
 
-	for (size_t i = 0; i < config->bench_count; i++) {
-		const struct bench_config *bench = &config->benches[i];
-
-		names[i] = bench->name;
-		if (!g_str_equal(name, bench->name))
-			continue;
-		if (bench->machine == plan->machine)
-			return measure_check(plan, bench, err) ? bench : NULL;
-		error_set(err, ERROR_INPUT, "bench %s is for the %s, not the %s; choose another",
-			  name, bench->machine->name, plan->machine->name);
+	if (!bench)
 		return NULL;
-	}
-
-	g_autofree char *advice = spelling_advice(name, names);
-
-	error_set(err, ERROR_INPUT, "there is no bench '%s'; %s", name, advice);
+	if (bench->machine == plan->machine)
+		return measure_check(plan, bench, err) ? bench : NULL;
+	error_set(err, ERROR_INPUT, "bench %s is for the %s, not the %s; choose another", name,
+		  bench->machine->name, plan->machine->name);
 	return NULL;
 }
 
@@ -102,7 +91,7 @@ static bool prepare(struct request *request, G_GNUC_UNUSED struct store *store, 
 	json_t *jobs;
 
 	if (!member_text(json, "key", REQUIRED, &submission->key, err) ||
-	    !member_integer(json, "priority", OPTIONAL, -MAX_PRIORITY, MAX_PRIORITY, &priority,
+	    !member_integer(json, "priority", OPTIONAL, PRIORITY_NIGHTLY, PRIORITY_MAX, &priority,
 			    err) ||
 	    !member_list(json, "jobs", MAX_JOBS, &jobs, err) ||
 	    !config_check_read(request, &submit->is_for_other_config, err))

@@ -13,21 +13,21 @@
 struct wait {
 	struct queue_watcher watcher;
 	GHashTable *unfinished; /* Of int64_t. */
-	GArray *to_read;	/* Jobs that may have ended. */
+	GArray *to_read;	/* Jobs that may have ended, or been held. */
 	GArray *reading;	/* A reader's thread has this and `found` while it is set. */
 	json_t *found;
 };
 
-static void send_progress(struct request *request, const struct job_event *event)
+static void send_progress(struct request *request, const struct job_event *event, json_t *hold)
 {
 	const struct error *fault = event->error;
 
 	request_reply(
 		request, "progress",
-		json_pack("{s:I, s:s, s:i, s:I, s:I, s:o?}", "job", (json_int_t)event->job, "state",
-			  event->kind == JOB_RUNNING ? "running" : "queued", "attempt",
+		json_pack("{s:I, s:s, s:i, s:I, s:I, s:O?, s:o?}", "job", (json_int_t)event->job,
+			  "state", event->kind == JOB_RUNNING ? "running" : "queued", "attempt",
 			  (int)event->attempt, "done", (json_int_t)event->done, "total",
-			  (json_int_t)event->total, "error",
+			  (json_int_t)event->total, "hold", hold, "error",
 			  fault ? json_pack("{s:s, s:s}", "class", error_class_name(fault->class),
 					    "message", fault->message)
 				: NULL));
@@ -60,7 +60,7 @@ static void report_jobs(struct request *request)
 		if (json_is_null(json_object_get(job, "finished"))) {
 			struct job_event progress = queue_progress(request->daemon->queue, id);
 
-			send_progress(request, &progress);
+			send_progress(request, &progress, json_object_get(job, "hold"));
 		} else if (g_hash_table_remove(wait->unfinished, &id)) {
 			request_reply(request, "job", json_incref(job));
 		}
@@ -83,6 +83,25 @@ static void proceed(struct request *request)
 	}
 }
 
+static void read_again(struct request *request, const int64_t *job)
+{
+	struct wait *wait = request->state;
+
+	g_array_append_vals(wait->to_read, job, 1);
+	proceed(request);
+}
+
+static void read_all_again(struct request *request)
+{
+	struct wait *wait = request->state;
+	GHashTableIter jobs;
+	void *job;
+
+	for (g_hash_table_iter_init(&jobs, wait->unfinished);
+	     g_hash_table_iter_next(&jobs, &job, NULL);)
+		read_again(request, job);
+}
+
 static void on_event(void *context, const struct job_event *event)
 {
 	struct request *request = context;
@@ -90,14 +109,18 @@ static void on_event(void *context, const struct job_event *event)
 
 	if (event->kind == JOB_HELD_UP)
 		request_fail(request, event->error);
+	if (event->kind == JOB_HOLDS_CHANGED)
+		read_all_again(request);
 	if (!g_hash_table_contains(wait->unfinished, &event->job))
 		return;
 	if (event->kind == JOB_ENDED) {
-		g_array_append_val(wait->to_read, event->job);
-		proceed(request);
+		read_again(request, &event->job);
 	} else if (event->error || channel_unsent_bytes(request->client->channel) < BACKLOG_BYTES) {
-		send_progress(request, event);
+		send_progress(request, event, NULL);
 	}
+	/* Its bench may have been taken while it ran. */
+	if (event->kind == JOB_QUEUED)
+		read_again(request, &event->job);
 }
 
 static bool prepare(struct request *request, G_GNUC_UNUSED struct store *store, struct error *err)

@@ -2,9 +2,11 @@
 #include "daemon/store/jobs.h"
 
 #include "daemon/store/content.h"
+#include "daemon/store/holds.h"
 #include "daemon/store/query.h"
 #include "daemon/store/results.h"
 #include "daemon/virtual/console.h"
+#include "lib/protocol/limits.h"
 #include "lib/protocol/reply.h"
 
 const char *bench_source(const struct bench_config *bench)
@@ -80,6 +82,14 @@ json_t *store_submit(struct store *store, const struct submission *submission, s
 	return sql_commit(store, err) ? json_incref(jobs) : NULL;
 }
 
+/* The time, unless the clock has been set back: a series must stay in the order that it ran in. */
+static int64_t next_attempt_id(struct store *store)
+{
+	int64_t last = sql_get_integer(store, "SELECT max(id) FROM attempts", NULL);
+
+	return MAX(g_get_real_time(), last + 1);
+}
+
 static void add_attempt(struct store *store, const struct bench_config *bench,
 			struct attempt *attempt)
 {
@@ -93,8 +103,8 @@ static void add_attempt(struct store *store, const struct bench_config *bench,
 	attempt->id = sql_get_integer(
 		store,
 		"INSERT INTO attempts (job_id, number, host, unit, region, loader, analyzer,"
-		" model_version, daemon_version)"
-		" VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, nullif(?8, 0), ?9) RETURNING id",
+		" model_version, daemon_version, id)"
+		" VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, nullif(?8, 0), ?9, ?10) RETURNING id",
 		SQL_VALUES(sql_integer(attempt->job), sql_integer(attempt->number),
 			   sql_text(g_get_host_name()), sql_text(bench->unit),
 			   sql_text(bench->region->name), sql_text(bench->loader.driver),
@@ -102,7 +112,28 @@ static void add_attempt(struct store *store, const struct bench_config *bench,
 			   sql_integer(bench->is_simulated && !bench->is_emulated
 					       ? CONSOLE_MODEL_VERSION
 					       : 0),
-			   sql_text(PACKAGE_VERSION)));
+			   sql_text(PACKAGE_VERSION), sql_integer(next_attempt_id(store))));
+}
+
+/* Gives the job to run in place of the most urgent, which may be that job itself. */
+static int64_t spare_nightly_job(struct store *store, const char *bench, int64_t most_urgent)
+{
+	sqlite3_stmt *first =
+		sql_run(store,
+			"SELECT id, times_passed FROM jobs WHERE finished IS NULL AND bench = ?1"
+			" AND state = 'queued' AND priority = ?2 ORDER BY id LIMIT 1",
+			SQL_VALUES(sql_text(bench), sql_integer(PRIORITY_NIGHTLY)));
+
+	if (!first)
+		return most_urgent;
+
+	int64_t nightly = sqlite3_column_int64(first, 0);
+
+	if (nightly == most_urgent || sqlite3_column_int64(first, 1) >= NIGHTLY_MAX_TIMES_PASSED)
+		return nightly;
+	sql_run(store, "UPDATE jobs SET times_passed = times_passed + 1 WHERE id = ?1",
+		SQL_VALUES(sql_integer(nightly)));
+	return most_urgent;
 }
 
 bool store_claim(struct store *store, const struct bench_config *bench, struct attempt *attempt,
@@ -110,14 +141,18 @@ bool store_claim(struct store *store, const struct bench_config *bench, struct a
 {
 	/* No sync: losing this to a power cut leaves the job queued, as a restart would anyway. */
 	sql_begin_unsynced(store);
-	*attempt = (struct attempt){
-		.job = sql_get_integer(store,
-				       "SELECT id FROM jobs WHERE finished IS NULL AND bench = ?1"
-				       " AND state = 'queued' ORDER BY priority DESC, id LIMIT 1",
-				       SQL_VALUES(sql_text(bench->name))),
-	};
-	if (attempt->job)
+
+	int64_t job = sql_get_integer(store,
+				      "SELECT id FROM jobs WHERE finished IS NULL AND bench = ?1"
+				      " AND state = 'queued' ORDER BY priority DESC, id LIMIT 1",
+				      SQL_VALUES(sql_text(bench->name)));
+
+	*attempt =
+		(struct attempt){ .held_until = job ? query_hold_expiry(store, bench->name) : 0 };
+	if (job && !attempt->held_until) {
+		attempt->job = spare_nightly_job(store, bench->name, job);
 		add_attempt(store, bench, attempt);
+	}
 	return sql_commit(store, err);
 }
 

@@ -9,6 +9,9 @@
 #include "daemon/store/store.h"
 #include "lib/job/plan.h"
 
+/* How many of people's jobs may go ahead of each nightly job. */
+#define NIGHTLY_MAX_TIMES_PASSED 8
+
 struct new_job {
 	struct plan *plan;
 	const struct bench_config *bench;
@@ -24,7 +27,8 @@ struct submission {
 
 struct attempt {
 	int64_t id, job;
-	unsigned number; /* From 1, not counting interrupted attempts. */
+	unsigned number;   /* From 1, not counting interrupted attempts. */
+	time_t held_until; /* If there is no attempt because of a hold: when that ends. */
 };
 
 /* What results from this bench say that they came from. */
@@ -33,7 +37,7 @@ const char *bench_source(const struct bench_config *bench);
 /* Gives the jobs as an array of objects; those of the first time, if the key is not new. */
 json_t *store_submit(struct store *store, const struct submission *submission, struct error *err);
 
-/* Starts an attempt at the bench's most urgent job. Its id is zero if none is queued. */
+/* Starts an attempt at the bench's most urgent job. Its id is zero if none may start. */
 bool store_claim(struct store *store, const struct bench_config *bench, struct attempt *attempt,
 		 struct error *err);
 

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "daemon/store/holds.h"
 #include "daemon/store/sql.h"
 
 #define ERROR_MEMBER                                    \
@@ -31,8 +32,10 @@ json_t *query_job(struct store *store, int64_t job)
 		" 'has_local_changes', json(iif(has_local_changes, 'true', 'false')),"
 		" 'aside', json(iif(aside, 'true', 'false')),"
 		" 'calls_per_frame', calls_per_frame, 'tools', json(tools), 'unit', unit,"
-		" 'region', region, 'model_version', model_version," ERROR_MEMBER ")"
-		" FROM job_list WHERE job = ?1",
+		" 'region', region, 'model_version', model_version," ERROR_MEMBER ","
+		" 'hold', json(iif(state = 'queued', " SQL_HOLD_OF(
+			"job_list.bench") ", NULL)))"
+					  " FROM job_list WHERE job = ?1",
 		SQL_VALUES(sql_integer(job)));
 }
 

@@ -11,6 +11,7 @@
 #include "daemon/store/store.h"
 
 #define SQL_NOW "strftime('%Y-%m-%dT%H:%M:%fZ')"
+#define SQL_IN_SECONDS(count) "strftime('%Y-%m-%dT%H:%M:%fZ', 'now', " count " || ' seconds')"
 
 struct store {
 	sqlite3 *database;

@@ -6,7 +6,7 @@ set -euo pipefail
 PATH=$BUSRIG_BUILD:$PATH
 scratch=$(mktemp -d)
 export BUSRIG_STATE=$scratch/state
-export BUSRIG_CONFIG= # Empty, so that an installed lab is left alone.
+export BUSRIG_CONFIG='' BUSRIG_HOST='' # Empty, so that an installed lab is left alone.
 trap 'busrig stop >/dev/null 2>&1; rm -rf "$scratch"' EXIT
 cd "$scratch"
 

@@ -177,7 +177,7 @@ static void test_a_bad_request_leaves_the_connection_usable(void **state)
 		{ "{'request': 'history', 'commits': ['']}", "must hold hashes" },
 		{ "{'request': 'changes', 'after_id': -1}", "'after_id' must be" },
 		{ "{'request': 'submit', 'jobs': [1]}", "'key' must be" },
-		{ "{'request': 'submit', 'key': 'k', 'priority': 1001}", "-1000 to 1000" },
+		{ "{'request': 'submit', 'key': 'k', 'priority': 1001}", "-1001 to 1000" },
 		{ "{'request': 'submit', 'key': 'k', 'jobs': [1]}", "an object is expected" },
 		{ "{'request': 'submit', 'key': 'k', 'jobs': [{'roms': 1}]}", "from 0 to 0" },
 		{ "{'request': 'submit', 'key': 'k', 'jobs': [{'roms': 0, 'plan': {}}]}",
@@ -270,10 +270,12 @@ static void test_a_stream_waits_for_its_reader(void **state)
 	assert_int_equal(count_replies(socket, "job", &err), 2);
 	expect_count(socket, "{'request': 'wait', 'jobs': [1, 2]}", "job", 2);
 	edit_database(
-		lab, "WITH n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n LIMIT %d)"
-		     " INSERT INTO series SELECT i, 'e', i, 'c', 'b', 'nes', 'simulated', 0 FROM n;"
-		     "INSERT INTO results (series_id, attempt_id, verdict, broken, passed,"
-		     " confirmed, reference) SELECT id, 1, 'ok', 0, 1, 1, 0 FROM series");
+		lab,
+		"WITH n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n LIMIT %d)"
+		" INSERT INTO series SELECT i, 'e', i, 'c', 'b', 'nes', 'simulated', 0 FROM n;"
+		"INSERT INTO results (series_id, attempt_id, verdict, broken, passed,"
+		" confirmed, reference)"
+		" SELECT s.id, a.id, 'ok', 0, 1, 1, 0 FROM series s, attempts a WHERE job_id = 1");
 	for (size_t i = 0; i < G_N_ELEMENTS(stalled); i++) {
 		stalled[i] = dial(lab);
 		send_request(stalled[i], sample_json("{'request': 'history', 'experiment': 'e'}"),

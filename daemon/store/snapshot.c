@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: MIT */
+#include "daemon/store/snapshot.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "daemon/store/query.h"
+#include "daemon/store/sql.h"
+
+#define STEP_PAGES 1024
+#define PART_BYTES (1 << 20)
+
+struct snapshot {
+	struct store
+		*source; /* In one transaction throughout, or each write would restart the copy. */
+	sqlite3 *copy;
+	sqlite3_backup *backup;
+	int file;
+};
+
+static bool open_copy(struct snapshot *snapshot, const char *state_dir, struct error *err)
+{
+	g_autofree char *path = g_build_filename(state_dir, "snapshot-XXXXXX", NULL);
+
+	snapshot->file = mkostemp(path, O_CLOEXEC);
+	if (snapshot->file < 0)
+		return error_set(err, ERROR_SYSTEM, "cannot make a copy in %s: %s", state_dir,
+				 g_strerror(errno));
+	if (sqlite3_open(path, &snapshot->copy) == SQLITE_OK &&
+	    sqlite3_exec(snapshot->copy, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF",
+			 NULL, NULL, NULL) == SQLITE_OK)
+		snapshot->backup = sqlite3_backup_init(snapshot->copy, "main",
+						       snapshot->source->database, "main");
+	unlink(path);
+	return snapshot->backup || error_set(err, ERROR_SYSTEM, "cannot make a copy in %s: %s",
+					     state_dir, sqlite3_errmsg(snapshot->copy));
+}
+
+struct snapshot *snapshot_new(const char *state_dir, struct error *err)
+{
+	struct snapshot *snapshot = g_new0(struct snapshot, 1);
+
+	snapshot->file = -1;
+	snapshot->source = store_open_reader(state_dir, err);
+	if (!snapshot->source || !open_copy(snapshot, state_dir, err)) {
+		snapshot_free(snapshot);
+		return NULL;
+	}
+	query_begin(snapshot->source);
+	sql_run(snapshot->source, "SELECT 1 FROM sqlite_schema", NULL);
+	return snapshot;
+}
+
+static void close_databases(struct snapshot *snapshot)
+{
+	g_clear_pointer(&snapshot->backup, sqlite3_backup_finish);
+	g_clear_pointer(&snapshot->copy, sqlite3_close);
+	g_clear_pointer(&snapshot->source, store_close);
+}
+
+void snapshot_free(struct snapshot *snapshot)
+{
+	if (!snapshot)
+		return;
+	close_databases(snapshot);
+	if (snapshot->file >= 0)
+		close(snapshot->file);
+	g_free(snapshot);
+}
+
+bool snapshot_step(struct snapshot *snapshot, bool *is_complete, struct error *err)
+{
+	int status = sqlite3_backup_step(snapshot->backup, STEP_PAGES);
+
+	*is_complete = status == SQLITE_DONE;
+	if (*is_complete)
+		close_databases(snapshot);
+	else if (status != SQLITE_OK)
+		return error_set(err, ERROR_SYSTEM,
+				 "cannot copy %s: %s; its disk needs room for a second copy",
+				 snapshot->source->path, sqlite3_errstr(status));
+	return true;
+}
+
+GBytes *snapshot_read(struct snapshot *snapshot, struct error *err)
+{
+	g_autofree void *part = g_malloc(PART_BYTES);
+	ssize_t size = TEMP_FAILURE_RETRY(read(snapshot->file, part, PART_BYTES));
+
+	if (size >= 0)
+		return g_bytes_new_take(g_steal_pointer(&part), (size_t)size);
+	error_set(err, ERROR_SYSTEM, "cannot read the database's copy: %s", g_strerror(errno));
+	return NULL;
+}

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* Bounds on requests, which both ends check. */
+
+#define PRIORITY_MAX 1000
+/* Marks a nightly job, which is behind every job that a person can queue. */
+#define PRIORITY_NIGHTLY (-PRIORITY_MAX - 1)
+
+#define HOLD_MAX_DAYS 30
+#define NIGHT_MAX_DAYS 366
+#define SECONDS_PER_DAY 86400
