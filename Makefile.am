@@ -19,7 +19,7 @@ check_PROGRAMS =
 check_LIBRARIES =
 EXTRA_PROGRAMS =
 TESTS =
-EXTRA_DIST = LICENSE quickstart docs experiments
+EXTRA_DIST = LICENSE quickstart docs examples experiments
 CLEANFILES = $(EXTRA_PROGRAMS)
 
 # What a test program links, unless it says otherwise.
@@ -46,6 +46,7 @@ include client/asm/local.mk
 include client/build/local.mk
 include client/nightly/local.mk
 include client/trace/local.mk
+include client/emulator/local.mk
 include experiments/local.mk
 include dist/local.mk
 include firmware/local.mk

@@ -67,6 +67,10 @@ struct experiment {
 	char **exits; /* Undefined names that are exits however they are used. */
 	char **stubs; /* Outside routines that may be called, and only return. */
 	bool needs_os;
+	bool is_of_roms; /* Each variant's file is a whole ROM, and each case a region marked in it.
+			  */
+	int64_t frames, skipped_frames;
+	bool is_for_emulators; /* The plan is to say what cycles each input should take. */
 	double calls_per_frame;
 	struct variant *variants;
 	size_t variant_count;
@@ -74,5 +78,10 @@ struct experiment {
 	struct test_case *cases; /* At least one; "default" if none was written. */
 	size_t case_count;
 };
+
+static inline int64_t tighter_budget(int64_t one, int64_t other)
+{
+	return one == NO_BUDGET || other == NO_BUDGET ? MAX(one, other) : MIN(one, other);
+}
 
 void experiment_free(struct experiment *experiment); /* Accepts NULL. */

@@ -42,6 +42,7 @@ libclient_a_SOURCES += \
 	client/view/json.c client/view/json.h \
 	client/view/listing.c client/view/listing.h client/view/notes.c client/view/reading.c \
 	client/view/progress.c client/view/progress.h \
+	client/view/regions.c client/view/regions.h \
 	client/view/result.c client/view/result.h \
 	client/view/sweeps.c \
 	client/view/table.c client/view/table.h \

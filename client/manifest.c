@@ -6,6 +6,7 @@
 #include "client/setting.h"
 #include "lib/base/conf.h"
 #include "lib/base/spelling.h"
+#include "lib/job/program.h"
 
 #define MAX_BUDGET (INT64_C(1) << 48)
 
@@ -18,7 +19,7 @@
 	TEXT("file"), LIST("define"), LIST("include"), TEXT("dialect"), TEXT("entry"),             \
 		TEXT("falls-to"), TEXT("place"), TEXT("origin"), LIST("offset"), LIST("broken"),   \
 		TEXT("data-place"), TEXT("binary"), TEXT("command"), LIST("symbols"), TEXT("end"), \
-		TEXT("max-bytes"), TEXT("max-ram"), TEXT("max-zero-page")
+		TEXT("rom"), TEXT("max-bytes"), TEXT("max-ram"), TEXT("max-zero-page")
 #define CASE_KEYS                                                                                \
 	LIST("sweep"), LIST("reads"), LIST("expect"), LIST("same"), TEXT("exit"), TEXT("setup"), \
 		TEXT("weight"), CFG_BOOL("varying", cfg_false, CFGF_NONE), TEXT("passes"),       \
@@ -129,7 +130,7 @@ static bool read_code(const struct scope *scope, struct variant *variant, struct
 	variant->is_binary = text(scope, "binary") && !has_own_file;
 	variant->command = g_strdup(text(scope, "command"));
 
-	const char *key = variant->is_binary ? "binary" : "file";
+	const char *key = text(scope, "rom") ? "rom" : variant->is_binary ? "binary" : "file";
 
 	if (variant->command && text(scope, key))
 		variant->file = resolve(scope, text(scope, key));
@@ -268,10 +269,60 @@ static struct scope enter(const struct scope *top, const char *kind, unsigned in
 	return scope;
 }
 
+/* A ROM is run as it is, so the keys that build code or give it inputs would be ignored. */
+static bool check_rom_keys(cfg_t *section, struct error *err)
+{
+	static const char *const useful[] = { "name",	     "description", "machines",
+					      "reference",   "variant",	    "case",
+					      "rom",	     "command",	    "frames",
+					      "skip-frames", "timeout",	    "max-cycles",
+					      "max-elapsed", NULL };
+
+	for (const cfg_opt_t *key = section->opts; key->name; key++)
+		if (!g_strv_contains(useful, key->name) && conf_has(section, key->name))
+			return conf_fail(
+				section, key->name, err,
+				"%s does not go with `rom`, which is run as it is; take it out",
+				key->name);
+	return true;
+}
+
+static bool read_rom_settings(const struct scope *top, struct experiment *experiment,
+			      struct error *err)
+{
+	experiment->is_of_roms = text(top, "rom") || is_given_in(top->root, "variant", "rom");
+	experiment->frames = DEFAULT_FRAMES;
+	if (!experiment->is_of_roms) {
+		const char *key = text(top, "frames") ? "frames" : "skip-frames";
+
+		return !text(top, key) || conf_fail(top->root, key, err,
+						    "%s needs variants that are each a `rom`", key);
+	}
+	for (unsigned i = 0; i < cfg_size(top->root, "variant"); i++) {
+		struct scope scope = enter(top, "variant", i);
+
+		if (!text(&scope, "rom"))
+			return conf_fail(scope.section, NULL, err,
+					 "this variant has no `rom`, and others have; ROMs and "
+					 "snippets need an experiment each");
+		if (!check_rom_keys(scope.section, err))
+			return false;
+	}
+	for (unsigned i = 0; i < cfg_size(top->root, "case"); i++)
+		if (!check_rom_keys(cfg_getnsec(top->root, "case", i), err))
+			return false;
+	if (!setting_integer(text(top, "frames"), 1, PROGRAM_MAX_FRAMES, &experiment->frames, err))
+		return blame(top, "frames", err);
+	if (!setting_integer(text(top, "skip-frames"), 0, PROGRAM_MAX_FRAMES,
+			     &experiment->skipped_frames, err))
+		return blame(top, "skip-frames", err);
+	return check_rom_keys(top->root, err);
+}
+
 static bool read_sections(const struct scope *top, struct experiment *experiment, struct error *err)
 {
-	g_autofree char *implied =
-		text(top, "file") ? setting_name_of_file(text(top, "file")) : NULL;
+	const char *file = text(top, text(top, "rom") ? "rom" : "file");
+	g_autofree char *implied = file ? setting_name_of_file(file) : NULL;
 	g_auto(GStrv) variant_names = section_names(top->root, "variant", implied);
 	g_auto(GStrv) case_names = section_names(top->root, "case", DEFAULT_CASE_NAME);
 
@@ -344,7 +395,8 @@ static bool read_experiment(const struct scope *top, struct experiment *experime
 	if (!setting_calls_per_frame(text(top, "calls-per-frame"), &experiment->calls_per_frame,
 				     err))
 		return blame(top, "calls-per-frame", err);
-	return read_machines(top, experiment, err) && read_sections(top, experiment, err);
+	return read_machines(top, experiment, err) && read_rom_settings(top, experiment, err) &&
+	       read_sections(top, experiment, err);
 }
 
 struct experiment *manifest_read(const char *path, struct error *err)
@@ -358,6 +410,8 @@ struct experiment *manifest_read(const char *path, struct error *err)
 		LIST("exits"),
 		LIST("stubs"),
 		LIST("needs"),
+		TEXT("frames"),
+		TEXT("skip-frames"),
 		TEXT("reference"),
 		TEXT("calls-per-frame"),
 		CFG_SEC("variant", variant_keys, CFGF_MULTI | CFGF_TITLE),

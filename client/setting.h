@@ -10,6 +10,7 @@
 
 #define DEFAULT_CASE_NAME "default"
 #define DEFAULT_TIMEOUT_S 1.0
+#define DEFAULT_FRAMES 60
 
 bool setting_integer(const char *text, int64_t min, int64_t max, int64_t *value, struct error *err);
 bool setting_passes(const char *text, unsigned *passes, struct error *err);

@@ -5,6 +5,7 @@
 
 #include "client/manifest.h"
 #include "client/setting.h"
+#include "lib/job/program.h"
 
 /* Ways to name a variant, shortest first. */
 static char *(*const namings[])(const char *) = { setting_name_of_file, g_filename_display_basename,
@@ -146,6 +147,18 @@ static bool fill_case(struct test_case *test_case, const struct snippet_options 
 	return !options->setup || check_source(options->setup, err) || error_prefix(err, "--setup");
 }
 
+static bool fill_rom_settings(struct experiment *experiment, const struct snippet_options *options,
+			      struct error *err)
+{
+	experiment->is_of_roms = options->is_rom;
+	experiment->frames = DEFAULT_FRAMES;
+	if (!setting_integer(options->frames, 1, PROGRAM_MAX_FRAMES, &experiment->frames, err))
+		return error_prefix(err, "--frames");
+	return setting_integer(options->skipped_frames, 0, PROGRAM_MAX_FRAMES,
+			       &experiment->skipped_frames, err) ||
+	       error_prefix(err, "--skip-frames");
+}
+
 static bool fill_experiment(struct experiment *experiment, char *const *files,
 			    const struct snippet_options *options, struct error *err)
 {
@@ -166,7 +179,8 @@ static bool fill_experiment(struct experiment *experiment, char *const *files,
 	}
 	if (!setting_need(options->needs, experiment, err))
 		return error_prefix(err, "--needs");
-	return fill_case(experiment->cases, options, err);
+	return fill_rom_settings(experiment, options, err) &&
+	       fill_case(experiment->cases, options, err);
 }
 
 struct experiment *snippets_experiment(char *const *files, const struct snippet_options *options,

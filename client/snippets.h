@@ -10,7 +10,8 @@ struct snippet_options {
 	const char *machine, *needs, *name, *calls_per_frame;
 	const char *entry, *end, *falls_to, *dialect, *place, *data_place, *origin;
 	const char *setup, *exit, *passes, *timeout;
-	bool is_varying, is_binary;
+	const char *frames, *skipped_frames;
+	bool is_varying, is_binary, is_rom;
 	char **defines, **include_dirs, **symbol_files, **stubs, **offset;
 	char **set, **sweep, **expect, **same, **reads;
 };

@@ -43,3 +43,9 @@ EXTRA_DIST += firmware/amiga/boot_block.s firmware/amiga/loader.s firmware/amiga
 CLEANFILES += $(BOOT_DISK_PARTS) $(BOOT_DISK_PARTS:=.o) $(OS_HARNESSES) $(OS_HARNESSES:=.o)
 lib/rom/boot_disk.$(OBJEXT): $(BOOT_DISK_PARTS)
 client/build/os/target.$(OBJEXT): $(OS_HARNESSES)
+
+# For users' own programs.
+marksdir = $(pkgdatadir)/marks
+dist_marks_DATA = firmware/marks/acme.a firmware/marks/as.asm firmware/marks/asm68k.asm \
+	firmware/marks/beebasm.asm firmware/marks/busrig.h firmware/marks/ca65.inc \
+	firmware/marks/gnu.inc firmware/marks/vasm.i

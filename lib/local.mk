@@ -3,6 +3,7 @@ libshared_a_SOURCES += \
 	lib/base/error.c lib/base/error.h \
 	lib/base/hash.c lib/base/hash.h \
 	lib/job/plan.c lib/job/plan.h \
+	lib/job/program.c lib/job/program.h \
 	lib/job/record.h \
 	lib/job/result.c lib/job/result.h \
 	lib/job/scripted_reads.c lib/job/scripted_reads.h \

@@ -9,7 +9,7 @@ test: all
 soak: all
 	BUSRIG_SOAK=$${BUSRIG_SOAK:-50} BUSRIG_SEED=$${BUSRIG_SEED:-$$(date +%s)} $(MAKE) test
 
-find_sources = $(shell cd $(srcdir) && find client daemon dist lib tests -name '$(1)' | sort)
+find_sources = $(shell cd $(srcdir) && find client daemon emulators dist lib tests -name '$(1)' | sort)
 TIDY_TARGETS = $(addprefix tidy/,$(call find_sources,*.c))
 
 lint: $(TIDY_TARGETS)
@@ -28,7 +28,7 @@ TESTS += tests/unit/end_to_end_test tests/unit/reader_test
 
 TESTS += tests/scenario/dispatch.sh tests/scenario/mame.sh tests/scenario/measure_6502.sh \
 	tests/scenario/install.sh tests/scenario/listing.sh tests/scenario/measure_amiga.sh tests/scenario/measure_megadrive.sh tests/scenario/surroundings.sh
-EXTRA_DIST += tests/bench tests/mame tests/scenario
+EXTRA_DIST += tests/bench tests/scenario
 
 # Every script in tests/bench prints figures beside their targets. BENCH=NAME runs just one.
 EXTRA_PROGRAMS += tests/bench/decoding

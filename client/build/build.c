@@ -6,6 +6,7 @@
 #include "client/build/checkout.h"
 #include "client/build/os/executable.h"
 #include "client/build/os/target.h"
+#include "client/build/program.h"
 #include "client/build/series.h"
 #include "lib/base/hash.h"
 
@@ -197,8 +198,8 @@ static bool build_all(struct build *build, struct error *err)
 	return true;
 }
 
-struct plan *build_plan(const struct experiment *experiment, const struct machine *machine,
-			struct error *err)
+static struct plan *build_cases(const struct experiment *experiment, const struct machine *machine,
+				struct error *err)
 {
 	g_autoptr(GPtrArray) roms = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
 	g_autoptr(GPtrArray) exits = g_ptr_array_new_with_free_func(g_free);
@@ -229,4 +230,11 @@ struct plan *build_plan(const struct experiment *experiment, const struct machin
 	}
 	packer_free(build.packer);
 	return plan;
+}
+
+struct plan *build_plan(const struct experiment *experiment, const struct machine *machine,
+			struct error *err)
+{
+	return (experiment->is_of_roms ? program_build_plan : build_cases)(experiment, machine,
+									   err);
 }

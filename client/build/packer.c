@@ -235,6 +235,14 @@ static bool pack(struct packer *packer, const struct packer_request *request, si
 	findings_add(request->findings, packer->rehearsal);
 	g_byte_array_append(request->write_digests, result->write_digests->data,
 			    result->write_digests->len);
+	for (uint32_t i = 0; request->expected_cycles && i < recipe->input_count; i++) {
+		int64_t clocks = i < result->input_clocks->len
+					 ? g_array_index(result->input_clocks, int64_t, i)
+					 : -1;
+
+		json_array_append_new(request->expected_cycles,
+				      clocks < 0 ? json_null() : json_integer(clocks));
+	}
 	packer->inputs += recipe->input_count;
 	packer->output_bytes += recipe->input_count * recipe->output_size;
 	return true;

@@ -17,6 +17,7 @@ struct packer_request {
 	size_t series_index;
 	uint32_t placement, placement_count; /* Which of a sweep's sets of offsets this is. */
 	json_t *findings;		     /* Added to. */
+	json_t *expected_cycles;	     /* Added to, unless it is NULL. */
 	GByteArray *write_digests;	     /* Added to. */
 };
 

@@ -22,6 +22,7 @@ struct rehearsal *rehearsal_new(const struct target *target)
 void rehearsal_free(struct rehearsal *rehearsal)
 {
 	g_clear_pointer(&rehearsal->result.write_digests, g_byte_array_unref);
+	g_clear_pointer(&rehearsal->result.input_clocks, g_array_unref);
 	ram_free(rehearsal->ram);
 	scripted_reads_free(rehearsal->reads);
 	g_free(rehearsal->core);
@@ -346,7 +347,9 @@ static bool try_input(struct rehearsal *rehearsal, uint32_t input)
 	}
 
 	bool is_hung = rehearsal->ending == RUN_HUNG;
+	int64_t own_clocks = rehearsal->ending == RUN_EXITED ? (int64_t)rehearsal->clocks : -1;
 
+	g_array_append_val(result->input_clocks, own_clocks);
 	memcpy(result->write_digests->data + input * sizeof(uint32_t), &rehearsal->write_digest,
 	       sizeof(uint32_t));
 	if (result->sights[SIGHT_DEVICE_READ].is_seen && !result->is_steered) {
@@ -367,7 +370,9 @@ static void start(struct rehearsal *rehearsal)
 	size_t digests_size = recipe->input_count * sizeof(uint32_t);
 
 	g_clear_pointer(&result->write_digests, g_byte_array_unref);
+	g_clear_pointer(&result->input_clocks, g_array_unref);
 	memset(result, 0, sizeof(*result));
+	result->input_clocks = g_array_new(false, false, sizeof(int64_t));
 	result->write_digests = g_byte_array_new_take(g_malloc0(digests_size), digests_size);
 
 	scripted_reads_free(rehearsal->reads);

@@ -41,6 +41,7 @@ struct rehearsal_result {
 	uint64_t clocks;			  /* Of one pass of each input that ends. */
 	uint64_t slowest_clocks;		  /* Without the setup. */
 	uint32_t slowest_input;
+	GArray *input_clocks;	   /* An int64_t for each input, negative if it reaches no exit. */
 	GByteArray *write_digests; /* Four bytes for each input. */
 };
 

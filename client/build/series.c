@@ -55,11 +55,6 @@ static char **offsets_at(const struct offset_sweep *sweep, uint32_t placement)
 	return offsets;
 }
 
-static int64_t tighter_budget(int64_t one, int64_t other)
-{
-	return one == NO_BUDGET || other == NO_BUDGET ? MAX(one, other) : MIN(one, other);
-}
-
 static void append_list(GString *text, char *const *items)
 {
 	for (; items && *items; items++)
@@ -144,6 +139,7 @@ json_t *series_build(struct packer *packer, struct sources *sources, size_t case
 	const struct test_case *test_case = &experiment->cases[case_index];
 	json_auto_t *axes = json_array();
 	json_auto_t *findings = json_object();
+	json_auto_t *expected_cycles = experiment->is_for_emulators ? json_array() : NULL;
 	g_autoptr(GByteArray) write_digests = g_byte_array_new();
 	struct offset_sweep sweep = { .count = 1, .json = axes };
 	struct recipe *recipe = NULL;
@@ -163,6 +159,7 @@ json_t *series_build(struct packer *packer, struct sources *sources, size_t case
 			case_index,
 		.placement_count = sweep.count,
 		.findings = findings,
+		.expected_cycles = expected_cycles,
 		.write_digests = write_digests,
 	};
 
@@ -179,6 +176,8 @@ json_t *series_build(struct packer *packer, struct sources *sources, size_t case
 	json_array_extend(axes, recipe->axes_json);
 	if (check_axes(axes, err))
 		json = describe(&request, case_index, axes, recipe);
+	if (json && expected_cycles)
+		json_object_set(json, "expected_cycles", expected_cycles);
 	recipe_free(recipe);
 	return json;
 }

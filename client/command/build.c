@@ -6,6 +6,7 @@
 
 #include "client/batch.h"
 #include "client/command/command.h"
+#include "client/emulator/marks_file.h"
 #include "client/manifest.h"
 #include "client/view/json.h"
 #include "client/view/text.h"
@@ -36,8 +37,10 @@ static const struct argp_option options[] = {
 
 static const struct syntax syntax = {
 	.argp = { options, parse_option, "DIR...",
-		  .doc = "Build every experiment under the folders, with no daemon. Write its ROMs "
-			 "and its plan as OUT/NAME-MACHINE.*, and list the files.\v"
+		  .doc = "Build every experiment under the folders, with no daemon. Write its "
+			 "ROMs, "
+			 "what each should report, and its plan as OUT/NAME-MACHINE.*, and list "
+			 "the files.\v"
 			 "Example:\n"
 			 "  busrig build experiments/dispatch -o roms" },
 };
@@ -77,30 +80,47 @@ static bool write_file(const char *folder, const char *name, const char *bytes, 
 	return true;
 }
 
-/* Gives the paths of the ROMs, and then that of the plan. */
+/* Writes a ROM and its marks file, and gives the ROM's name. */
+static json_t *write_rom(const struct plan *plan, unsigned index, const char *folder,
+			 const char *stem, json_t *build, struct error *err)
+{
+	g_autofree char *own_stem =
+		plan->roms->len == 1 ? g_strdup(stem) : g_strdup_printf("%s-%u", stem, index + 1);
+	g_autofree char *name = g_strconcat(own_stem, ".", build_rom_extension(plan), NULL);
+	g_autofree char *marks_name = g_strconcat(own_stem, ".marks", NULL);
+	g_autofree char *marks = marks_file_suits(plan) ? marks_file_text(plan, index, name) : NULL;
+	size_t size;
+	const char *bytes = g_bytes_get_data(plan->roms->pdata[index], &size);
+
+	if (!write_file(folder, name, bytes, size, json_object_get(build, "roms"), err) ||
+	    (marks && !write_file(folder, marks_name, marks, strlen(marks),
+				  json_object_get(build, "marks"), err)))
+		return NULL;
+	return json_string(name);
+}
+
+/* Gives the paths of what it wrote. */
 static json_t *write_plan(const struct plan *plan, const char *folder, const char *stem,
 			  struct error *err)
 {
-	const char *extension = build_rom_extension(plan);
+	g_autoptr(json_t) build = json_pack("{ss ss s[] s[]}", "experiment", plan->experiment,
+					    "machine", plan->machine->name, "roms", "marks");
+	g_autoptr(json_t) files = json_array();
 	g_autoptr(json_t) paths = json_array();
 
-	for (unsigned i = 0; i < plan->roms->len; i++) {
-		g_autofree char *name =
-			plan->roms->len == 1 ? g_strdup_printf("%s.%s", stem, extension)
-					     : g_strdup_printf("%s-%u.%s", stem, i + 1, extension);
-		size_t size;
-		const char *bytes = g_bytes_get_data(plan->roms->pdata[i], &size);
-
-		if (!write_file(folder, name, bytes, size, paths, err))
+	for (unsigned i = 0; i < plan->roms->len; i++)
+		if (json_array_append_new(files, write_rom(plan, i, folder, stem, build, err)) != 0)
 			return NULL;
-	}
+	json_object_set(plan->json, "files", files);
 
 	g_autofree char *name = g_strconcat(stem, ".json", NULL);
 	g_autofree char *json = json_dumps(plan->json, JSON_INDENT(1));
 	g_autofree char *text = g_strconcat(json, "\n", NULL);
 
-	return write_file(folder, name, text, strlen(text), paths, err) ? g_steal_pointer(&paths)
-									: NULL;
+	if (!write_file(folder, name, text, strlen(text), paths, err))
+		return NULL;
+	json_object_set(build, "plan", json_array_get(paths, 0));
+	return g_steal_pointer(&build);
 }
 
 static void print_paths(const json_t *paths)
@@ -110,6 +130,15 @@ static void print_paths(const json_t *paths)
 
 		puts(path);
 	}
+}
+
+static void print_build(json_t *build)
+{
+	g_autoptr(json_t) paths = json_copy(json_object_get(build, "roms"));
+
+	json_array_extend(paths, json_object_get(build, "marks"));
+	json_array_append(paths, json_object_get(build, "plan"));
+	print_paths(paths);
 }
 
 /* Adds the paths of the Amiga's boot disk, and of the loader alone, if a plan needs them. */
@@ -144,17 +173,13 @@ static bool write_plans(const GPtrArray *plans, const char *folder, bool is_json
 				 g_strerror(errno));
 	for (size_t i = 0; i < plans->len; i++) {
 		const struct plan *plan = plans->pdata[i];
-		json_t *paths = write_plan(plan, folder, claim_stem(stems, plan), err);
+		json_t *build = write_plan(plan, folder, claim_stem(stems, plan), err);
 
-		if (!paths)
+		if (!build)
 			return false;
 		if (!is_json)
-			print_paths(paths);
-		json_array_append_new(
-			builds, json_pack("{ss ss sO so}", "experiment", plan->experiment,
-					  "machine", plan->machine->name, "plan",
-					  json_array_get(paths, plan->roms->len), "roms", paths));
-		json_array_remove(paths, plan->roms->len);
+			print_build(build);
+		json_array_append_new(builds, build);
 	}
 	if (!write_boot_files(plans, folder, boot_files, err))
 		return false;
@@ -180,6 +205,10 @@ static bool run(struct invocation *invocation, struct error *err)
 		return false;
 
 	g_autoptr(GPtrArray) experiments = manifest_read_all(invocation->operands, err);
+
+	for (size_t i = 0; experiments && i < experiments->len; i++)
+		((struct experiment *)experiments->pdata[i])->is_for_emulators = true;
+
 	g_autoptr(GPtrArray) plans = experiments ? batch_build(experiments, only, err) : NULL;
 
 	if (!plans)

@@ -27,6 +27,9 @@ enum {
 	OPTION_VARYING,
 	OPTION_PASSES,
 	OPTION_TIMEOUT,
+	OPTION_ROM,
+	OPTION_FRAMES,
+	OPTION_SKIP_FRAMES,
 };
 
 static const struct argp_option options[] = {
@@ -73,7 +76,19 @@ static const struct argp_option options[] = {
 	{ "passes", OPTION_PASSES, "N", .doc = "How often to run each input" },
 	{ "timeout", OPTION_TIMEOUT, "SECONDS",
 	  .doc = "Console time that makes a hang (default 1)" },
+
+	{ .doc = "Whole programs, with marked regions:", .group = 5 },
+	{ "rom", OPTION_ROM, .doc = "The files are ROMs" },
+	{ "frames", OPTION_FRAMES, "N", .doc = "How many frames to count (default 60)" },
+	{ "skip-frames", OPTION_SKIP_FRAMES, "N", .doc = "How many to let pass first" },
 	{ 0 },
+};
+
+/* What has been given so far. */
+struct choices {
+	struct snippet_options given;
+	const char *rom_option,
+		*snippet_option; /* The name of one that suits only the one or the other. */
 };
 
 static const char **single_option(struct snippet_options *given, int key)
@@ -97,6 +112,8 @@ static const char **single_option(struct snippet_options *given, int key)
 		{ OPTION_EXIT, &given->exit },
 		{ OPTION_PASSES, &given->passes },
 		{ OPTION_TIMEOUT, &given->timeout },
+		{ OPTION_FRAMES, &given->frames },
+		{ OPTION_SKIP_FRAMES, &given->skipped_frames },
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(singles); i++) {
@@ -141,12 +158,29 @@ static void append(char ***items, char *item)
 	(*items)[count + 1] = NULL;
 }
 
+static void check_fit(struct choices *choices, int key, struct argp_state *state)
+{
+	const char **name = key >= OPTION_ROM ? &choices->rom_option : &choices->snippet_option;
+
+	for (size_t i = 0; options[i].doc; i++)
+		if (options[i].name && options[i].key == key && key != 'm' && key != OPTION_NAME &&
+		    key != OPTION_TIMEOUT)
+			*name = options[i].name;
+	if (key == ARGP_KEY_SUCCESS && choices->given.is_rom && choices->snippet_option)
+		argp_error(state, "--%s does not go with --rom, which is run as it is",
+			   choices->snippet_option);
+	if (key == ARGP_KEY_SUCCESS && !choices->given.is_rom && choices->rom_option)
+		argp_error(state, "--%s needs --rom", choices->rom_option);
+}
+
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
-	struct snippet_options *given = state->input;
+	struct choices *choices = state->input;
+	struct snippet_options *given = &choices->given;
 	const char **single = single_option(given, key);
 	char ***list = list_option(given, key);
 
+	check_fit(choices, key, state);
 	if (single && *single && strcmp(*single, argument) != 0)
 		argp_error(state,
 			   "an option that takes one value is given twice, with different ones");
@@ -158,6 +192,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
 		given->is_varying = true;
 	else if (key == OPTION_BINARY)
 		given->is_binary = true;
+	else if (key == OPTION_ROM)
+		given->is_rom = true;
 	else
 		return ARGP_ERR_UNKNOWN;
 	return 0;
@@ -175,20 +211,22 @@ static const struct syntax syntax = {
 			 "Examples:\n"
 			 "  busrig time -m megadrive old.asm new.asm --set 'd0=$1234' --same d0\n"
 			 "  busrig time -m bbc a.s b.s --sweep a=0..255 --same a,flags\n"
-			 "  busrig time -m nes update.s --setup init.s --calls-per-frame 8" },
+			 "  busrig time -m nes update.s --setup init.s --calls-per-frame 8\n"
+			 "  busrig time -m nes --rom old.nes new.nes --frames 600" },
 	.queues_jobs = true,
 };
 
 static struct experiment *read_experiment(struct invocation *invocation, struct error *err)
 {
-	struct snippet_options given = { 0 };
+	struct choices choices = { 0 };
+	struct snippet_options *given = &choices.given;
 	struct experiment *experiment = NULL;
 
-	if (command_parse(invocation, &syntax, &given, err))
-		experiment = snippets_experiment(invocation->operands, &given, err);
+	if (command_parse(invocation, &syntax, &choices, err))
+		experiment = snippets_experiment(invocation->operands, given, err);
 	for (size_t i = 0; options[i].doc; i++) {
-		if (list_option(&given, options[i].key))
-			g_free(*list_option(&given, options[i].key));
+		if (list_option(given, options[i].key))
+			g_free(*list_option(given, options[i].key));
 	}
 	return experiment;
 }

@@ -3,7 +3,9 @@
 
 #include "client/view/comparison.h"
 #include "client/view/lab.h"
+#include "client/view/regions.h"
 #include "client/view/text.h"
+#include "lib/job/program.h"
 
 size_t results_failed(const json_t *results)
 {
@@ -22,10 +24,14 @@ static void print_heading(const json_t *job)
 	g_autofree char *region = g_ascii_strup(record_text(job, "region"), -1);
 	g_autoptr(GString) heading = g_string_new(NULL);
 
-	g_string_printf(
-		heading, "== %s: %s%s%s, %s (job %lld on %s", record_text(job, "experiment"),
-		region, *region ? " " : "", machine ? machine->title : record_text(job, "machine"),
-		record_text(job, "source"), record_integer(job, "id"), record_text(job, "bench"));
+	g_string_printf(heading, "== %s: %s%s%s, %s (", record_text(job, "experiment"), region,
+			*region ? " " : "", machine ? machine->title : record_text(job, "machine"),
+			record_text(job, "source"));
+	if (record_integer(job, "id"))
+		g_string_append_printf(heading, "job %lld on %s", record_integer(job, "id"),
+				       record_text(job, "bench"));
+	else
+		g_string_append(heading, "from a log");
 	if (*record_text(job, "unit"))
 		g_string_append_printf(heading, ", %s", record_text(job, "unit"));
 	if (*record_text(job, "commit"))
@@ -71,7 +77,10 @@ void print_job(const json_t *job, const char *description, const json_t *attempt
 
 	struct comparison *comparison = comparison_new(job, results);
 
-	print_comparison(comparison);
+	if (record_is(job, "kind", PLAN_KIND_REGIONS))
+		print_regions(comparison);
+	else
+		print_comparison(comparison);
 	comparison_free(comparison);
 	if (results_failed(results))
 		printf("\nFAILED: %zu of %zu result%s.\n", results_failed(results),

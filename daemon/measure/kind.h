@@ -13,4 +13,4 @@ struct job_kind {
 	bool needs_os; /* It runs on the benches that have an OS, and other kinds on the rest. */
 };
 
-extern const struct job_kind kind_cases, kind_os;
+extern const struct job_kind kind_cases, kind_os, kind_regions;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "daemon/measure/run.h"
 
+#include "daemon/virtual/trial.h"
+
 #define BOOT_S 0.4
 #define MENU_AND_TMSS_S 12
 
@@ -54,10 +56,9 @@ static bool decode(void *context, const uint8_t *samples, size_t size)
 				       decoding->position - MIN(decoding->position, lag));
 }
 
-bool run_for_marks(struct measurement *measurement, const uint8_t *rom, size_t size,
-		   const struct mark_sink *sink, struct error *err)
+static struct decoding start_decoding(const struct bench_config *bench, const uint8_t *pins,
+				      const struct mark_sink *sink)
 {
-	const struct bench_config *bench = measurement->request->bench;
 	struct decoder_config config = {
 		.machine = bench->machine,
 		.region = bench->region,
@@ -67,10 +68,30 @@ bool run_for_marks(struct measurement *measurement, const uint8_t *rom, size_t s
 		.log = sink->log,
 	};
 
-	memcpy(config.pins, bench->pins, sizeof(config.pins));
+	memcpy(config.pins, pins, sizeof(config.pins));
+	return (struct decoding){ &bench->machine->wiring, sink, decoder_new(&config), 0 };
+}
 
-	struct decoding decoding = { &bench->machine->wiring, sink, decoder_new(&config), 0 };
+bool run_for_marks(struct measurement *measurement, const uint8_t *rom, size_t size,
+		   const struct mark_sink *sink, struct error *err)
+{
+	const struct bench_config *bench = measurement->request->bench;
+	struct decoding decoding = start_decoding(bench, bench->pins, sink);
 	bool is_run = run_for_samples(measurement, rom, size, decode, &decoding, err);
+
+	decoder_free(decoding.decoder);
+	return is_run;
+}
+
+bool run_trial_for_marks(const struct measurement *measurement, const uint8_t *rom, size_t size,
+			 const struct mark_sink *sink, struct needs *needs, struct error *err)
+{
+	static const uint8_t pins[WIRING_MAX_CHANNELS] = { 0, 1, 2,  3,	 4,  5,	 6,  7,
+							   8, 9, 10, 11, 12, 13, 14, 15 };
+	const struct bench_config *bench = measurement->request->bench;
+	struct decoding decoding = start_decoding(bench, pins, sink);
+	bool is_run =
+		trial_run(bench->machine, bench->region, rom, size, decode, &decoding, needs, err);
 
 	decoder_free(decoding.decoder);
 	return is_run;

@@ -5,6 +5,7 @@
 
 #include "daemon/measure/measure.h"
 #include "daemon/rig/bench.h"
+#include "daemon/virtual/needs.h"
 #include "lib/bus/decoder.h"
 
 /* The bench of an attempt, and how far the attempt has come. */
@@ -34,6 +35,10 @@ struct mark_sink {
 /* The same, with the samples decoded. */
 bool run_for_marks(struct measurement *measurement, const uint8_t *rom, size_t size,
 		   const struct mark_sink *sink, struct error *err);
+
+/* The same again, but on a virtual console of its own, to learn what the program needs. */
+bool run_trial_for_marks(const struct measurement *measurement, const uint8_t *rom, size_t size,
+			 const struct mark_sink *sink, struct needs *needs, struct error *err);
 
 /* The console time that may pass before a ROM's first mark. */
 double measurement_boot_timeout_s(const struct measurement *measurement);

@@ -26,6 +26,7 @@
 #define PLAN_MAX_TIMEOUT_S 60
 #define PLAN_MAX_CONSOLE_S 3600
 #define PLAN_IDENTITY_BYTES 8
+#define PLAN_UNKNOWN_SIZE (-1)
 
 /* The names of the exits that have no label. */
 #define EXIT_RETURN "return"
@@ -34,7 +35,7 @@
 struct plan_variant {
 	const char *name;
 	const char *code_hash;
-	json_int_t bytes, ram;
+	json_int_t bytes, ram;	 /* The second may be PLAN_UNKNOWN_SIZE. */
 	json_t *zero_page;	 /* An integer or null. */
 	json_t *details;	 /* For its results: the dialect, stubs and notes. May be NULL. */
 	const char *over_budget; /* Which size is. */

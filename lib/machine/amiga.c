@@ -30,5 +30,7 @@ const struct machine machine_amiga = {
 	.wiring = { 24000000, 8, { "e", "as", "rw", "a23", "a22", "a21", "a1", "a2" } },
 	.areas = areas,
 	.begin_mark = 0x800000,
+	.end_mark = 0x800002,
+	.data_mark = 0x800000,
 	.launch_accesses = 6, /* The mark's own last fetch, and RTR. */
 };

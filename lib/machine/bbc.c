@@ -23,5 +23,7 @@ const struct machine machine_bbc = {
 		      "irq", "a3", "rst", "2mhze" } },
 	.areas = areas,
 	.begin_mark = 0xfee8,
+	.end_mark = 0xfee8,
+	.data_mark = 0xfee9,
 	.launch_accesses = 5, /* JMP (indirect) */
 };

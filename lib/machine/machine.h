@@ -75,8 +75,9 @@ struct machine {
 	const struct area *areas; /* The first match wins, and the last covers every address. */
 	/* Bus cycles that the harness spends between a begin mark and the code that it times. */
 	unsigned launch_accesses;
-	uint32_t begin_mark;
-	bool begin_mark_is_read;
+	/* A 68000 reads its data marks, at four words from this one. A 6502 writes bytes to it. */
+	uint32_t begin_mark, end_mark, data_mark;
+	bool begin_mark_is_read; /* As is the end mark. */
 };
 
 extern const struct machine machine_megadrive, machine_nes, machine_amiga, machine_bbc;

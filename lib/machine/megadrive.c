@@ -25,6 +25,8 @@ const struct machine machine_megadrive = {
 	.wiring = { 24000000, 8, { "vclk", "as", "time", "cas0", "lwr", "a1", "a2", "a3" } },
 	.areas = areas,
 	.begin_mark = 0xa13008,
+	.end_mark = 0xa1300a,
+	.data_mark = 0xa13000,
 	.begin_mark_is_read = true,
 	.launch_accesses = 6, /* The mark's own last fetch, and RTR. */
 };

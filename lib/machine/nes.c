@@ -25,5 +25,7 @@ const struct machine machine_nes = {
 		      "a12", "a13", "a14", "m2" } },
 	.areas = areas,
 	.begin_mark = 0x4800,
+	.end_mark = 0x4800,
+	.data_mark = 0x4801,
 	.launch_accesses = 5, /* JMP (indirect) */
 };

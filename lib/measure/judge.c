@@ -160,13 +160,6 @@ static const char *find_unchecked(struct tally *tally, const struct subject *sub
 	return NULL;
 }
 
-static void add_note(struct tally *tally, struct outcome *outcome, const char *note)
-{
-	if (note)
-		outcome->note =
-			outcome->note ? tally_note(tally, "%s; %s", outcome->note, note) : note;
-}
-
 static void convict(struct tally *tally, struct outcome *outcome, enum verdict verdict,
 		    const char *note)
 {
@@ -176,7 +169,7 @@ static void convict(struct tally *tally, struct outcome *outcome, enum verdict v
 		return;
 	outcome->verdict = verdict;
 	outcome->note = note;
-	add_note(tally, outcome, earlier);
+	tally_add_note(tally, outcome, earlier);
 }
 
 static void judge_input(struct tally *tally, const struct plan_series *series, size_t input)
@@ -195,18 +188,18 @@ static void judge_input(struct tally *tally, const struct plan_series *series, s
 		convict(tally, outcome, VERDICT_WRONG, check_outputs(tally, &subject, reference));
 		convict(tally, outcome, VERDICT_WRONG, check_writes(tally, &subject, reference));
 		convict(tally, outcome, VERDICT_OVER_BUDGET, check_budgets(tally, &subject));
-		add_note(tally, outcome, find_unchecked(tally, &subject, reference));
-		add_note(tally, outcome, findings->hidden_cycles);
-		add_note(tally, outcome, findings->remark);
+		tally_add_note(tally, outcome, find_unchecked(tally, &subject, reference));
+		tally_add_note(tally, outcome, findings->hidden_cycles);
+		tally_add_note(tally, outcome, findings->remark);
 	} else if (outcome->verdict != VERDICT_SKIPPED) {
-		add_note(tally, outcome, findings->mistake);
+		tally_add_note(tally, outcome, findings->mistake);
 	} else if (tally->is_simulated && findings->is_steered) {
 		outcome->note = "its path depends on a device, so it needs a real console";
 	} else if (!outcome->note) {
 		outcome->note = findings->refusal ? findings->refusal : "skipped after three hangs";
 	}
 	if (tally->is_simulated)
-		add_note(tally, outcome, findings->unmodelled);
+		tally_add_note(tally, outcome, findings->unmodelled);
 }
 
 static void judge_all(struct tally *tally, bool references)

@@ -3,8 +3,6 @@
 
 #include <inttypes.h>
 
-#define MAGIC "busrig"
-#define MAGIC_SIZE (sizeof(MAGIC) - 1)
 #define HEADER_SIZE (PLAN_IDENTITY_BYTES + 4)
 #define NUMBER_SIZE 3
 #define CRASHED 0xff
@@ -42,7 +40,7 @@ struct reader {
 	uint64_t early_marks; /* Since that complaint. */
 };
 
-static uint16_t crc_add(uint16_t crc, uint8_t byte)
+uint16_t reader_crc_add(uint16_t crc, uint8_t byte)
 {
 	crc ^= (uint16_t)(byte << 8);
 	for (int bit = 0; bit < 8; bit++)
@@ -221,7 +219,7 @@ static void take_field(struct reader *reader)
 
 static void take_byte(struct reader *reader, uint8_t byte)
 {
-	reader->crc = crc_add(reader->crc, byte);
+	reader->crc = reader_crc_add(reader->crc, byte);
 	if (reader->field == FIELD_BEGIN && byte != CRASHED) {
 		fail_garbled(reader, "a pass has no begin mark");
 	} else if (reader->field_size == 0) {
@@ -247,13 +245,14 @@ static void seek_magic(struct reader *reader, const struct mark *mark)
 	reader->early_marks++;
 	if (mark->kind != MARK_BYTE)
 		return;
-	if (bytes->len == MAGIC_SIZE)
+	if (bytes->len == READER_MAGIC_SIZE)
 		g_byte_array_remove_index(bytes, 0);
 	g_byte_array_append(bytes, &mark->byte, 1);
-	if (bytes->len < MAGIC_SIZE || memcmp(bytes->data, MAGIC, MAGIC_SIZE) != 0)
+	if (bytes->len < READER_MAGIC_SIZE ||
+	    memcmp(bytes->data, READER_MAGIC, READER_MAGIC_SIZE) != 0)
 		return;
-	for (size_t i = 0; i < MAGIC_SIZE; i++)
-		reader->crc = crc_add(reader->crc, bytes->data[i]);
+	for (size_t i = 0; i < READER_MAGIC_SIZE; i++)
+		reader->crc = reader_crc_add(reader->crc, bytes->data[i]);
 	expect(reader, FIELD_HEADER, HEADER_SIZE);
 }
 

@@ -6,6 +6,9 @@
 #include "lib/bus/decoder.h"
 #include "lib/job/plan.h"
 
+#define READER_MAGIC "busrig"
+#define READER_MAGIC_SIZE (sizeof(READER_MAGIC) - 1)
+
 enum ending {
 	ENDING_EXIT,
 	ENDING_STRAYED, /* It came back to the harness, but not by an end mark. */
@@ -52,6 +55,8 @@ void reader_free(struct reader *reader);
 
 /* The record that is being read. */
 const struct record *reader_record(const struct reader *reader);
+
+uint16_t reader_crc_add(uint16_t crc, uint8_t byte);
 
 /* A decoder's `on_mark`. */
 void reader_take_mark(void *context, const struct mark *mark);

@@ -11,12 +11,12 @@ struct totals {
 };
 
 /* A mean over a few dozen passes has no more than three decimals' worth in it. */
-static double figure_mean(const struct figure *figure)
+static double figure_mean(const struct tally_figure *figure)
 {
 	return round((double)figure->sum / (double)figure->count * 1000) / 1000;
 }
 
-static json_t *figure_json(const struct figure *figure)
+json_t *figure_json(const struct tally_figure *figure)
 {
 	if (figure->count == 0)
 		return json_null();
@@ -24,7 +24,7 @@ static json_t *figure_json(const struct figure *figure)
 			 figure_mean(figure), "max", (json_int_t)figure->max);
 }
 
-static void append_figure(GString *text, const struct figure *figure)
+static void append_figure(GString *text, const struct tally_figure *figure)
 {
 	if (figure->count == 0)
 		g_string_append(text, "null,null,null");
@@ -73,7 +73,7 @@ static json_t *timings_json(const struct series_tally *part)
 	return json_string(g_string_append(text, "\n]")->str);
 }
 
-static json_t *input_json(const struct plan_series *series, size_t input)
+json_t *input_json(const struct plan_series *series, size_t input)
 {
 	if (input == NO_INPUT)
 		return json_null();
@@ -133,7 +133,7 @@ static struct totals add_up(const struct series_tally *part)
 	all->exit = part->outcomes[0].exit;
 	for (size_t input = 0; input < part->series->input_count; input++) {
 		const struct outcome *outcome = &part->outcomes[input];
-		const struct figure *cycles = &outcome->cycles;
+		const struct tally_figure *cycles = &outcome->cycles;
 
 		if (outcome->verdict != VERDICT_OK && totals.failed++ == 0) {
 			totals.first_failed = input;
@@ -168,18 +168,20 @@ static json_t *series_json(const struct series_tally *part)
 	if (is_ok && series->is_broken)
 		totals.all.note = "is declared broken, but it works";
 	return json_pack(
-		"{s:s, s:s, s:s, s:b, s:b, s:b, s:b, s:O, s:s, s:I, s:I, s:O, s:s?, s:s?, s:i, s:o,"
+		"{s:s, s:s, s:s, s:b, s:b, s:b, s:b, s:O, s:s, s:I, s:o, s:O, s:s?, s:s?, s:i, s:o,"
 		" s:o, s:o, s:o, s:o, s:s?, s:O?, s:O*}",
 		"variant", variant->name, "case", series->case_name, "verdict",
 		verdict_name(all->verdict), "broken", series->is_broken, "passed",
 		is_ok == !series->is_broken, "confirmed", part->passes > 0 && !series->is_varying,
 		"reference", series == series->reference, "weight", series->weight, "code_hash",
-		variant->code_hash, "bytes", variant->bytes, "ram", variant->ram, "zero_page",
-		variant->zero_page, "exit", all->exit, "note", all->note, "passes", part->passes,
-		"cycles", figure_json(&all->cycles), "elapsed", figure_json(&all->elapsed),
-		"accesses", figure_json(&all->accesses), "histogram",
+		variant->code_hash, "bytes", variant->bytes, "ram",
+		variant->ram == PLAN_UNKNOWN_SIZE ? json_null() : json_integer(variant->ram),
+		"zero_page", variant->zero_page, "exit", all->exit, "note", all->note, "passes",
+		part->passes, "cycles", figure_json(&all->cycles), "elapsed",
+		figure_json(&all->elapsed), "accesses", figure_json(&all->accesses), "histogram",
 		histogram_json(part->histogram), "sweep", sweep_json(part, &totals), "inputs_hash",
-		series->inputs_hash, "details", variant->details, "listing", part->listing);
+		series->inputs_hash, "details", part->details ? part->details : variant->details,
+		"listing", part->listing);
 }
 
 json_t *summary_of(const struct tally *tally)

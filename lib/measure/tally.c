@@ -12,6 +12,11 @@ static int bin_compare(const void *left, const void *right, G_GNUC_UNUSED void *
 	return (a->elapsed > b->elapsed) - (a->elapsed < b->elapsed);
 }
 
+GTree *histogram_new(void)
+{
+	return g_tree_new_full(bin_compare, NULL, g_free, NULL);
+}
+
 struct tally *tally_new(const struct plan *plan, bool is_simulated)
 {
 	struct tally *tally = g_new0(struct tally, 1);
@@ -27,7 +32,7 @@ struct tally *tally_new(const struct plan *plan, bool is_simulated)
 		part->series = series;
 		part->outcomes = g_new0(struct outcome, series->input_count);
 		part->outputs = g_malloc0(series->input_count * series->output_size);
-		part->histogram = g_tree_new_full(bin_compare, NULL, g_free, NULL);
+		part->histogram = histogram_new();
 		for (uint32_t input = 0; input < series->input_count; input++)
 			part->outcomes[input].verdict = VERDICT_SKIPPED;
 	}
@@ -40,6 +45,7 @@ void tally_free(struct tally *tally)
 		g_free(tally->series[i].outcomes);
 		g_free(tally->series[i].outputs);
 		json_decref(tally->series[i].listing);
+		json_decref(tally->series[i].details);
 		g_tree_unref(tally->series[i].histogram);
 	}
 	g_free(tally->series);
@@ -57,7 +63,14 @@ const char *tally_note(struct tally *tally, const char *format, ...)
 	return g_string_chunk_insert_const(tally->notes, note);
 }
 
-void figure_merge(struct figure *figure, const struct figure *other)
+void tally_add_note(struct tally *tally, struct outcome *outcome, const char *note)
+{
+	if (note)
+		outcome->note =
+			outcome->note ? tally_note(tally, "%s; %s", outcome->note, note) : note;
+}
+
+void figure_merge(struct tally_figure *figure, const struct tally_figure *other)
 {
 	if (other->count == 0)
 		return;
@@ -67,20 +80,46 @@ void figure_merge(struct figure *figure, const struct figure *other)
 	figure->count += other->count;
 }
 
-static void figure_add(struct figure *figure, uint64_t value)
+void figure_add(struct tally_figure *figure, uint64_t value)
 {
-	figure_merge(figure, &(struct figure){ (uint32_t)value, (uint32_t)value, value, 1 });
+	figure_merge(figure, &(struct tally_figure){ (uint32_t)value, (uint32_t)value, value, 1 });
 }
 
-static void histogram_add(GTree *histogram, struct bin key)
+void histogram_add(GTree *histogram, struct bin bin)
 {
-	struct bin *bin = g_tree_lookup(histogram, &key);
+	struct bin *held = g_tree_lookup(histogram, &bin);
 
-	if (!bin) {
-		bin = g_memdup2(&key, sizeof(key));
-		g_tree_insert(histogram, bin, bin);
+	if (held) {
+		held->passes += bin.passes;
+	} else {
+		held = g_memdup2(&bin, sizeof(bin));
+		g_tree_insert(histogram, held, held);
 	}
-	bin->passes++;
+}
+
+void tally_keep_known(struct series_tally *part, struct known_figures known)
+{
+	g_autoptr(GTree) full = part->histogram;
+
+	part->histogram = histogram_new();
+	for (GTreeNode *node = g_tree_node_first(full); node; node = g_tree_node_next(node)) {
+		const struct bin *bin = g_tree_node_value(node);
+
+		histogram_add(part->histogram,
+			      (struct bin){ known.cycles ? bin->cycles : BIN_UNKNOWN,
+					    known.elapsed ? bin->elapsed : BIN_UNKNOWN,
+					    bin->passes });
+	}
+	for (uint32_t input = 0; input < part->series->input_count; input++) {
+		struct outcome *outcome = &part->outcomes[input];
+
+		if (!known.cycles)
+			outcome->cycles = (struct tally_figure){ 0 };
+		if (!known.cycles || !known.accesses)
+			outcome->accesses = (struct tally_figure){ 0 };
+		if (!known.elapsed)
+			outcome->elapsed = (struct tally_figure){ 0 };
+	}
 }
 
 static bool passes_agree(const struct record *record)
@@ -137,7 +176,7 @@ static void add_passes(struct tally *tally, struct series_tally *part, struct ou
 			counted.accesses -= (uint64_t)segment->return_accesses;
 		}
 
-		struct bin bin = { BIN_UNKNOWN, BIN_UNKNOWN, 0 };
+		struct bin bin = { BIN_UNKNOWN, BIN_UNKNOWN, 1 };
 
 		if (has_cycles) {
 			figure_add(&outcome->cycles, span->cycles);

@@ -7,7 +7,7 @@
 #include "lib/measure/reader.h"
 
 /* A pass lasts at most PLAN_MAX_TIMEOUT_S, so 32 bits hold its clocks. */
-struct figure {
+struct tally_figure {
 	uint32_t min, max;
 	uint64_t sum;
 	uint64_t count; /* Zero when there is no number to give. */
@@ -18,7 +18,7 @@ struct outcome {
 	uint32_t write_digest;
 	const char *exit; /* NULL unless it reached one. */
 	const char *note;
-	struct figure cycles, elapsed, accesses;
+	struct tally_figure cycles, elapsed, accesses;
 };
 
 struct series_tally {
@@ -29,6 +29,7 @@ struct series_tally {
 	unsigned passes;
 	json_t *listing; /* May be NULL. */
 	size_t listed_input;
+	json_t *details; /* In place of the variant's. May be NULL. */
 };
 
 #define BIN_UNKNOWN (-1)
@@ -54,4 +55,18 @@ bool tally_add(struct tally *tally, const struct record *record, struct error *e
 /* Returns a note that lasts as long as the tally. */
 const char *tally_note(struct tally *tally, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-void figure_merge(struct figure *figure, const struct figure *other);
+void tally_add_note(struct tally *tally, struct outcome *outcome,
+		    const char *note); /* Takes NULL. */
+
+struct known_figures {
+	bool cycles, elapsed, accesses;
+};
+
+/* Strikes out the other figures. `accesses` goes with `cycles`. */
+void tally_keep_known(struct series_tally *part, struct known_figures known);
+
+GTree *histogram_new(void);
+void histogram_add(GTree *histogram, struct bin bin);
+
+void figure_add(struct tally_figure *figure, uint64_t value);
+void figure_merge(struct tally_figure *figure, const struct tally_figure *other);

@@ -7,6 +7,7 @@
 
 bool megadrive_rom_has_header(const uint8_t *file, size_t size);
 bool megadrive_rom_read(struct rom *rom, const uint8_t *file, size_t size, struct error *err);
+void megadrive_rom_mend_checksum(struct rom *rom);
 
 bool nes_rom_has_header(const uint8_t *file, size_t size);
 bool nes_rom_read(struct rom *rom, const uint8_t *file, size_t size, struct error *err);

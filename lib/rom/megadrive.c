@@ -74,15 +74,35 @@ bool megadrive_rom_has_header(const uint8_t *file, size_t size)
 	return find_form(file, size) != NULL;
 }
 
-/* The console ignores the checksum, but a game may test it. Unfinished ROMs leave it zero. */
-static char *checksum_warning(const struct rom *rom)
+static unsigned stated_checksum(const struct rom *rom)
 {
-	unsigned stated = (unsigned)rom->bytes[CHECKSUM] << 8 | rom->bytes[CHECKSUM + 1];
+	return (unsigned)rom->bytes[CHECKSUM] << 8 | rom->bytes[CHECKSUM + 1];
+}
+
+static unsigned add_up(const struct rom *rom)
+{
 	unsigned sum = 0;
 
 	for (size_t i = HEADER_END; i < rom->size; i++)
 		sum += (unsigned)rom->bytes[i] << (i % 2 ? 0 : 8);
-	sum &= 0xffff;
+	return sum & 0xffff;
+}
+
+void megadrive_rom_mend_checksum(struct rom *rom)
+{
+	unsigned sum = add_up(rom);
+
+	if (rom->warning || stated_checksum(rom) == 0)
+		return;
+	rom->bytes[CHECKSUM] = (uint8_t)(sum >> 8);
+	rom->bytes[CHECKSUM + 1] = (uint8_t)sum;
+}
+
+/* The console ignores the checksum, but a game may test it. Unfinished ROMs leave it zero. */
+static char *checksum_warning(const struct rom *rom)
+{
+	unsigned stated = stated_checksum(rom), sum = add_up(rom);
+
 	if (stated == sum || stated == 0)
 		return NULL;
 	return g_strdup_printf("the header's checksum is $%04X, but the ROM adds up to $%04X; "

@@ -65,6 +65,12 @@ struct rom *rom_new(const struct machine *machine, const uint8_t *file, size_t s
 	return NULL;
 }
 
+void rom_mend_checksum(struct rom *rom, const struct machine *machine)
+{
+	if (machine == &machine_megadrive)
+		megadrive_rom_mend_checksum(rom);
+}
+
 void rom_free(struct rom *rom)
 {
 	if (!rom)

@@ -25,4 +25,6 @@ struct rom {
 /* Copies the file's bytes. Fails with ERROR_INPUT; the caller adds the file's name. */
 struct rom *rom_new(const struct machine *machine, const uint8_t *file, size_t size,
 		    struct error *err);
+/* After a change to `bytes`, puts right a checksum that was right before. */
+void rom_mend_checksum(struct rom *rom, const struct machine *machine);
 void rom_free(struct rom *rom); /* Accepts NULL. */

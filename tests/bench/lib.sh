@@ -27,16 +27,9 @@ report_ratio() {
 	report "$1" "$(jq -n "$2 / $3")" x "$4" "$5" "$(printf '(%.1f / %.1f %s)' "$2" "$3" "${6-ms}")"
 }
 
-# mame_ms MACHINE FOLDER: MAME's time for all the ROMs that `busrig build` wrote there.
+# mame_ms FOLDER: MAME's time for all the ROMs that `busrig build` wrote there.
 mame_ms() {
-	local rom total=0 index=0
-
-	for rom in $(find "$2" -type f ! -name '*.json' | sort -V); do
-		total=$(jq -n "$total + $(runs=7 median_ms "$BUSRIG_SOURCE/tests/mame/mame.sh $1 $rom \
-			$(jq "[.images[$index].segments[].input_count] | add" "$2"/*.json)")")
-		index=$((index + 1))
-	done
-	echo "$total"
+	runs=7 median_ms "$BUSRIG_SOURCE/emulators/mame/run.sh $(echo "$1"/*.marks)"
 }
 
 # busy_experiment MACHINE FOLDER INPUTS: a sweep of a loop that keeps the bus full, 10 ms or so a pass.

@@ -16,7 +16,7 @@ compare() {
 		for file; do echo "variant ${file%.s} { }"; done
 	} >twin/experiment.conf
 	expect_status 0 busrig build twin -o roms.out
-	mame=$(mame_ms "$machine" roms.out)
+	mame=$(mame_ms roms.out)
 	command="busrig time -m $machine $options $*"
 	report_ratio "$machine: $what / MAME" "$(median_ms "$command")" "$mame" 'at most' 0.333
 	report_ratio "$machine: the same, starting a daemon / MAME" \

@@ -1,42 +1,67 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: MIT
-# MAME boots the built ROMs, and gives the same cycles and exits as the virtual benches.
+# MAME runs the built ROMs, and its log is decoded and set beside the virtual benches' results.
 # shellcheck source=lib.sh
 . "$BUSRIG_SOURCE/tests/scenario/lib.sh"
 
 PATH=$PATH:/usr/games
 command -v mame >/dev/null || skip 'MAME is not installed'
 
-# agree EXPERIMENT MACHINE
-agree() {
-	local folder=$BUSRIG_SOURCE/experiments/$1
-
+# run_both FOLDER MACHINE STATUS: leaves the results in bench.json and mame.json.
+run_both() {
 	rm -rf built
-	expect_status 0 busrig build "$folder" -m "$2" -o built
-	rom=$(head -n 1 out)
-	cp built/*.json plan.json
-	expect_status 0 busrig run "$folder" --bench "virtual-$2" --json
-	# Results come in the order of the ROM's case numbers.
-	jq -r '[.jobs[].results[]] | to_entries[] | select(.value.cycles) |
-		"\(.key) \(.value.cycles.max) \(.value.exit)"' out | sort >ours
-	[ -s ours ] || fail "$1 gave no figures"
-
-	expect_status 0 "$BUSRIG_SOURCE/tests/mame/mame.sh" "$2" "$rom" \
-		"$(jq '[.images[0].segments[].input_count] | add' plan.json)"
-	grep '^pass ' out | sort -u | jq -Rr --slurpfile plan plan.json '
-		$plan[0].images[0] as $image |
-		[$image.segments[] | . as $segment | range(.input_count) | $segment.program] as $programs |
-		(split(" ")[1:] | map(tonumber)) as [$case, $cycles, $exit] |
-		if $case < 0 or $case == ($programs | length) then
-			select($cycles != $image.calibration[0]) | "calibration \($cycles)"
-		else
-			"\($case) \($cycles) \($image.programs[$programs[$case]].exits[$exit])"
-		end' | sort >theirs
-	diff ours theirs || fail "MAME disagrees on $1 for $2"
+	expect_status 0 busrig build "$1" -m "$2" -o built
+	"$BUSRIG_SOURCE/emulators/mame/run.sh" built/*.marks >mame.log || fail "MAME did not run $1"
+	expect_status "$3" busrig run "$1" --bench "virtual-$2" --json
+	expect_json '[.jobs[].results[].cycles | objects] | length > 0' true
+	mv out bench.json
+	expect_status "$3" busrig decode mame.log --plan built/*.json --json
+	expect_json '[.jobs[].source]' '["emulated"]'
+	cp out mame.json
 }
 
-agree dispatch/two megadrive
-agree dispatch/three megadrive
-agree dispatch/three amiga
-agree dot-plotter nes
-agree dot-plotter bbc
+# agree FOLDER MACHINE [STATUS]
+agree() {
+	local figures='.jobs[].results[] | {variant, case, input, verdict, exit, cycles,
+		frame: .details.worst_frame.cycles}'
+
+	run_both "$1" "$2" "${3-0}"
+	diff <(jq "$figures" bench.json) <(jq "$figures" mame.json) || fail "MAME disagrees on $1 for $2"
+}
+
+# What a ROM is said to report, case by case, is what MAME makes of it.
+expect_as_promised() {
+	diff <(awk '$1 == "case" && $4 != "-" { print $4 }' built/*.marks) \
+		<(jq '.jobs[].results[].cycles.max | numbers' mame.json) || fail 'the marks file is wrong'
+}
+
+for experiment in dispatch/two:megadrive dispatch/three:megadrive dispatch/three:amiga \
+	dot-plotter:nes dot-plotter:bbc; do
+	agree "$BUSRIG_SOURCE/experiments/${experiment%:*}" "${experiment#*:}"
+	expect_as_promised
+done
+
+cp -r "$BUSRIG_SOURCE/examples/regions" .
+chmod -R u+w regions
+for machine in megadrive nes amiga bbc; do
+	MARKS=$BUSRIG_SOURCE/firmware/marks agree "regions/$machine" "$machine"
+done
+
+# Motorola's tables give MULU 38 cycles and two for each bit that is set, and ADDQ.W to an address
+# register 8. MAME 0.251 gives 54 and 4. The code is in RAM, where the script has to look for marks.
+mkdir errors
+snippet errors/mulu.s 'mulu d1,d0'
+snippet errors/addq.s 'addq.w #1,a1'
+snippet errors/nop.s nop
+cat >errors/experiment.conf <<'END'
+machines = {megadrive}
+case none { set = {"d1=0"} }
+case all  { set = {"d1=$FFFF"} }
+variant mulu { }
+variant addq { place = ram }
+variant nop  { }
+END
+run_both errors megadrive 0
+expect_results .cycles.max '[54,54,4,4,4,4]'
+cp bench.json out
+expect_results .cycles.max '[38,70,8,8,4,4]'
