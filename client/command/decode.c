@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+#include "client/emulator/decode.h"
 #include "client/command/command.h"
 #include "client/setting.h"
 #include "client/trace/decoding.h"
@@ -20,6 +21,7 @@ enum {
 	OPTION_RATE,
 	OPTION_SKEW,
 	OPTION_RESET_ADDRESS,
+	OPTION_PLAN,
 	OPTION_END,
 };
 
@@ -47,6 +49,9 @@ static const struct argp_option options[] = {
 		 "decodes)" },
 	{ "reset-address", OPTION_RESET_ADDRESS, "ADDRESS",
 	  .doc = "Where the program starts, for a capture with no reset pin" },
+
+	{ .doc = "An emulator's log:", .group = 3 },
+	{ "plan", OPTION_PLAN, "FILE", .doc = "Give results, by this plan of `busrig build`" },
 	{ 0 },
 };
 
@@ -83,9 +88,11 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
 
 static const struct syntax syntax = {
 	.argp = { options, parse_option, "FILE",
-		  .doc = "Follow a 6502's instructions through a saved capture of its bus.\v"
+		  .doc = "Follow a 6502's instructions through a saved capture of its bus, or turn "
+			 "an emulator's log of mark accesses into results.\v"
 			 "Only the data bus is needed. With no clock, a sample is a cycle.\n\n"
 			 "Examples:\n"
+			 "  busrig decode mame.log --plan roms/dot-plotter-nes.json\n"
 			 "  busrig decode game.sr -m nes --profile --symbols game.dbg\n"
 			 "  busrig decode boot.bin.gz -m bbc --cpu 65c02 --trace --format raw16 "
 			 "\\\n"
@@ -170,6 +177,8 @@ static bool run(struct invocation *invocation, struct error *err)
 
 	if (!command_parse(invocation, &syntax, &given, err))
 		return false;
+	if (value_of(&given, OPTION_PLAN))
+		return emulator_decode(invocation, value_of(&given, OPTION_PLAN), err);
 	if (!given.machine)
 		return error_set(err, ERROR_INPUT,
 				 "say which machine the capture is of, as in -m bbc");

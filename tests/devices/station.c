@@ -70,6 +70,28 @@ static void change_identity(uint8_t *rom, size_t size)
 		tag[length] ^= 0x5a;
 }
 
+/* The same for a user's ROM, where each BUSRIG_FRAME sends the code 1 and then the identity. */
+static void change_frame_identity(const struct machine *machine, uint8_t *rom, size_t size)
+{
+	uint32_t mark = machine->data_mark;
+	/* PHP; PHA; LDA #1; STA mark; LDA # */
+	const uint8_t m6502[] = { 0x08, 0x48, 0xa9, 1, 0x8d, (uint8_t)mark, (uint8_t)(mark >> 8),
+				  0xa9 };
+	/* The end mark's address, and the MOVEMs that send 0, 0, 0 and 1. */
+	uint32_t m68k[] = { GUINT32_TO_BE(machine->end_mark), [8] = 0 };
+	bool is_68000 = machine->cpu == CPU_68000;
+	size_t length = is_68000 ? sizeof(m68k) : sizeof(m6502);
+	size_t low_bits = length + (is_68000 ? 31 : 0);
+
+	for (unsigned i = 0; i < 4; i++) {
+		m68k[1 + 2 * i] = GUINT32_TO_BE(0x4cb90000);
+		m68k[2 + 2 * i] = GUINT32_TO_BE(mark + (i == 3 ? 2 : 0));
+	}
+	for (size_t at = 0; at + low_bits < size; at++)
+		if (memcmp(rom + at, is_68000 ? (const void *)m68k : m6502, length) == 0)
+			rom[at + low_bits] ^= 2;
+}
+
 void station_restart(struct station *station)
 {
 	size_t size = station->rom->len;
@@ -80,8 +102,10 @@ void station_restart(struct station *station)
 		station_show_menu(station);
 		return;
 	}
-	if (station->is_watched && lab_strikes(station->lab, station->name, FAULT_STALE_ROM))
+	if (station->is_watched && lab_strikes(station->lab, station->name, FAULT_STALE_ROM)) {
 		change_identity(rom, size);
+		change_frame_identity(station->machine, rom, size);
+	}
 	if (!console_insert(station->console, rom, size, &err)) {
 		if (station->is_watched) /* Otherwise the host only let go of an empty loader. */
 			lab_violation(station->lab, station->name, "the ROM cannot run: %s",

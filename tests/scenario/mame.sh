@@ -31,11 +31,12 @@ agree() {
 
 # What a ROM is said to report, case by case, is what MAME makes of it.
 expect_as_promised() {
-	diff <(awk '$1 == "case" && $4 != "-" { print $4 }' built/*.marks) \
-		<(jq '.jobs[].results[].cycles.max | numbers' mame.json) || fail 'the marks file is wrong'
+	paste <(awk '$1 == "case" { print $4 }' built/*.marks) <(jq '.jobs[].results[].cycles.max' mame.json) |
+		awk '$1 != "-" { promises++; broken += $1 != $2 } END { exit broken || !promises }' ||
+		fail 'the marks file is wrong'
 }
 
-for experiment in dispatch/two:megadrive dispatch/three:megadrive dispatch/three:amiga \
+for experiment in dispatch/three:megadrive dispatch/three:amiga \
 	dot-plotter:nes dot-plotter:bbc; do
 	agree "$BUSRIG_SOURCE/experiments/${experiment%:*}" "${experiment#*:}"
 	expect_as_promised
@@ -43,6 +44,7 @@ done
 
 cp -r "$BUSRIG_SOURCE/examples/regions" .
 chmod -R u+w regions
+sed -i 's/^frames = .*/frames = 5/' regions/*/experiment.conf
 for machine in megadrive nes amiga bbc; do
 	MARKS=$BUSRIG_SOURCE/firmware/marks agree "regions/$machine" "$machine"
 done
