@@ -5,6 +5,7 @@ libshared_a_SOURCES += \
 
 libclient_a_SOURCES += \
 	client/batch.c client/batch.h \
+	client/capture_export.c client/capture_export.h \
 	client/comparison.c client/comparison.h \
 	client/connection.c client/connection.h \
 	client/experiment.c client/experiment.h \
@@ -21,6 +22,7 @@ libclient_a_SOURCES += \
 	client/command/benches.c \
 	client/command/build.c \
 	client/command/cancel.c \
+	client/command/capture.c \
 	client/command/command.c client/command/command.h \
 	client/command/history.c \
 	client/command/hold.c \

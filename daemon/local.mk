@@ -1,4 +1,7 @@
 libdaemon_a_SOURCES += \
+	daemon/capture/keeper.c daemon/capture/keeper.h \
+	daemon/capture/playback.c daemon/capture/playback.h \
+	daemon/capture/shelf.c daemon/capture/shelf.h \
 	daemon/change/exact.c daemon/change/exact.h \
 	daemon/change/step.c daemon/change/step.h \
 	daemon/channel.c daemon/channel.h \
@@ -12,6 +15,7 @@ libdaemon_a_SOURCES += \
 	daemon/queue/worker_main.c daemon/queue/worker_main.h \
 	daemon/server/backup.c \
 	daemon/server/cancel.c \
+	daemon/server/capture.c \
 	daemon/server/config_check.c daemon/server/config_check.h \
 	daemon/server/history.c \
 	daemon/server/holds.c \

@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 #include "daemon/analyzer/analyzer.h"
 
-extern const struct analyzer_driver analyzer_fx2lafw, analyzer_virtual;
+extern const struct analyzer_driver analyzer_fx2lafw, analyzer_sigrok_cli, analyzer_command,
+	analyzer_virtual;
 
 const struct driver *const analyzer_drivers[] = {
 	&analyzer_fx2lafw.driver,
+	&analyzer_sigrok_cli.driver,
+	&analyzer_command.driver,
 	&analyzer_virtual.driver,
 	NULL,
 };

@@ -43,6 +43,7 @@ json_t *measure_job(const struct measure_request *request, struct error *err)
 	measurement.bench = bench_open(request->bench, request->state_dir, request->attempt, err);
 	if (!measurement.bench)
 		return NULL;
+	bench_set_keeper(measurement.bench, request->keeper);
 	bench_on_wait(measurement.bench, measurement_report_progress, &measurement);
 
 	json_t *results = find_kind(request->plan)->measure(&measurement, err);

@@ -12,6 +12,7 @@ struct measure_request {
 	/* Called for each buffer of samples, so it also shows that the worker is alive. */
 	void (*on_progress)(void *context, uint64_t done, uint64_t total);
 	void *context;
+	struct keeper *keeper; /* Gets the samples. May be NULL. */
 };
 
 /* Whether the bench can run the plan, with the reason if not. Quick, and touches no device. */

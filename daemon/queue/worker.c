@@ -227,6 +227,7 @@ struct worker *worker_start(struct daemon *daemon, const struct bench_config *be
 		attempt ? silence_seconds : MIN(silence_seconds, RELEASE_SECONDS);
 	if (bench->loader.command && *bench->loader.command)
 		worker->patience_seconds += bench->loader.timeout_s;
+	worker->patience_seconds += bench->analyzer.timeout_s;
 	worker->report.results = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
 	worker->timer = evtimer_new(daemon->loop, on_timer, worker);
 	worker->child_signal = evsignal_new(daemon->loop, SIGCHLD, on_child_signal, worker);

@@ -8,6 +8,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "daemon/capture/keeper.h"
 #include "daemon/measure/measure.h"
 #include "daemon/rig/bench.h"
 #include "daemon/store/jobs.h"
@@ -80,8 +81,11 @@ static struct plan *load_plan(const struct order *order, struct error *err)
 	return is_loaded ? plan_new(json, roms, err) : NULL;
 }
 
-static bool measure(const struct order *order, const struct bench_config *bench, struct error *err)
+static bool measure(const struct order *order, const struct rig_config *config,
+		    const struct bench_config *bench, struct error *err)
 {
+	struct keeper_setup keeping = { bench, &config->captures, order->state_dir, order->job,
+					(unsigned)order->attempt };
 	struct plan *plan = load_plan(order, err);
 	int64_t next_progress_us = 0;
 	struct measure_request request = {
@@ -91,9 +95,11 @@ static bool measure(const struct order *order, const struct bench_config *bench,
 		.attempt = (unsigned)order->attempt,
 		.on_progress = on_progress,
 		.context = &next_progress_us,
+		.keeper = keeper_open(&keeping),
 	};
 	json_auto_t *results = plan ? measure_job(&request, err) : NULL;
 
+	keeper_close(request.keeper);
 	plan_free(plan);
 	for (size_t i = 0; i < json_array_size(results); i++)
 		if (!send_and_free(reply_from_result(json_array_get(results, i)), err))
@@ -107,7 +113,8 @@ static bool obey_on(const struct order *order, const struct rig_config *config, 
 		const struct bench_config *bench = &config->benches[i];
 
 		if (g_str_equal(bench->name, order->bench))
-			return order->job ? measure(order, bench, err) : bench_release(bench, err);
+			return order->job ? measure(order, config, bench, err)
+					  : bench_release(bench, err);
 	}
 	return error_set(err, ERROR_SYSTEM,
 			 "the configuration changed as busrigd started; restart it");

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "daemon/analyzer/analyzer.h"
+#include "daemon/capture/keeper.h"
 #include "daemon/loader/loader.h"
 #include "daemon/relay/relay.h"
 #include "daemon/rig/turn.h"
@@ -23,6 +24,7 @@ struct bench {
 	const struct loader_driver *loader_driver;
 	const struct analyzer_driver *analyzer_driver;
 	void *loader, *analyzer;
+	struct keeper *keeper;
 	void (*on_wait)(void *context);
 	void *wait_context;
 	bool is_loaded, is_capturing;
@@ -109,6 +111,11 @@ void *bench_loader(const struct bench *bench)
 	return bench->loader;
 }
 
+void bench_set_keeper(struct bench *bench, struct keeper *keeper)
+{
+	bench->keeper = keeper;
+}
+
 void bench_on_wait(struct bench *bench, void (*on_wait)(void *context), void *context)
 {
 	bench->on_wait = on_wait;
@@ -117,6 +124,7 @@ void bench_on_wait(struct bench *bench, void (*on_wait)(void *context), void *co
 
 void bench_script_reads(struct bench *bench, json_t *reads)
 {
+	keeper_script_reads(bench->keeper, reads);
 	if (bench->loader_driver->script_reads)
 		bench->loader_driver->script_reads(bench->loader, reads);
 }
@@ -132,6 +140,8 @@ bool bench_load(struct bench *bench, const uint8_t *file, size_t size, struct er
 		return false;
 	bench->is_loaded = bench->loader_driver->load(bench->loader, rom, err);
 	rom_free(rom);
+	if (bench->is_loaded)
+		keeper_load(bench->keeper, file, size);
 	if (!bench->is_loaded && err->class != ERROR_INPUT)
 		error_prefix(err, "%s", bench->config->loader.driver);
 	return bench->is_loaded;
@@ -173,6 +183,7 @@ bool bench_start(struct bench *bench, struct error *err)
 			return false;
 	}
 	bench->is_capturing = true;
+	keeper_start_run(bench->keeper);
 	if (!bench->analyzer_driver->start(bench->analyzer, err)) {
 		bench_stop(bench);
 		return error_prefix(err, "%s", analyzer->driver);
@@ -201,6 +212,7 @@ bool bench_read(struct bench *bench, const uint8_t **samples, size_t *size, stru
 			return error_prefix(err, "%s", bench->config->analyzer.driver);
 		/* After silence, a launch that fails is the more useful thing to report. */
 	} while (*size == 0 && was_launching);
+	keeper_add_samples(bench->keeper, *samples, *size);
 	return *size > 0 ||
 	       error_set(
 		       err, ERROR_RIG,
@@ -216,6 +228,7 @@ void bench_stop(struct bench *bench)
 	if (bench->is_capturing)
 		bench->analyzer_driver->stop(bench->analyzer);
 	bench->is_capturing = false;
+	keeper_stop_run(bench->keeper);
 	launch_finish(bench, &ignored);
 	if (bench->turn >= 0)
 		close(bench->turn);

@@ -10,6 +10,8 @@
 
 #include "daemon/rig/config.h"
 
+struct keeper;
+
 /*
  * `state_dir` holds the locks by which benches on one USB bus take turns to capture. Attempts count
  * from 1, and later ones begin with a power cycle if the bench has that relay. `config` is
@@ -25,6 +27,9 @@ void bench_close(struct bench *bench);
  * bench_start() starts only that.
  */
 void *bench_loader(const struct bench *bench);
+
+/* From now on the keeper, which is borrowed, hears of every run. */
+void bench_set_keeper(struct bench *bench, struct keeper *keeper);
 
 /* Sets what is called every second while bench_start() waits for another bench's capture. */
 void bench_on_wait(struct bench *bench, void (*on_wait)(void *context), void *context);

@@ -21,7 +21,7 @@ static void stop_with_parent(void *unused)
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
 
-static char *read_tail(int file)
+char *command_output_tail(int file)
 {
 	char *text = g_malloc0(TAIL_SIZE + 1);
 	off_t size = lseek(file, 0, SEEK_END);
@@ -48,7 +48,7 @@ static bool run(char **argv, unsigned timeout_s, int output, int errors, struct 
 	if (status == 0)
 		return true;
 
-	g_autofree char *complaint = read_tail(errors);
+	g_autofree char *complaint = command_output_tail(errors);
 	int code = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 
 	if (!deadline_left_ms(deadline))
@@ -83,7 +83,7 @@ char *device_command_run(const struct device_config *device, const char *verb, c
 	if (output < 0 || errors < 0)
 		error_set(err, ERROR_SYSTEM, "%s", g_strerror(errno));
 	else if (run(argv, device->timeout_s, output, errors, err))
-		text = read_tail(output);
+		text = command_output_tail(output);
 	if (!text)
 		error_prefix(err, "'%s %s'", device->command[0], verb);
 	close(output);

@@ -7,13 +7,15 @@
 #include "daemon/loader/fs_uae.h"
 #include "daemon/loader/loader.h"
 #include "daemon/relay/relay.h"
+#include "daemon/rig/config_analyzer.h"
 #include "daemon/rig/config_device.h"
-#include "daemon/rig/pins.h"
 #include "lib/base/spelling.h"
 
 #define DEFAULT_SEED 1
 #define DEFAULT_TIMEOUT_S 60
 #define DEFAULT_FIRMWARE_DIR "/usr/share/sigrok-firmware"
+#define DEFAULT_JOB_BYTES (UINT64_C(384) << 20)
+#define DEFAULT_TOTAL_BYTES (UINT64_C(2) << 30)
 #define MAX_WAIT_SCALE 100
 #define LAST_GPIO 47
 
@@ -32,7 +34,12 @@ static cfg_t *parse(const char *path, struct error *err)
 			       CFG_STR("kickstart", NULL, CFGF_NONE), CFG_END() };
 	cfg_opt_t relay[] = { DEVICE_OPTIONS, COMMAND_OPTIONS, CFG_INT("channel", 0, CFGF_NONE),
 			      CFG_END() };
-	cfg_opt_t analyzer[] = { DEVICE_OPTIONS, CFG_STR("pins", "", CFGF_NONE),
+	cfg_opt_t analyzer[] = { DEVICE_OPTIONS,
+				 COMMAND_OPTIONS,
+				 CFG_STR("pins", "", CFGF_NONE),
+				 CFG_INT("sample-size", 0, CFGF_NONE),
+				 CFG_STR("device", NULL, CFGF_NONE),
+				 CFG_STR("channels", NULL, CFGF_NONE),
 				 CFG_STR("firmware-dir", DEFAULT_FIRMWARE_DIR, CFGF_NONE),
 				 CFG_END() };
 	cfg_opt_t bench[] = {
@@ -48,7 +55,10 @@ static cfg_t *parse(const char *path, struct error *err)
 		CFG_SEC("power", relay, CFGF_NODEFAULT),
 		CFG_END(),
 	};
+	cfg_opt_t captures[] = { CFG_STR("job-size", NULL, CFGF_NONE),
+				 CFG_STR("total-size", NULL, CFGF_NONE), CFG_END() };
 	cfg_opt_t root[] = { CFG_STR("socket", NULL, CFGF_NONE),
+			     CFG_SEC("captures", captures, CFGF_NODEFAULT),
 			     CFG_SEC("bench", bench, CFGF_MULTI | CFGF_TITLE), CFG_END() };
 
 	return conf_read(path, root, err);
@@ -228,10 +238,8 @@ static bool read_source(struct bench_config *bench, cfg_t *section, struct error
 
 static bool read_analyzer_settings(struct bench_config *bench, cfg_t *section, struct error *err)
 {
-	if (!read_path(&bench->analyzer.firmware_dir, section, "firmware-dir", err))
-		return false;
-	return pins_parse(&bench->machine->wiring, cfg_getstr(section, "pins"), bench->pins, err) ||
-	       error_prefix(err, "%s: pins", conf_where(section, "pins"));
+	return read_path(&bench->analyzer.firmware_dir, section, "firmware-dir", err) &&
+	       analyzer_config_read(bench, section, err);
 }
 
 static bool read_bench(GArray *ports, struct bench_config *bench, cfg_t *section, struct error *err)
@@ -279,7 +287,9 @@ static bool read_file(struct rig_config *config, const char *path, struct error 
 
 	g_autoptr(GArray) ports = g_array_new(false, false, sizeof(struct port_use));
 
-	if (!read_path(&config->socket, root, "socket", err))
+	if (!read_path(&config->socket, root, "socket", err) ||
+	    (conf_has(root, "captures") &&
+	     !capture_limits_read(&config->captures, cfg_getsec(root, "captures"), err)))
 		return false;
 	for (unsigned i = 0; i < cfg_size(root, "bench"); i++)
 		if (!read_bench(ports, add_bench(config), cfg_getnsec(root, "bench", i), err))
@@ -340,6 +350,7 @@ struct rig_config *rig_config_load(const char *path, struct error *err)
 {
 	struct rig_config *config = g_new0(struct rig_config, 1);
 
+	config->captures = (struct capture_limits){ DEFAULT_JOB_BYTES, DEFAULT_TOTAL_BYTES };
 	if (path && !read_file(config, path, err)) {
 		rig_config_free(config);
 		return NULL;

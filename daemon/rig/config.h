@@ -13,8 +13,10 @@ struct device_config {
 	unsigned channel;    /* Of a relay board, from 1. */
 	bool has_reset_gpio; /* For a loader with pins to spare. */
 	uint8_t reset_gpio;
-	char *kickstart;    /* For an emulator. May be NULL. */
-	char *firmware_dir; /* For analyzers. */
+	unsigned sample_size;	 /* For analyzers that are programs: the bytes that they write. */
+	char *device, *channels; /* For sigrok-cli. The second may be NULL. */
+	char *kickstart;	 /* For an emulator. May be NULL. */
+	char *firmware_dir;	 /* For analyzers. */
 };
 
 struct bench_config {
@@ -32,10 +34,15 @@ struct bench_config {
 	double wait_scale;		   /* Multiplies the pauses that devices need. */
 };
 
+struct capture_limits {
+	uint64_t job_bytes, total_bytes;
+};
+
 struct rig_config {
 	char *socket; /* Where the lab's daemon listens; NULL for the state folder. */
 	struct bench_config *benches;
 	size_t bench_count;
+	struct capture_limits captures;
 };
 
 /*

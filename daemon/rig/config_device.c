@@ -37,20 +37,26 @@ static bool check_keys(cfg_t *section, const struct driver *driver, struct error
 {
 	static const struct {
 		const char *key;
-		enum device_link link;
+		unsigned links;
 	} owners[] = {
-		{ "port", LINK_USB },		{ "channel", LINK_USB },
-		{ "pins", LINK_USB },		{ "firmware-dir", LINK_USB },
-		{ "command", LINK_COMMAND },	{ "timeout", LINK_COMMAND },
-		{ "kickstart", LINK_EMULATOR },
+		{ "port", 1 << LINK_USB | 1 << LINK_SIGROK },
+		{ "channel", 1 << LINK_USB },
+		{ "pins", 1 << LINK_USB | 1 << LINK_COMMAND | 1 << LINK_SIGROK },
+		{ "firmware-dir", 1 << LINK_USB },
+		{ "command", 1 << LINK_COMMAND },
+		{ "timeout", 1 << LINK_COMMAND | 1 << LINK_SIGROK },
+		{ "sample-size", 1 << LINK_COMMAND | 1 << LINK_SIGROK },
+		{ "device", 1 << LINK_SIGROK },
+		{ "channels", 1 << LINK_SIGROK },
+		{ "kickstart", 1 << LINK_EMULATOR },
 	};
 
 	for (unsigned i = 0; i < cfg_num(section); i++) {
 		const char *key = section->opts[i].name;
 
 		for (size_t j = 0; j < G_N_ELEMENTS(owners); j++)
-			if (strcmp(owners[j].key, key) == 0 && owners[j].link != driver->link &&
-			    conf_has(section, key))
+			if (strcmp(owners[j].key, key) == 0 &&
+			    !(owners[j].links & 1U << driver->link) && conf_has(section, key))
 				return conf_fail(section, key, err,
 						 "the %s driver has no use for '%s'; remove it",
 						 driver->name, key);
@@ -86,10 +92,20 @@ static bool read_channel(struct device_config *device, cfg_t *section, struct er
 	return true;
 }
 
+static bool read_timeout(struct device_config *device, cfg_t *section, struct error *err)
+{
+	long timeout_s = cfg_getint(section, "timeout");
+
+	if (timeout_s < 1 || timeout_s > MAX_TIMEOUT_S)
+		return conf_fail(section, "timeout", err, "'timeout' must be from 1 to %d seconds",
+				 MAX_TIMEOUT_S);
+	device->timeout_s = (unsigned)timeout_s;
+	return true;
+}
+
 static bool read_command(struct device_config *device, cfg_t *section, struct error *err)
 {
 	unsigned count = cfg_size(section, "command");
-	long timeout_s = cfg_getint(section, "timeout");
 	const char *program = count ? cfg_getnstr(section, "command", 0) : "";
 
 	if (!*program || (count == 1 && strchr(program, ' ') && access(program, X_OK) != 0))
@@ -102,10 +118,6 @@ static bool read_command(struct device_config *device, cfg_t *section, struct er
 			section, "command", err,
 			"give '%s' as a full path, since the daemon runs in another folder",
 			program);
-	if (timeout_s < 1 || timeout_s > MAX_TIMEOUT_S)
-		return conf_fail(section, "timeout", err, "'timeout' must be from 1 to %d seconds",
-				 MAX_TIMEOUT_S);
-	device->timeout_s = (unsigned)timeout_s;
 	device->command = g_new0(char *, count + 1);
 	for (unsigned i = 0; i < count; i++)
 		device->command[i] = g_strdup(cfg_getnstr(section, "command", i));
@@ -121,7 +133,10 @@ bool device_config_read(struct device_config *device, cfg_t *section,
 		return false;
 	device->driver = g_strdup(driver->name);
 	if (driver->link == LINK_COMMAND)
-		return read_command(device, section, err);
+		return read_command(device, section, err) && read_timeout(device, section, err);
+	if (driver->link == LINK_SIGROK)
+		return read_timeout(device, section, err) &&
+		       (!conf_has(section, "port") || read_port(device, section, err));
 	if (driver->link == LINK_USB)
 		return read_port(device, section, err) &&
 		       (drivers != relay_drivers || read_channel(device, section, err));
@@ -133,6 +148,8 @@ void device_config_clear(struct device_config *device)
 	g_free(device->driver);
 	g_free(device->port);
 	g_strfreev(device->command);
+	g_free(device->device);
+	g_free(device->channels);
 	g_free(device->kickstart);
 	g_free(device->firmware_dir);
 }

@@ -9,6 +9,7 @@
 enum device_link {
 	LINK_USB,
 	LINK_COMMAND,
+	LINK_SIGROK, /* A command of ours, whose device may be bound to a USB port. */
 	LINK_VIRTUAL,
 	LINK_EMULATOR,
 };

@@ -1,8 +1,11 @@
 # The rig, and the drivers of everything that is plugged into it.
 libdaemon_a_SOURCES += \
 	daemon/analyzer/analyzer.c daemon/analyzer/analyzer.h \
+	daemon/analyzer/command.c \
 	daemon/analyzer/fx2_firmware.c daemon/analyzer/fx2_firmware.h \
 	daemon/analyzer/fx2lafw.c \
+	daemon/analyzer/sample_pipe.c daemon/analyzer/sample_pipe.h \
+	daemon/analyzer/sigrok_cli.c \
 	daemon/loader/amiga_serial.c \
 	daemon/loader/command.c \
 	daemon/loader/edio.c daemon/loader/edio.h \
@@ -31,6 +34,7 @@ libdaemon_a_SOURCES += \
 	daemon/rig/bench.c daemon/rig/bench.h \
 	daemon/rig/command.c daemon/rig/command.h \
 	daemon/rig/config.c daemon/rig/config.h \
+	daemon/rig/config_analyzer.c daemon/rig/config_analyzer.h \
 	daemon/rig/config_device.c daemon/rig/config_device.h \
 	daemon/rig/driver.c daemon/rig/driver.h \
 	daemon/rig/ftdi_chip.c daemon/rig/ftdi_chip.h \

@@ -10,9 +10,9 @@
 #define PAGE_BYTES (64 << 10)
 
 static const struct request_kind *const kinds[] = {
-	&kind_submit,  &kind_wait,    &kind_cancel,	 &kind_jobs,	  &kind_show,
-	&kind_history, &kind_changes, &kind_benches,	 &kind_status,	  &kind_stop,
-	&kind_hold,    &kind_release, &kind_begin_night, &kind_end_night, &kind_backup,
+	&kind_submit,	   &kind_wait,	    &kind_cancel, &kind_jobs,	 &kind_show, &kind_history,
+	&kind_changes,	   &kind_benches,   &kind_status, &kind_stop,	 &kind_hold, &kind_release,
+	&kind_begin_night, &kind_end_night, &kind_backup, &kind_capture,
 };
 
 static void send_last(struct request *request, struct message *reply)

@@ -35,7 +35,8 @@ struct request {
 	struct daemon *daemon;
 	const struct client *client;
 	struct message *message;
-	void *state; /* The kind's own, zeroed at first. */
+	void *state;		     /* The kind's own, zeroed at first. */
+	struct error source_failure; /* A source that fills this in ends the request with it. */
 
 	/* For request.c. */
 	const struct request_kind *kind;
@@ -50,7 +51,7 @@ struct request {
 extern const struct request_kind kind_submit, kind_wait, kind_cancel, kind_jobs, kind_show,
 	kind_history, kind_changes, kind_benches, kind_status, kind_stop;
 extern const struct request_kind kind_hold, kind_release, kind_begin_night, kind_end_night,
-	kind_backup;
+	kind_backup, kind_capture;
 
 /* For the server. request_advance() tells whether the request may now be freed. */
 struct request *request_start(struct daemon *daemon, const struct client *client, GBytes *frame);

@@ -67,6 +67,15 @@ static const struct capture_format *sniff(const struct byte_source *source)
 	return text[strspn(text, " \t\r\n")] == '$' ? &format_vcd : &format_csv;
 }
 
+/* The raw samples of a quiet bus can pass for text, but not for these. */
+static bool is_unmistakable(const struct capture_format *format, const char *start)
+{
+	return format == &format_sr ||
+	       (format == &format_vcd && strstr(start, "$enddefinitions")) ||
+	       (format == &format_csv &&
+		g_regex_match_simple("(, ?[01]){3}\r?\n", start, G_REGEX_RAW, 0));
+}
+
 static bool choose_format(struct capture_reader *reader, const char *name, struct error *err)
 {
 	const struct capture_format *seen = sniff(&reader->source);
@@ -78,7 +87,7 @@ static bool choose_format(struct capture_reader *reader, const char *name, struc
 		return error_set(err, ERROR_INPUT,
 				 "it is one channel of a Saleae binary export; export CSV instead");
 	reader->format = name ? find_format(name, err) : seen;
-	if (name && reader->format && seen && seen != reader->format)
+	if (name && reader->format && seen != reader->format && is_unmistakable(seen, start))
 		return error_set(err, ERROR_INPUT, "it looks like %s, not %s; leave out --format",
 				 seen->name, reader->format->name);
 	if (name || seen)

@@ -5,8 +5,10 @@
 
 #include "lib/capture/format.h"
 
-/* Begins the $version of our own files, which always end with a bare time. */
+/* Begins the $version of our own files. Like sigrok's, they always end with a bare time. */
 #define VCD_OWN_VERSION "busrig "
+
+#define VCD_FS_PER_S UINT64_C(1000000000000000)
 
 struct vcd_variable {
 	uint64_t mask; /* Its channels, which are neighbours; 0 if it has none. */

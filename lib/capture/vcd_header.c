@@ -145,9 +145,21 @@ static bool read_sections(struct declarations *declarations, struct error *err)
 		if (g_str_equal(keyword, "$comment"))
 			read_comment(declarations, text->str);
 		if (g_str_equal(keyword, "$version"))
-			vcd->needs_end_time = g_str_has_prefix(text->str, VCD_OWN_VERSION);
+			vcd->needs_end_time = g_str_has_prefix(text->str, VCD_OWN_VERSION) ||
+					      g_str_has_prefix(text->str, "libsigrok ");
 	}
 	return true;
+}
+
+/* A timescale can only come within a femtosecond of most sample periods, which would add up. */
+static void snap_timescale(struct capture_header *header)
+{
+	double rate_hz = (double)header->layout.rate_hz,
+	       *ticks_per_s = &header->timebase.ticks_per_s;
+
+	if (rate_hz && *ticks_per_s &&
+	    fabs(1 / rate_hz - 1 / *ticks_per_s) * (double)VCD_FS_PER_S < 1)
+		*ticks_per_s = rate_hz;
 }
 
 bool vcd_read_header(struct vcd *vcd, struct capture_header *header, struct error *err)
@@ -159,6 +171,7 @@ bool vcd_read_header(struct vcd *vcd, struct capture_header *header, struct erro
 		return false;
 	for (unsigned i = 0; i < vectors->len; i++)
 		place_vector(&declarations, &g_array_index(vectors, struct vector, i));
+	snap_timescale(header);
 	header->layout.sample_size = (declarations.channel_count + 7) / 8;
 	return declarations.channel_count ||
 	       error_set(err, ERROR_INPUT, "it declares no variable of 1 to %d bits",

@@ -89,6 +89,19 @@ static bool fits(const struct part *part, const struct site *site)
 	return !part->machine || part->machine == site->machine;
 }
 
+bool layout_choose_analyzer(struct layout *layout, const char *choice, struct error *err)
+{
+	for (size_t i = 0; i < LAYOUT_BENCH_COUNT; i++) {
+		g_autofree char *prefix = g_strconcat(sites[i].name + strlen("lab-"), "=", NULL);
+
+		if (sites[i].analyzer && g_str_has_prefix(choice, prefix)) {
+			layout->analyzers[i] = g_intern_string(choice + strlen(prefix));
+			return true;
+		}
+	}
+	return error_set(err, ERROR_INPUT, "write --analyzer '%s' as BENCH=SETTINGS", choice);
+}
+
 bool layout_choose(struct layout *layout, enum role role, const char *choice, struct error *err)
 {
 	g_autoptr(GString) choices = g_string_new(NULL);
@@ -177,8 +190,13 @@ static void build_bench(struct layout *layout, struct usb_host *host, size_t ben
 			       site->analyzer ? "simulated" : "emulated", LAB_WAIT_SCALE);
 	if (site->analyzer) {
 		fx2_plug(host, site->analyzer_port, site->analyzer, layout->stations[bench]);
-		g_string_append_printf(config, "\tanalyzer { driver = fx2lafw  port = '%s' }\n",
-				       site->analyzer_port);
+		if (layout->analyzers[bench])
+			g_string_append_printf(config, "\tanalyzer { %s }\n",
+					       layout->analyzers[bench]);
+		else
+			g_string_append_printf(config,
+					       "\tanalyzer { driver = fx2lafw  port = '%s' }\n",
+					       site->analyzer_port);
 	}
 	for (enum role role = 0; role < ROLE_COUNT; role++) {
 		const struct part *part = layout->chosen[bench][role];

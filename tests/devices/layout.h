@@ -17,12 +17,15 @@ enum role {
 
 struct layout {
 	const struct part *chosen[LAYOUT_BENCH_COUNT][ROLE_COUNT]; /* NULL for the usual one. */
+	const char *analyzers[LAYOUT_BENCH_COUNT]; /* Settings; NULL for our own FX2 driver. */
 	struct station *stations[LAYOUT_BENCH_COUNT];
 	struct relay_board *hid_board, *ftdi_board;
 };
 
 /* Takes BENCH=DEVICE, where the bench's name lacks its "lab-". */
 bool layout_choose(struct layout *layout, enum role role, const char *choice, struct error *err);
+/* Takes BENCH=SETTINGS. The FX2 stays plugged in, for another program to read. */
+bool layout_choose_analyzer(struct layout *layout, const char *choice, struct error *err);
 
 /* Plugs everything in, and returns the rig configuration. `program` is the lab's own path. */
 char *layout_build(struct layout *layout, struct usb_host *host, const char *program);

@@ -36,7 +36,7 @@ static bool parse_options(struct session *session, char **argv, struct error *er
 {
 	struct lab *lab = session->host.lab;
 	g_auto(GStrv) faults = NULL, loaders = NULL, resets = NULL, powers = NULL;
-	g_autofree char *recording = NULL;
+	g_autofree char *recording = NULL, *analyzer = NULL;
 	gboolean is_tracing = FALSE;
 	const GOptionEntry entries[] = {
 		{ "fault", 0, 0, G_OPTION_ARG_STRING_ARRAY, &faults,
@@ -47,6 +47,8 @@ static bool parse_options(struct session *session, char **argv, struct error *er
 		  "BENCH=RELAY" },
 		{ "power", 0, 0, G_OPTION_ARG_STRING_ARRAY, &powers, "Fit a power relay",
 		  "BENCH=RELAY" },
+		{ "analyzer", 0, 0, G_OPTION_ARG_STRING, &analyzer,
+		  "Configure an analyzer otherwise", "BENCH=SETTINGS" },
 		{ "trace", 0, 0, G_OPTION_ARG_NONE, &is_tracing, "Print every transfer and event",
 		  NULL },
 		{ "record", 0, 0, G_OPTION_ARG_FILENAME, &recording,
@@ -66,6 +68,8 @@ static bool parse_options(struct session *session, char **argv, struct error *er
 		return error_take(err, ERROR_INPUT, cause);
 	if (!session->command[1])
 		return error_set(err, ERROR_INPUT, "name a command to run; see --help");
+	if (analyzer && !layout_choose_analyzer(&session->layout, analyzer, err))
+		return false;
 	lab->is_tracing = is_tracing;
 	if (recording && !(lab->recording = fopen(recording, "we")))
 		return error_set(err, ERROR_INPUT, "%s: %s", recording, g_strerror(errno));

@@ -176,7 +176,7 @@ static void ignore_progress(G_GNUC_UNUSED void *context, G_GNUC_UNUSED uint64_t 
 static json_t *measure(const struct plan *plan, const struct bench_config *bench,
 		       const char *folder, struct error *err)
 {
-	struct measure_request request = { plan, bench, folder, 1, ignore_progress, NULL };
+	struct measure_request request = { plan, bench, folder, 1, .on_progress = ignore_progress };
 	json_t *results, *result;
 	size_t i;
 

@@ -317,7 +317,8 @@ static void check_program(const struct bench_config *standard, const char *folde
 		bench.region = &bench.machine->regions[1];
 
 	struct plan *plan = build(trial, folder);
-	struct measure_request request = { plan, &bench, folder, 1, ignore_progress, NULL };
+	struct measure_request request = { plan, &bench, folder, 1,
+					   .on_progress = ignore_progress };
 	json_auto_t *results = measure_job(&request, &err);
 	json_t *result = json_array_get(results, 0);
 

@@ -1,0 +1,228 @@
+/* SPDX-License-Identifier: MIT */
+#include <inttypes.h>
+
+#include "client/capture_export.h"
+#include "client/command/command.h"
+#include "client/setting.h"
+#include "client/view/json.h"
+#include "client/view/text.h"
+#include "lib/base/spelling.h"
+#include "lib/capture/reader.h"
+#include "lib/capture/writer.h"
+
+enum {
+	OPTION_FORMAT = 0x100,
+	OPTION_RATE,
+	OPTION_ATTEMPT,
+	OPTION_RUN,
+};
+
+struct arguments {
+	struct capture_options file;
+	const char *output, *attempt, *run;
+};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+	struct arguments *arguments = state->input;
+
+	if (key == 'o')
+		arguments->output = argument;
+	else if (key == OPTION_FORMAT)
+		arguments->file.format = argument;
+	else if (key == OPTION_RATE)
+		arguments->file.rate = argument;
+	else if (key == OPTION_ATTEMPT)
+		arguments->attempt = argument;
+	else if (key == OPTION_RUN)
+		arguments->run = argument;
+	else
+		return ARGP_ERR_UNKNOWN;
+	return 0;
+}
+
+static const struct argp_option options[] = {
+	{ "output", 'o', "FILE", .doc = "What to write: a .sr, .vcd or .bin file" },
+	{ .doc = "For info and convert:" },
+	{ "format", OPTION_FORMAT, "FORMAT", .doc = "For raw samples: raw8, raw16 or raw32" },
+	{ "rate", OPTION_RATE, "RATE", .doc = "The sample rate, such as 12M" },
+	{ .doc = "For export:" },
+	{ "attempt", OPTION_ATTEMPT, "N", .doc = "Which attempt (default: the last)" },
+	{ "run", OPTION_RUN, "N", .doc = "Which of its ROM starts (default: the last kept)" },
+	{ 0 },
+};
+
+static const struct syntax syntax = {
+	.argp.options = options,
+	.argp.parser = parse_option,
+	.argp.args_doc = "ACTION...",
+	.argp.doc = "Work with logic-analyzer captures. The actions:\n\n"
+		    "  info FILE             Check a file, and say what it holds\n"
+		    "  convert FILE -o FILE  Write it in another format\n"
+		    "  export JOB -o FILE    Write what the analyzer saw during a job\v"
+		    "A FILE to read is a sigrok session, a VCD, a CSV or raw samples. All but the "
+		    "first may be compressed with gzip or zstd, or be - for standard input.\n\n"
+		    "Examples:\n"
+		    "  busrig capture info boot.sr\n"
+		    "  busrig capture convert boot.bin --format raw16 --rate 12M -o boot.sr\n"
+		    "  busrig capture export 7 --attempt 1 -o fault.sr",
+};
+
+static json_t *describe(const struct capture_layout *layout, uint64_t count)
+{
+	g_auto(GStrv) names = capture_layout_names(layout);
+	json_t *channels = json_array();
+
+	for (char **name = names; *name; name++)
+		json_array_append_new(channels, json_string(*name));
+	return json_pack("{sI so so}", "samples", (json_int_t)count, "rate_hz",
+			 layout->rate_hz ? json_integer((json_int_t)layout->rate_hz) : json_null(),
+			 "channels", channels);
+}
+
+static void print_layout(const struct capture_layout *layout, uint64_t count)
+{
+	g_autofree char *rate = capture_rate_text(layout->rate_hz);
+
+	printf("Samples   %" PRIu64 "\n", count);
+	if (layout->rate_hz)
+		printf("Rate      %s%s\nDuration  %.9g s\n", rate,
+		       layout->is_rate_inferred ? ", the lowest that fits the file's times" : "",
+		       (double)count / (double)layout->rate_hz);
+	else
+		puts("Rate      not stated");
+	puts("Channels");
+	for (unsigned i = 0; i < CAPTURE_MAX_CHANNELS; i++) {
+		g_autofree char *name = text_escape(layout->names[i]);
+
+		if (*name)
+			printf("  %2u  %s\n", i, name);
+	}
+	if (layout->omitted_count)
+		printf("  and %u more, which are not read\n", layout->omitted_count);
+}
+
+static void print_file(const struct invocation *invocation, const struct capture_reader *reader,
+		       uint64_t count)
+{
+	const struct capture_layout *layout = capture_reader_layout(reader);
+	g_autoptr(json_t) info = describe(layout, count);
+
+	json_object_update_new(info,
+			       json_pack("{ss sb si}", "format", capture_reader_format(reader),
+					 "rate_inferred", layout->is_rate_inferred,
+					 "omitted_channels", layout->omitted_count));
+	if (invocation->is_json) {
+		print_json(info);
+		return;
+	}
+	printf("Format    %s\n", capture_reader_format(reader));
+	print_layout(layout, count);
+}
+
+static bool copy(struct capture_reader *reader, const char *path, uint64_t *total,
+		 struct error *err)
+{
+	struct capture_writer *writer =
+		capture_writer_open(path, capture_reader_layout(reader), err);
+	const uint8_t *samples;
+	bool is_well = writer;
+
+	*total = 0;
+	for (size_t count = 1; is_well && count; *total += count)
+		is_well = capture_reader_read(reader, &samples, &count, err) &&
+			  capture_writer_write(writer, samples, count, err);
+	is_well = is_well && capture_writer_finish(writer, err);
+	capture_writer_close(writer);
+	return is_well;
+}
+
+static bool read_file(struct invocation *invocation, const struct arguments *arguments,
+		      struct error *err)
+{
+	if (arguments->attempt || arguments->run)
+		return error_set(err, ERROR_INPUT, "--attempt and --run are only for export");
+
+	struct capture_reader *reader =
+		capture_reader_open(invocation->operands[0], &arguments->file, err);
+	uint64_t count;
+	bool is_read = reader && (arguments->output ? copy(reader, arguments->output, &count, err)
+						    : capture_reader_count(reader, &count, err));
+
+	if (is_read)
+		print_file(invocation, reader, count);
+	capture_reader_close(reader);
+	return is_read;
+}
+
+static void print_export(const struct invocation *invocation, const struct capture_export *export)
+{
+	if (invocation->is_json) {
+		g_autoptr(json_t) info = describe(&export->layout, export->count);
+
+		json_object_update_missing(info, export->origin);
+		print_json(info);
+		return;
+	}
+	text_paragraph("Wrote %" PRIu64 " samples to %s: job %lld, attempt %lld, run %lld of %lld.",
+		       export->count, export->path, record_integer(export->origin, "job"),
+		       record_integer(export->origin, "attempt"),
+		       record_integer(export->origin, "run"),
+		       record_integer(export->origin, "runs"));
+	if (!record_flag(export->origin, "whole"))
+		text_paragraph("This is only the start of the run. The rest was over the "
+			       "`job-size` of the rig's `captures`, or was never written.");
+}
+
+static bool export_job(struct invocation *invocation, const struct arguments *arguments,
+		       struct error *err)
+{
+	struct capture_export export = { .path = arguments->output };
+	g_autoptr(json_t) jobs = command_job_numbers(invocation, err);
+
+	if (!jobs)
+		return false;
+	if (arguments->file.format || arguments->file.rate)
+		return error_set(err, ERROR_INPUT,
+				 "--format and --rate describe a file to read; the ending of -o "
+				 "chooses the format to write");
+	if (!setting_integer(arguments->attempt, 1, INT32_MAX, &export.attempt, err))
+		return error_prefix(err, "--attempt");
+	if (!setting_integer(arguments->run, 1, INT32_MAX, &export.run, err))
+		return error_prefix(err, "--run");
+	export.job = json_integer_value(json_array_get(jobs, 0));
+
+	bool is_done = command_connect(invocation, err) &&
+		       capture_export_run(&export, invocation->connection, err);
+
+	if (is_done)
+		print_export(invocation, &export);
+	json_decref(export.origin);
+	return is_done;
+}
+
+static bool run(struct invocation *invocation, struct error *err)
+{
+	static const char *const actions[] = { "info", "convert", "export", NULL };
+	struct arguments arguments = { 0 };
+
+	if (!command_parse(invocation, &syntax, &arguments, err))
+		return false;
+
+	const char *action = *invocation->operands++;
+	bool is_export = g_str_equal(action, "export"), writes = !g_str_equal(action, "info");
+
+	if (!g_strv_contains(actions, action)) {
+		g_autofree char *advice = spelling_advice(action, actions);
+
+		return error_set(err, ERROR_INPUT, "unknown action '%s'; %s", action, advice);
+	}
+	if (g_strv_length(invocation->operands) != 1 || writes != (arguments.output != NULL))
+		return error_set(err, ERROR_INPUT, "the usage is: busrig capture %s %s%s", action,
+				 is_export ? "JOB" : "FILE", writes ? " -o FILE" : "");
+	if (writes && !capture_writer_check_path(arguments.output, err))
+		return false;
+	return (is_export ? export_job : read_file)(invocation, &arguments, err);
+}
+
+const struct command command_capture = { "capture", "Inspect, convert or export a capture", run };

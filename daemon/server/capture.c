@@ -1,0 +1,86 @@
+/* SPDX-License-Identifier: MIT */
+
+/* capture: streams what was kept of one run of an attempt. */
+
+#include "daemon/capture/playback.h"
+#include "daemon/server/members.h"
+#include "daemon/server/request.h"
+#include "daemon/store/query.h"
+
+struct export
+{
+	struct playback *playback;
+};
+
+/* Attempts that the daemon's end interrupted do not count, and their number is used again. */
+static bool choose_attempt(const json_t *job, int64_t *attempt, struct error *err)
+{
+	json_int_t id = json_integer_value(json_object_get(job, "id"));
+	json_int_t count = json_integer_value(json_object_get(job, "attempts"));
+
+	if (!count)
+		return error_set(err, ERROR_INPUT, "job %lld has not run, so it has no capture",
+				 id);
+	if (*attempt > count)
+		return error_set(err, ERROR_INPUT, "job %lld has had only %lld attempt%s", id,
+				 count, count == 1 ? "" : "s");
+	if (!*attempt)
+		*attempt = count;
+	if (*attempt == count &&
+	    g_strcmp0(json_string_value(json_object_get(job, "state")), "running") == 0)
+		return error_set(err, ERROR_INPUT,
+				 "job %lld is still running; `busrig wait %lld` waits for it", id,
+				 id);
+	return true;
+}
+
+static bool prepare(struct request *request, struct store *store, struct error *err)
+{
+	struct export *export = request->state;
+	const json_t *json = request->message->json;
+	int64_t id, attempt = 0, run = 0;
+
+	if (!member_integer(json, "job", REQUIRED, 0, INT64_MAX, &id, err) ||
+	    !member_integer(json, "attempt", OPTIONAL, 1, INT32_MAX, &attempt, err) ||
+	    !member_integer(json, "run", OPTIONAL, 1, INT32_MAX, &run, err))
+		return false;
+
+	json_auto_t *job = query_known_job(store, id, err);
+
+	if (!job || !choose_attempt(job, &attempt, err))
+		return false;
+	export->playback = playback_open(request->daemon->settings.endpoint->state_dir, id,
+					 (unsigned)attempt, (unsigned)run, err);
+	return export->playback != NULL;
+}
+
+static struct message *next_samples(struct request *request, struct store *store)
+{
+	struct export *export = request->state;
+	struct message *reply;
+
+	(void)store;
+	return playback_next(export->playback, &reply, &request->source_failure) ? reply : NULL;
+}
+
+static void start(struct request *request)
+{
+	struct export *export = request->state;
+
+	request_reply(request, "capture", playback_describe(export->playback));
+	request_stream(request, next_samples);
+}
+
+static void clear(struct request *request)
+{
+	playback_close(((struct export *)request->state)->playback);
+}
+
+const struct request_kind kind_capture = {
+	.name = "capture",
+	.members = MEMBERS("job", "attempt", "run"),
+	.state_size = sizeof(struct export),
+	.prepare = prepare,
+	.start = start,
+	.clear = clear,
+};

@@ -1,0 +1,65 @@
+#!/bin/bash
+# Exports of virtual benches' captures, and the limits on what is kept.
+# shellcheck source=tests/scenario/capture_lib.sh
+. "$BUSRIG_SOURCE/tests/scenario/capture_lib.sh"
+
+snippet megadrive.s 'moveq #1,d0'
+snippet nes.s 'lda #1'
+
+# check_export JOB RATE CHANNELS: sigrok-cli reads the same from both forms.
+check_export() {
+	expect_status 0 busrig capture export "$1" -o job.bin --json
+	expect_json '[.whole, .regenerated, .samples > 100000]' '[true,true,true]'
+	for file in job.sr job.vcd; do
+		expect_status 0 busrig capture export "$1" -o $file
+		sigrok_samples $file | cmp - job.bin || fail "sigrok-cli misreads $file of job $1"
+		[ "$(sigrok_layout $file)" = "[$2,$3]" ] || fail "$file has $(sigrok_layout $file)"
+		expect_same_samples $file job.bin
+	done
+}
+
+expect_status 0 busrig time -m megadrive megadrive.s
+check_export 1 24000000 '["vclk","as","time","cas0","lwr","a1","a2","a3"]'
+expect_status 0 busrig time -m nes nes.s
+check_export 2 12000000 \
+	'["d0","d1","d2","d3","d4","d5","d6","d7","rw","romsel","a0","a11","a12","a13","a14","m2"]'
+
+# After a hang the ROM is loaded again, and the model must pass through the first run to the second.
+snippet hangs.s 'again:' 'cmp #0' 'beq again'
+expect_status 1 busrig time -m nes hangs.s --sweep a=0..1 --timeout 0.01
+expect_status 0 busrig capture export 3 -o second.bin --json
+expect_json '[.run, .runs]' '[2,2]'
+expect_status 0 busrig capture export 3 --run 1 -o first.bin
+! cmp -s first.bin second.bin || fail "both runs have the same samples"
+expect_status 2 busrig capture export 3 --run 3 -o none.sr
+expect_text 'no samples of run 3'
+expect_status 2 busrig capture export 3 --attempt 2 -o none.sr
+expect_text 'only 1 attempt'
+expect_status 2 busrig capture export 99 -o none.sr
+expect_text 'there is no job 99'
+
+# Another seed stands in for a model that has changed.
+LC_ALL=C sed -i 's/"seed":1/"seed":2/' "$BUSRIG_STATE/captures/2-1.capture"
+expect_status 2 busrig capture export 2 -o none.sr
+expect_text 'no longer gives its samples'
+! compgen -G 'none*' >/dev/null || fail "a failed export left a file"
+
+export BUSRIG_CONFIG=$scratch/rig.conf
+echo 'captures { total-size = 16K }' >rig.conf
+for _ in {4..15}; do
+	expect_status 0 busrig time -m nes nes.s
+done
+(($(cat "$BUSRIG_STATE"/captures/* | wc -c) <= 16384)) || fail "the captures are over their limit"
+expect_status 0 busrig capture export 15 -o newest.sr
+expect_status 2 busrig capture export 4 -o none.sr
+expect_text 'has expired'
+expect_status 0 busrig show 4 --json
+expect_results .cycles.min '[2]'
+
+echo 'captures { job-size = 0 }' >rig.conf
+expect_status 0 busrig time -m nes nes.s
+expect_status 2 busrig capture export 16 -o none.sr
+expect_text 'none was kept'
+echo 'captures { job-size = 500 }' >rig.conf
+expect_status 2 busrig benches
+expect_text "rig.conf:1: '500' is not a size"

@@ -1,0 +1,441 @@
+/* SPDX-License-Identifier: MIT */
+#include <inttypes.h>
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+#include "lib/capture/signals.h"
+#include "lib/capture/writer.h"
+
+#define VCD_HEAD \
+	"$timescale 1 us $end $var wire 1 ! a $end $var wire 1 # b $end $enddefinitions $end\n"
+
+struct reading {
+	struct capture_layout layout;
+	GByteArray *samples; /* NULL after an error. */
+	struct error err;
+};
+
+static void reading_clear(struct reading *reading)
+{
+	g_clear_pointer(&reading->samples, g_byte_array_unref);
+}
+
+static unsigned setting(const char *name)
+{
+	return g_getenv(name) ? (unsigned)g_ascii_strtoull(g_getenv(name), NULL, 10) : 1;
+}
+
+static GRand *seeded(void)
+{
+	print_message("BUSRIG_SEED=%u\n", setting("BUSRIG_SEED"));
+	return g_rand_new_with_seed(setting("BUSRIG_SEED"));
+}
+
+static unsigned draw(GRand *dice, size_t count)
+{
+	return (unsigned)g_rand_int_range(dice, 0, (int)count);
+}
+
+static char *scratch_path(const char *ending)
+{
+	return g_strdup_printf("%s/capture-test-%d%s", g_get_tmp_dir(), getpid(), ending);
+}
+
+static struct capture_reader *open_bytes(const char *bytes, size_t size, const char *rate,
+					 struct error *err)
+{
+	g_autofree char *path = scratch_path("");
+
+	assert_true(g_file_set_contents_full(path, bytes, (gssize)size, 0, 0600, NULL));
+
+	struct capture_reader *reader =
+		capture_reader_open(path, &(struct capture_options){ .rate = rate }, err);
+
+	unlink(path);
+	return reader;
+}
+
+/* Stops at 16 MiB, since a damaged time can mean any length. */
+static struct reading read_bytes(const char *bytes, size_t size, const char *rate, bool coarsens)
+{
+	struct reading reading = { 0 };
+	struct capture_reader *reader = open_bytes(bytes, size, rate, &reading.err);
+	const uint8_t *samples;
+
+	if (!reader)
+		return reading;
+	if (coarsens)
+		capture_reader_coarsen(reader);
+	reading.layout = *capture_reader_layout(reader);
+	reading.samples = g_byte_array_new();
+	for (size_t count = 1; count && reading.samples && reading.samples->len < 16 << 20;) {
+		if (capture_reader_read(reader, &samples, &count, &reading.err))
+			g_byte_array_append(reading.samples, samples,
+					    (guint)count * reading.layout.sample_size);
+		else
+			reading_clear(&reading);
+	}
+	capture_reader_close(reader);
+	return reading;
+}
+
+/* Each sample is a hexadecimal digit. */
+static void check_text(const char *text, uint64_t rate_hz, const char *names, const char *digits)
+{
+	struct reading reading = read_bytes(text, strlen(text), NULL, false);
+
+	if (!reading.samples)
+		fail_msg("%s", reading.err.message);
+
+	g_auto(GStrv) channels = capture_layout_names(&reading.layout);
+	g_autofree char *joined = g_strjoinv("|", channels);
+	g_autoptr(GString) found = g_string_new(NULL);
+
+	for (unsigned i = 0; reading.samples && i < reading.samples->len; i++)
+		g_string_append_printf(found, "%x", reading.samples->data[i]);
+	assert_string_equal(found->str, digits);
+	assert_string_equal(joined, names);
+	assert_int_equal(reading.layout.rate_hz, rate_hz);
+	reading_clear(&reading);
+}
+
+static void check_message(const struct error *err, const char *cause)
+{
+	if (err->class != ERROR_INPUT || !strstr(err->message, cause))
+		fail_msg("'%s' lacks '%s'", err->message, cause);
+}
+
+static void check_refused(const char *text, const char *cause)
+{
+	struct reading reading = read_bytes(text, strlen(text), NULL, false);
+
+	assert_null(reading.samples);
+	check_message(&reading.err, cause);
+}
+
+static void reads_the_forms_of_vcd(void **state)
+{
+	(void)state;
+	check_text(VCD_HEAD "#100 1! 0#\n#102 1#\n#103 x!\n#105", 1000000, "a|b", "11322");
+	check_text(
+		"\xef\xbb\xbf$timescale\r\n10ns\r\n$end $var reg 3 ab bus [2:0] $end\r\n"
+		"$var real 64 r volts $end $var wire 1 $ R/W line $end $var wire 1 $ again $end\r\n"
+		"$enddefinitions $end $dumpvars b101 ab 1$ r1.5 r $end\r\n"
+		"#0\r\n#1\r\n$comment 0$ $end b1 ab\r\n#1\r\n#2\r\n0$\r\n#3\r\n",
+		100000000, "R/W line|bus[0]|bus[1]|bus[2]", "b32");
+	check_refused(VCD_HEAD "#0 1!\n#5 0!\n#4\n",
+		      "line 4: the file is damaged: '#4' is earlier");
+	check_refused(VCD_HEAD "#0 1!\n#5 0?\n#6\n", "'?' is not a declared identifier");
+	check_refused(VCD_HEAD "#0 1!\n#5 0!", "truncated");
+	check_refused(VCD_HEAD "#0 1!\n#1 $dumpoff x! $end #5 $dumpon 1! $end #6\n", "has a gap");
+	check_refused("$timescale 1 us $end\n$var wire 1 ! a", "truncated");
+}
+
+static void reads_the_forms_of_csv(void **state)
+{
+	(void)state;
+	check_text("Time [s],Channel 0,CLK\n-0.000000200,1,0\n0.000000000,1,1\n0.000000100,0,1\n"
+		   "0.000000312,0,1\n",
+		   10000000, "Channel 0|CLK", "113222");
+	check_text("Time[s], a, b\r\n0.000000000000000, 0, 1\r\n0.000001000000000, 1, 1\r\n"
+		   "0.000003000000000, 0, 0",
+		   1000000, "a|b", "2330");
+	check_text("My capture;;\n\n\"Time "
+		   "[s]\";\"a;b\";c;\n0;0;1;\n1,0E-06;1;1;\n0,000003;0;0;\n;;;\n",
+		   1000000, "a;b|c", "2330");
+	check_text("; CSV, generated by libsigrok4DSL 0.2.0\n; Sample rate: 4 MHz\n"
+		   "Time(s), 0, 1\n0,1,0\n5e-07,0,1\n",
+		   4000000, "0|1", "112");
+	check_text("Sample\tD0\n10\t1\n13\t0\n", 0, "D0", "1110");
+	check_text("0,1,2\n1,0,0\n1,1,1\n", 0, "0|1|2", "17");
+	check_refused("Time [s],a\n0,1\n1,X\n", "line 3: 'X' marks samples that the analyzer lost");
+	check_refused("Time [s],a\n0,1\n2,0\n1,1\n", "line 4: '1' is not later");
+	check_refused("Time [s],a,b\n0,1,1\n2,0", "truncated");
+	check_refused("Time,a\n0,1\n2,0\n", "needs a unit");
+	check_refused("Time [s],a\n2024-01-02T03:04:05.000Z,1\n", "is not a time");
+	check_refused("Time [s],a\n0,3.29\n", "voltages");
+}
+
+/* Runs of a few samples, so that most have no row of their own. */
+static GByteArray *draw_samples(GRand *dice, unsigned channel_count, size_t count)
+{
+	GByteArray *samples = g_byte_array_new();
+	uint64_t levels = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		while (draw(dice, 3) == 0)
+			levels ^= UINT64_C(1) << draw(dice, channel_count);
+
+		uint64_t bytes = GUINT64_TO_LE(levels);
+
+		g_byte_array_append(samples, (guint8 *)&bytes, (channel_count + 7) / 8);
+	}
+	return samples;
+}
+
+static void check_samples(struct reading *reading, const GByteArray *samples, uint64_t rate_hz)
+{
+	if (!reading->samples) {
+		fail_msg("%s", reading->err.message);
+		return;
+	}
+	assert_int_equal(reading->layout.rate_hz, rate_hz);
+	assert_int_equal(reading->samples->len, samples->len);
+	assert_true(memcmp(reading->samples->data, samples->data, samples->len) == 0);
+	reading_clear(reading);
+}
+
+/* As Saleae's software does: a row for each change, at a time rounded to the nanosecond. */
+static GString *list_changes(const GByteArray *samples, uint64_t rate_hz, int64_t first,
+			     bool is_vcd)
+{
+	GString *text = g_string_new(is_vcd ? "$timescale 1ns $end $var wire 1 ! a $end "
+					      "$var wire 1 \" b $end $enddefinitions $end\n"
+					    : "Time [s],a,b\n");
+
+	for (int64_t i = 0; i < samples->len + is_vcd; i++) {
+		unsigned levels = samples->data[MIN(i, samples->len - 1)];
+		double time_s = (double)(first + i) / (double)rate_hz;
+
+		if (i && i + 1 < samples->len && levels == samples->data[i - 1])
+			continue;
+		if (is_vcd)
+			g_string_append_printf(text, "#%.0f\n%u!\n%u\"\n", time_s * 1e9, levels & 1,
+					       levels >> 1);
+		else
+			g_string_append_printf(text, "%.9f,%u,%u\n", time_s, levels & 1,
+					       levels >> 1);
+	}
+	return text;
+}
+
+static void finds_the_rate_behind_rounded_times(void **state)
+{
+	static const uint64_t rates_khz[] = { 500,   1000,  6250,  8000,   12000,  12500, 16000,
+					      24000, 48000, 50000, 100000, 125000, 500000 };
+	g_autoptr(GRand) dice = seeded();
+
+	(void)state;
+	for (unsigned i = 0; i < 52 * setting("BUSRIG_SOAK"); i++) {
+		uint64_t rate_hz = 1000 * rates_khz[i % G_N_ELEMENTS(rates_khz)];
+		bool is_vcd = i % 2;
+		int64_t first = (int64_t)draw(dice, 1000000000) - (is_vcd ? 0 : 500000000);
+		g_autoptr(GByteArray) samples =
+			draw_samples(dice, 2, i == 4 || i == 7 ? 300000 : 999);
+		g_autoptr(GString) text = list_changes(samples, rate_hz, first, is_vcd);
+		struct reading reading = read_bytes(text->str, text->len, NULL, true);
+
+		check_samples(&reading, samples, rate_hz);
+	}
+}
+
+static void refuses_a_late_change_off_the_inferred_rate(void **state)
+{
+	g_autoptr(GString) text = g_string_new("Time [ns],a\n");
+
+	(void)state;
+	for (int i = 0; i < 70000; i++)
+		g_string_append_printf(text, "%d,%d\n", i * 200 + (i == 69000) * 100, i % 2);
+	check_refused(text->str, "fit a rate of 5 MHz, but the one at 0.013800100 s does not");
+
+	struct reading reading = read_bytes(text->str, text->len, "10M", false);
+
+	assert_int_equal(reading.samples->len, 139999);
+	reading_clear(&reading);
+}
+
+static GString *write_file(const GByteArray *samples, const struct capture_layout *layout,
+			   const char *ending)
+{
+	g_autofree char *path = scratch_path(ending), *bytes = NULL;
+	struct error err;
+	struct capture_writer *writer = capture_writer_open(path, layout, &err);
+	size_t count = samples->len / layout->sample_size, size;
+
+	assert_true(capture_writer_write(writer, samples->data, count / 3, &err));
+	assert_true(capture_writer_write(writer, samples->data + count / 3 * layout->sample_size,
+					 count - count / 3, &err));
+	assert_true(capture_writer_finish(writer, &err));
+	capture_writer_close(writer);
+	assert_true(g_file_get_contents(path, &bytes, &size, NULL));
+	unlink(path);
+	return g_string_new_len(bytes, (gssize)size);
+}
+
+static struct capture_layout numbered_layout(unsigned channel_count, uint64_t rate_hz)
+{
+	struct capture_layout layout = { .rate_hz = rate_hz,
+					 .sample_size = (channel_count + 7) / 8 };
+
+	for (unsigned i = 0; i < channel_count; i++)
+		capture_layout_name(&layout, i, "");
+	return layout;
+}
+
+static void reads_back_what_it_writes(void **state)
+{
+	g_autoptr(GRand) dice = seeded();
+
+	(void)state;
+	for (unsigned i = 0; i < 40 * setting("BUSRIG_SOAK"); i++) {
+		unsigned channel_count = 1 + draw(dice, CAPTURE_MAX_CHANNELS);
+		struct capture_layout layout =
+			numbered_layout(channel_count, i % 5 ? 1 + draw(dice, 500000000) : 0);
+		g_autoptr(GByteArray) samples =
+			draw_samples(dice, channel_count, 1 + draw(dice, i < 4 ? 400000 : 300));
+		g_autoptr(GString) file = write_file(samples, &layout, i % 2 ? ".sr" : ".vcd");
+		struct reading reading = read_bytes(file->str, file->len, NULL, true);
+
+		check_samples(&reading, samples, layout.rate_hz);
+		assert_memory_equal(reading.layout.names, layout.names, sizeof(layout.names));
+	}
+}
+
+/* A session has checksums, so damage may never change its samples. Text only must not crash. */
+static void survives_damage(void **state)
+{
+	g_autoptr(GRand) dice = seeded();
+	g_autoptr(GByteArray) samples = draw_samples(dice, 2, 200);
+	struct capture_layout layout = numbered_layout(2, 12000000);
+	GString *files[] = { write_file(samples, &layout, ".sr"),
+			     write_file(samples, &layout, ".vcd"),
+			     list_changes(samples, layout.rate_hz, 0, false) };
+
+	(void)state;
+	for (unsigned i = 0; i < 600 * setting("BUSRIG_SOAK"); i++) {
+		const GString *file = files[i % 3];
+		g_autofree char *copy = g_memdup2(file->str, file->len);
+		bool is_cut = draw(dice, 4) == 0;
+
+		if (!is_cut)
+			copy[draw(dice, file->len)] = (char)draw(dice, 256);
+
+		struct reading reading =
+			read_bytes(copy, is_cut ? draw(dice, file->len) : file->len, NULL, false);
+
+		if (!reading.samples)
+			check_message(&reading.err, "capture-test-");
+		else if (file == files[0])
+			check_samples(&reading, samples, layout.rate_hz);
+		reading_clear(&reading);
+	}
+	for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+		g_string_free(files[i], true);
+}
+
+/* Sample N of the capture has only channel N high. Gives each signal's channel, or the error. */
+static char *match(const char *headings, const char *pins, const struct signal_request *wanted)
+{
+	g_auto(GStrv) names = g_strsplit(headings, ",", -1);
+	g_autoptr(GString) text = g_string_new(headings);
+	struct signal_request request = *wanted;
+	struct error err;
+
+	for (unsigned row = 0; names[row]; row++)
+		for (unsigned column = 0; names[column]; column++)
+			g_string_append_printf(text, "%c%d", column ? ',' : '\n', row == column);
+	request.pins = pins;
+
+	struct capture_reader *reader = open_bytes(text->str, text->len, NULL, &err);
+	struct signal_reader *signals = signal_reader_new(reader, &request, &err);
+	const uint16_t *samples;
+	size_t count = 0;
+
+	g_string_assign(text, signals ? "" : err.message);
+	assert_true(!signals || signal_reader_read(signals, &samples, &count, &err));
+	for (unsigned bit = 0; bit < WIRING_MAX_CHANNELS; bit++)
+		for (size_t i = 0; i < count; i++)
+			if (samples[i] & signal_reader_present(signals) & 1U << bit)
+				g_string_append_printf(text, "%s=%zu ", request.names[bit], i);
+	signal_reader_free(signals);
+	capture_reader_close(reader);
+	return g_string_free(g_steal_pointer(&text), false);
+}
+
+static void matches_channels(void **state)
+{
+	static const struct signal_request control = { { "rw", "as", "reset", "clock", "a1" },
+						       .required = 1 };
+	static const struct signal_request data = {
+		{ "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "rw" }, .required = 0xff
+	};
+	static const struct {
+		const struct signal_request *request;
+		const char *headings, *pins, *outcome;
+	} cases[] = {
+		{ &control, "PHI2,/AS,R/W,nRST,A10,A1", NULL, "rw=2 as=1 reset=3 clock=0 a1=5 " },
+		{ &control, "CLK,RnW,CPU M2,RESB,AS_n", NULL, "rw=1 as=4 reset=3 clock=2 " },
+		{ &control, "/CLK,RWB,φ2", NULL, "rw=1 clock=2 " },
+		{ &control, "phi1,/CLK,RW", NULL, "rw=2 " },
+		{ &control, "CLK,RW,x", "R/W=X, phi2=none", "rw=2 " },
+		{ &control, "CLK,x", "rw=0", "rw=0 " },
+		{ &control, "Channel 0,Channel 4,Channel 1", "rw=4,as=1", "rw=1 as=2 " },
+		{ &control, "Channel 0,Channel 4", "rw=1", "has no channel '1' for rw" },
+		{ &control, "R/W,rw", NULL, "could both be rw" },
+		{ &control, "SCL,SDA", NULL, "no channel is known to carry rw" },
+		{ &control, "x,y", "rw=0,as=0", "rw and as are both on channel 0" },
+		{ &control, "x,y", "rest=0", "there is no signal 'rest'" },
+		{ &data, "rw,DB7,DB6,DB5,DB4,DB3,DB2,DB1,DB0", NULL,
+		  "d0=8 d1=7 d2=6 d3=5 d4=4 d5=3 d6=2 d7=1 rw=0 " },
+		{ &data, "D0,D1,D2,D3,D4,D5,D6,D7,D8", "data=D1-D8,rw=D0",
+		  "d0=1 d1=2 d2=3 d3=4 d4=5 d5=6 d6=7 d7=8 rw=0 " },
+		{ &data, "D0,D1,D2,D3,D4,D5,D6,D7,D8", "data=7-0",
+		  "d0=7 d1=6 d2=5 d3=4 d4=3 d5=2 d6=1 d7=0 " },
+		{ &data, "D0,D1,D2,D4,D5,D6,D7", NULL, "to carry d3;" },
+		{ &data, "D0,D1", "data=0-6", "range of eight channels" },
+	};
+
+	(void)state;
+	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+		g_autofree char *outcome =
+			match(cases[i].headings, cases[i].pins, cases[i].request);
+
+		if (g_str_has_suffix(cases[i].outcome, " ") || !strstr(outcome, cases[i].outcome))
+			assert_string_equal(outcome, cases[i].outcome);
+	}
+}
+
+static void refuses_a_rate_that_loses_clock_edges(void **state)
+{
+	static const struct {
+		const struct machine *machine;
+		const char *too_low, *enough;
+	} cases[] = { { &machine_bbc, "4M", "8 MHz" },
+		      { &machine_nes, "4000k", "6 MS/s" },
+		      { &machine_megadrive, "16000000", "0.02G" } };
+	struct error err;
+
+	(void)state;
+	for (size_t i = 0; i < 2 * G_N_ELEMENTS(cases); i++) {
+		const struct machine *machine = cases[i / 2].machine;
+		struct capture_reader *reader = open_bytes(
+			"a\n1\n", 4, i % 2 ? cases[i / 2].enough : cases[i / 2].too_low, &err);
+
+		assert_int_equal(capture_rate_check(reader, machine, machine->regions, &err),
+				 i % 2);
+		check_message(&err, "MHz is too low for the");
+		capture_reader_close(reader);
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(reads_the_forms_of_vcd),
+		cmocka_unit_test(reads_the_forms_of_csv),
+		cmocka_unit_test(finds_the_rate_behind_rounded_times),
+		cmocka_unit_test(refuses_a_late_change_off_the_inferred_rate),
+		cmocka_unit_test(reads_back_what_it_writes),
+		cmocka_unit_test(survives_damage),
+		cmocka_unit_test(matches_channels),
+		cmocka_unit_test(refuses_a_rate_that_loses_clock_edges),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
