@@ -23,6 +23,8 @@ check_export 1 24000000 '["vclk","as","time","cas0","lwr","a1","a2","a3"]'
 expect_status 0 busrig time -m nes nes.s
 check_export 2 12000000 \
 	'["d0","d1","d2","d3","d4","d5","d6","d7","rw","romsel","a0","a11","a12","a13","a14","m2"]'
+expect_status 0 busrig decode job.sr -m nes --trace
+expect_text 'lda +#[$]01|LDA +#[$]01'
 
 # After a hang the ROM is loaded again, and the model must pass through the first run to the second.
 snippet hangs.s 'again:' 'cmp #0' 'beq again'
