@@ -61,6 +61,16 @@ static void on_reply(void *context, size_t index, struct message *reply)
 			!append(download, reply->attachments->pdata[0], &download->failure);
 }
 
+static bool finish(struct download *download, struct error *err)
+{
+	const struct capture_export *export = download->export;
+
+	if (export->count != (uint64_t)record_integer(export->origin, "samples"))
+		return error_set(err, ERROR_SYSTEM,
+				 "the kept capture is damaged: samples are missing");
+	return capture_writer_finish(download->writer, err);
+}
+
 bool capture_export_run(struct capture_export *export, struct connection *connection,
 			struct error *err)
 {
@@ -77,7 +87,7 @@ bool capture_export_run(struct capture_export *export, struct connection *connec
 
 	if (is_done && download.has_failed)
 		*err = download.failure;
-	is_done = is_done && !download.has_failed && capture_writer_finish(download.writer, err);
+	is_done = is_done && !download.has_failed && finish(&download, err);
 	capture_writer_close(download.writer);
 	return is_done;
 }

@@ -184,12 +184,13 @@ json_t *playback_describe(const struct playback *playback)
 			if (playback->config.pins[signal] == channel)
 				json_array_append_new(channels,
 						      json_string(wiring->channels[signal]));
-	return json_pack("{sI si si si ss ss si so sb sb}", "job", (json_int_t)playback->job,
+	return json_pack("{sI si si si ss ss si so sI sb sb}", "job", (json_int_t)playback->job,
 			 "attempt", playback->attempt, "run", playback->wanted_run, "runs",
 			 playback->runs->len, "machine", playback->config.machine->name, "region",
 			 playback->config.region->name, "rate_hz", wiring->sample_rate_hz,
-			 "channels", channels, "whole", run->kept_size == run->size, "regenerated",
-			 playback->config.is_virtual);
+			 "channels", channels, "samples",
+			 (json_int_t)(run->kept_size / wiring_sample_size(wiring)), "whole",
+			 run->kept_size == run->size, "regenerated", playback->config.is_virtual);
 }
 
 /* Takes over the block. */

@@ -101,6 +101,10 @@ static bool read_page(struct request *request, struct store *store, struct error
 	while (request->page->len < PAGE_BYTES) {
 		struct message *reply = request->source(request, store);
 
+		if (request->source_failure.class != ERROR_NONE) {
+			*err = request->source_failure;
+			return false;
+		}
 		request->is_exhausted = !reply;
 		if (!reply)
 			break;

@@ -25,14 +25,14 @@ echo "$compared files compared"
 ((compared >= 12)) || fail "sigrok-cli read only $compared files"
 
 # A real bus decodes alike in every form, by its channels' names.
-pins=data=0-7,rw=8,sync=9,rdy=10,reset=14,clock=15
-names=(D{0..7} R/W SYNC RDY x y z /RST phi2)
+pins=data=0-7,rw=8,sync=9,rdy=10,reset=14
+names=(D{0..7} R/W SYNC RDY x y z /RST w)
 gzip -dc "$BUSRIG_CORPUS/captures/beeb/reset.bin.gz" >bus.bin
 decode=(busrig decode -m bbc --json)
-expect_status 0 "${decode[@]}" bus.bin --format raw16 --pins $pins --rate 12M
+expect_status 0 "${decode[@]}" bus.bin --format raw16 --pins $pins
 expect_json '.instructions > 1000' true
 profile=$(jq -c .profile out)
-sigrok-cli -d demo -I binary:numchannels=16:samplerate=12000000 -i bus.bin -o bus.sr \
+sigrok-cli -d demo -I binary:numchannels=16:samplerate=2000000 -i bus.bin -o bus.sr \
 	-C "$(for i in {0..15}; do echo "$i=${names[i]}"; done | paste -sd,)"
 sigrok bus.sr -O vcd >bus.vcd
 sed /Acquisition/d bus.vcd >no-rate.vcd
@@ -40,7 +40,5 @@ for file in bus.sr bus.vcd no-rate.vcd; do
 	expect_status 0 "${decode[@]}" $file
 	expect_json .profile "$profile"
 done
-expect_status 2 "${decode[@]}" bus.sr --rate 4M
-expect_text '4 MHz is too low for the BBC Micro'
 expect_status 2 "${decode[@]}" "$BUSRIG_CORPUS/formats/bh1750_hresolutionmode.sr"
 expect_text 'no channel is known to carry d0.*SCL, SDA'

@@ -25,6 +25,8 @@ check_export 2 12000000 \
 	'["d0","d1","d2","d3","d4","d5","d6","d7","rw","romsel","a0","a11","a12","a13","a14","m2"]'
 expect_status 0 busrig decode job.sr -m nes --trace
 expect_text 'lda +#[$]01|LDA +#[$]01'
+expect_status 2 busrig decode job.sr -m nes --rate 4M
+expect_text '4 MHz is too low for the NES'
 
 # After a hang the ROM is loaded again, and the model must pass through the first run to the second.
 snippet hangs.s 'again:' 'cmp #0' 'beq again'
