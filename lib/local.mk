@@ -1,6 +1,7 @@
 libshared_a_SOURCES += \
 	lib/base/embed.h \
 	lib/base/error.c lib/base/error.h \
+	lib/base/file.c lib/base/file.h \
 	lib/base/hash.c lib/base/hash.h \
 	lib/job/plan.c lib/job/plan.h \
 	lib/job/program.c lib/job/program.h \

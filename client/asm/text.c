@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/asm/text.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "client/asm/pool.h"
+#include "lib/base/file.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
@@ -28,34 +27,10 @@ bool place_fail(struct place place, struct error *err, const char *format, ...)
 	return place_prefix(place, err);
 }
 
-static bool check_readable(const char *path, struct error *err)
-{
-	struct stat status;
-
-	if (stat(path, &status) != 0)
-		return error_set(err, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
-	if (!S_ISREG(status.st_mode) && !S_ISFIFO(status.st_mode))
-		return error_set(err, ERROR_INPUT, "%s is a folder or a device; name a file", path);
-	if (status.st_size > MAX_TEXT_BYTES)
-		return error_set(err, ERROR_INPUT, "%s is larger than the limit of %d MiB", path,
-				 MAX_TEXT_BYTES >> 20);
-	return true;
-}
-
-char *text_read_bytes(const char *path, size_t *size, struct error *err)
-{
-	GError *cause = NULL;
-	char *bytes = NULL;
-
-	if (check_readable(path, err) && !g_file_get_contents(path, &bytes, size, &cause))
-		error_take(err, ERROR_INPUT, cause);
-	return bytes;
-}
-
 const struct line *text_read_lines(const char *path, GPtrArray *pool, struct error *err)
 {
 	size_t size;
-	char *text = text_read_bytes(path, &size, err);
+	char *text = file_read(path, FILE_MAX_INPUT_MIB, &size, err);
 
 	if (!text)
 		return NULL;

@@ -32,8 +32,6 @@ bool place_fail(struct place place, struct error *err, const char *format, ...) 
 /* Puts "FILE:LINE: " before the message, and returns false. */
 bool place_prefix(struct place place, struct error *err);
 
-/* The caller frees the bytes, which are followed by a NUL. */
-char *text_read_bytes(const char *path, size_t *size, struct error *err);
 /* The lines live in the pool, and end with one that has no text. */
 const struct line *text_read_lines(const char *path, GPtrArray *pool, struct error *err);
 /* Looks beside the file that asks, then beside the main file, then in the include folders. */

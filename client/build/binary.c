@@ -4,6 +4,7 @@
 #include <gelf.h>
 
 #include "client/build/symbol_file.h"
+#include "lib/base/file.h"
 #include "lib/job/plan.h"
 
 /* Sections this close are kept as one, since an exit's stub would not fit between them. */
@@ -130,14 +131,11 @@ struct object *binary_load(const struct variant *variant, GHashTable *symbols, s
 	g_autoptr(GPtrArray) contents =
 		g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
 	struct parts parts = { sections, contents };
-	g_autofree char *file = NULL;
-	GError *cause = NULL;
 	size_t size;
+	g_autofree char *file = file_read(variant->file, FILE_MAX_INPUT_MIB, &size, err);
 
-	if (!g_file_get_contents(variant->file, &file, &size, &cause)) {
-		error_take(err, ERROR_INPUT, cause);
+	if (!file)
 		return NULL;
-	}
 
 	bool is_elf = g_str_has_prefix(file, ELFMAG);
 

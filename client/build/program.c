@@ -5,6 +5,7 @@
 #include "client/build/checkout.h"
 #include "client/build/macros.h"
 #include "client/setting.h"
+#include "lib/base/file.h"
 #include "lib/base/hash.h"
 #include "lib/base/spelling.h"
 #include "lib/job/program.h"
@@ -74,13 +75,13 @@ static bool load(struct build *build, const struct variant *variant, struct mark
 		 struct error *err)
 {
 	g_autofree char *file = NULL;
-	GError *cause = NULL;
 	size_t size;
 
 	if (!binary_make(build->experiment, variant, build->machine, err))
 		return false;
-	if (!g_file_get_contents(variant->file, &file, &size, &cause))
-		return error_take(err, ERROR_INPUT, cause);
+	file = file_read(variant->file, FILE_MAX_INPUT_MIB, &size, err);
+	if (!file)
+		return false;
 	program->rom = rom_new(build->machine, (const uint8_t *)file, size, err);
 	return (program->rom &&
 		macros_find(build->machine, program->rom->bytes, program->rom->size,

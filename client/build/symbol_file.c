@@ -4,6 +4,7 @@
 #include <gelf.h>
 
 #include "client/asm/object.h"
+#include "lib/base/file.h"
 
 #define NAME "(?<name>[A-Za-z_.@][\\w.@:$]*)"
 #define HEX "(?<hex>[0-9A-Fa-f]+)"
@@ -100,15 +101,12 @@ static void read_format(const char *format, const char *text, size_t size, GArra
 GArray *symbol_file_read(const char *path, struct error *err)
 {
 	g_autoptr(GArray) symbols = g_array_new(false, false, sizeof(struct symbol));
-	g_autofree char *text = NULL;
-	GError *cause = NULL;
 	size_t size;
+	g_autofree char *text = file_read(path, FILE_MAX_INPUT_MIB, &size, err);
 
 	g_array_set_clear_func(symbols, symbol_clear);
-	if (!g_file_get_contents(path, &text, &size, &cause)) {
-		error_take(err, ERROR_INPUT, cause);
+	if (!text)
 		return NULL;
-	}
 
 	bool is_elf = g_str_has_prefix(text, ELFMAG);
 	size_t bom = g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0;

@@ -5,16 +5,24 @@
 #include "client/emulator/tally.h"
 #include "client/view/job.h"
 #include "client/view/json.h"
+#include "lib/base/file.h"
 #include "lib/job/program.h"
 #include "lib/measure/judge.h"
 #include "lib/measure/summary.h"
+#include "lib/protocol/message.h"
 
 static struct plan *read_plan(const char *path, struct error *err)
 {
 	g_autoptr(GPtrArray) roms = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
 	g_autofree char *folder = g_path_get_dirname(path);
+	size_t text_size;
+	g_autofree char *text = file_read(path, MESSAGE_MAX_JSON_BYTES >> 20, &text_size, err);
+
+	if (!text)
+		return NULL;
+
 	json_error_t mistake;
-	json_auto_t *json = json_load_file(path, 0, &mistake);
+	json_auto_t *json = json_loadb(text, text_size, 0, &mistake);
 	json_t *files = json_object_get(json, "files"), *name;
 	size_t i;
 
@@ -25,14 +33,11 @@ static struct plan *read_plan(const char *path, struct error *err)
 	}
 	json_array_foreach (files, i, name) {
 		g_autofree char *file = g_build_filename(folder, json_string_value(name), NULL);
-		GError *cause = NULL;
-		char *bytes;
 		size_t size;
+		char *bytes = file_read(file, PLAN_MAX_ROM_BYTES >> 20, &size, err);
 
-		if (!g_file_get_contents(file, &bytes, &size, &cause)) {
-			error_take(err, ERROR_INPUT, cause);
+		if (!bytes)
 			return NULL;
-		}
 		g_ptr_array_add(roms, g_bytes_new_take(bytes, size));
 	}
 	return plan_new(json, roms, err);

@@ -13,6 +13,7 @@
 #define JMP_INDIRECT_CYCLES 5
 #define ACCESS_CYCLES_68000 4
 #define MAX_WORDS 5
+#define MAX_LINE_BYTES 4096
 
 struct moment {
 	uint64_t cycles, elapsed;
@@ -198,19 +199,27 @@ bool log_fail_to_start(const char *path, struct error *err)
 			 path);
 }
 
+static bool check_line(const char *line, FILE *file, struct error *err)
+{
+	return g_str_has_suffix(line, "\n") || feof(file) ||
+	       error_set(err, ERROR_INPUT,
+			 "this is not text, or the line is longer than the limit of %d bytes",
+			 MAX_LINE_BYTES);
+}
+
 bool log_read(const char *path, const struct plan *plan, const struct log_sink *sink,
 	      struct log_clocks *clocks, struct error *err)
 {
 	struct log log = { plan, sink, .clocks = clocks };
 	FILE *file = fopen(path, "re");
-	g_autofree char *line = NULL;
-	size_t room = 0, number = 0;
+	char line[MAX_LINE_BYTES + 2];
+	size_t number = 0;
 	bool is_read = true;
 
 	if (!file)
 		return error_set(err, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
-	for (; is_read && getline(&line, &room, file) >= 0; number++)
-		is_read = take_line(&log, g_strstrip(line), err);
+	for (; is_read && fgets(line, sizeof(line), file); number++)
+		is_read = check_line(line, file, err) && take_line(&log, g_strstrip(line), err);
 	if (is_read && ferror(file))
 		is_read = error_set(err, ERROR_INPUT, "%s", g_strerror(errno));
 	fclose(file);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lib/base/conf_scan.h"
+#include "lib/base/file.h"
 #include "lib/base/spelling.h"
 
 /* Each option and section keeps its "PATH:LINE" in the comment field that libconfuse gives it. */
@@ -189,14 +190,11 @@ static bool read_section(struct conf_scanner *scanner, cfg_t *section, struct er
 
 static GString *read_text(const char *path, struct error *err)
 {
-	g_autofree char *bytes = NULL;
-	GError *cause = NULL;
-	gsize size;
+	size_t size;
+	g_autofree char *bytes = file_read(path, FILE_MAX_SETTINGS_MIB, &size, err);
 
-	if (!g_file_get_contents(path, &bytes, &size, &cause)) {
-		error_take(err, ERROR_INPUT, cause);
+	if (!bytes)
 		return NULL;
-	}
 	if (strlen(bytes) != size) {
 		error_set(err, ERROR_INPUT, "%s: this is not UTF-8 text; save it as UTF-8", path);
 		return NULL;

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "lib/base/conf_scan.h"
+#include "lib/base/file.h"
 
 #define SYSTEM_CONFIG SYSCONFDIR "/busrig/rig.conf"
 
@@ -52,12 +53,9 @@ static bool read_socket_setting(struct endpoint *endpoint, struct error *err)
 
 static bool read_config(struct endpoint *endpoint, struct error *err)
 {
-	GError *cause = NULL;
-
-	if (!g_file_get_contents(endpoint->config_path, &endpoint->config_text, NULL, &cause)) {
-		error_take(err, ERROR_INPUT, cause);
+	endpoint->config_text = file_read(endpoint->config_path, FILE_MAX_SETTINGS_MIB, NULL, err);
+	if (!endpoint->config_text)
 		return error_prefix(err, "BUSRIG_CONFIG must name a rig configuration");
-	}
 
 	g_autofree char *identity =
 		g_strconcat(endpoint->config_path, "\n", endpoint->config_text, NULL);

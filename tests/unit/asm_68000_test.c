@@ -190,7 +190,7 @@ static void runaway_input_is_refused(void **state)
 		{ " include \"test.s\"", "!does one use itself?" },
 		{ "m macro\n m\n endm\n m", "!does one use itself?" },
 		{ "m macro\n m \\1\\1\\1\\1\n endm\n m x", "!longer than 64 KiB" },
-		{ " incbin \"/dev/zero\"", "!a folder or a device" });
+		{ " incbin \"/dev/zero\"", "!larger than the limit of 64 MiB" });
 }
 
 /* clang-format on */
