@@ -116,6 +116,13 @@ static enum exit_status judge(const json_t *job, const json_t *results, bool has
 			      fault.class == ERROR_INPUT ? "" : "rig fault: ", fault.message);
 		return status_of_error(&fault);
 	}
+	if (has_waited && json_is_null(json_object_get(job, "finished"))) {
+		text_complain("job %lld stays queued until %s passes a health check; `busrig "
+			      "doctor %s` may say more",
+			      record_integer(job, "id"), record_text(job, "bench"),
+			      record_text(job, "bench"));
+		return status_of_error(&(struct error){ .class = ERROR_RIG });
+	}
 	if (has_waited && record_is(job, "state", "cancelled")) {
 		text_complain("job %lld was cancelled", record_integer(job, "id"));
 		return STATUS_FAILED;

@@ -34,6 +34,7 @@ libdaemon_a_SOURCES += \
 	daemon/store/holds.c daemon/store/holds.h \
 	daemon/store/jobs.c daemon/store/jobs.h \
 	daemon/store/nights.c daemon/store/nights.h \
+	daemon/store/outages.c daemon/store/outages.h \
 	daemon/store/query.c daemon/store/query.h \
 	daemon/store/results.c daemon/store/results.h \
 	daemon/store/snapshot.c daemon/store/snapshot.h \

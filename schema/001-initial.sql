@@ -170,6 +170,16 @@ CREATE TABLE holds (
 	expires TEXT NOT NULL
 ) STRICT;
 
+-- Benches that are down: a job has used up its attempts there, and no health check has passed since.
+CREATE TABLE outages (
+	bench TEXT PRIMARY KEY,
+	job_id INTEGER NOT NULL REFERENCES jobs, -- whose ROM the checks run
+	reason TEXT NOT NULL,
+	since TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')),
+	failed_checks INTEGER NOT NULL DEFAULT 0,
+	next_check INTEGER NOT NULL DEFAULT 0 -- in seconds since 1970
+) STRICT;
+
 CREATE TABLE nights (
 	id INTEGER PRIMARY KEY,
 	key TEXT NOT NULL UNIQUE,

@@ -26,9 +26,22 @@ tidy/%: all
 check_PROGRAMS += tests/unit/end_to_end_test tests/unit/reader_test
 TESTS += tests/unit/end_to_end_test tests/unit/reader_test
 
-TESTS += tests/scenario/dispatch.sh tests/scenario/mame.sh tests/scenario/measure_6502.sh \
-	tests/scenario/install.sh tests/scenario/listing.sh tests/scenario/measure_amiga.sh tests/scenario/measure_megadrive.sh tests/scenario/surroundings.sh
-TESTS += tests/scenario/regions.sh tests/scenario/regions_macros.sh tests/scenario/regions_trouble.sh
+TESTS += \
+	tests/scenario/access.sh \
+	tests/scenario/dispatch.sh \
+	tests/scenario/full_disk.sh \
+	tests/scenario/install.sh \
+	tests/scenario/listing.sh \
+	tests/scenario/mame.sh \
+	tests/scenario/measure_6502.sh \
+	tests/scenario/measure_amiga.sh \
+	tests/scenario/measure_megadrive.sh \
+	tests/scenario/random_kills.sh \
+	tests/scenario/recovery.sh \
+	tests/scenario/regions.sh \
+	tests/scenario/regions_macros.sh \
+	tests/scenario/regions_trouble.sh \
+	tests/scenario/surroundings.sh
 EXTRA_DIST += tests/bench tests/scenario
 
 # Every script in tests/bench prints figures beside their targets. BENCH=NAME runs just one.

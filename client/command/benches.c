@@ -14,16 +14,19 @@ static const struct syntax syntax = {
 static void activity_cell(struct table *table, const json_t *bench)
 {
 	json_int_t job = record_integer(bench, "job"), queued = record_integer(bench, "queued");
-	bool is_held = json_is_object(json_object_get(bench, "hold"));
+	const json_t *hold = json_object_get(bench, "hold");
+	const char *state = record_flag(hold, "down") ? "down"
+			    : json_is_object(hold)    ? "held"
+						      : NULL;
 
 	if (job && queued)
 		table_cell(table, "job %lld, %lld queued", job, queued);
 	else if (job)
 		table_cell(table, "job %lld", job);
 	else if (queued)
-		table_cell(table, "%s%lld queued", is_held ? "held, " : "", queued);
+		table_cell(table, "%s%s%lld queued", state ? state : "", state ? ", " : "", queued);
 	else
-		table_cell(table, "%s", is_held ? "held" : "idle");
+		table_cell(table, "%s", state ? state : "idle");
 }
 
 static void print_benches(const json_t *benches)

@@ -7,6 +7,10 @@ char *hold_text(const json_t *hold)
 {
 	if (!json_is_object(hold))
 		return NULL;
+	if (record_flag(hold, "down"))
+		return g_strdup_printf("%s has been down since %s: %s", record_text(hold, "bench"),
+				       text_time(record_text(hold, "since")).text,
+				       record_text(hold, "reason"));
 	return g_strdup_printf("%s is held by %s until %s: %s", record_text(hold, "bench"),
 			       record_text(hold, "owner"),
 			       text_time(record_text(hold, "expires")).text,

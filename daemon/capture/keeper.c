@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "daemon/capture/shelf.h"
-#include "daemon/queue/runner.h"
+#include "daemon/rig/bench.h"
 #include "lib/capture/packing.h"
 #include "lib/protocol/message.h"
 
@@ -85,7 +85,7 @@ static json_t *describe_bench(const struct bench_config *bench)
 static uint64_t allowed_size(const struct keeper_setup *setup)
 {
 	uint64_t share =
-		MIN(setup->limits->job_bytes, setup->limits->total_bytes) / RUNNER_MAX_ATTEMPTS;
+		MIN(setup->limits->job_bytes, setup->limits->total_bytes) / ATTEMPT_POWER_CYCLE;
 	struct statvfs disk;
 
 	/* The results need the disk more. */

@@ -130,6 +130,20 @@ static json_t *measure(struct measurement *measurement, struct error *err)
 	return results;
 }
 
+/* With every case passed over, the ROM runs only its two calibrations. */
+static bool check_health(struct measurement *measurement, struct error *err)
+{
+	const struct plan *plan = measurement->request->plan;
+	struct attempt attempt = { measurement, tally_new(plan, false),
+				   lister_new(measurement->request->bench),
+				   .next_case = plan->images->case_count };
+	bool is_healthy = run(&attempt, plan->images, err) == READER_FINISHED;
+
+	lister_free(attempt.lister);
+	tally_free(attempt.tally);
+	return is_healthy;
+}
+
 static bool check(const struct plan *plan, const struct bench_config *bench, struct error *err)
 {
 	for (size_t i = 0; i < plan->roms->len; i++)
@@ -141,4 +155,5 @@ static bool check(const struct plan *plan, const struct bench_config *bench, str
 	return true;
 }
 
-const struct job_kind kind_cases = { PLAN_KIND_CASES, check, .measure = measure };
+const struct job_kind kind_cases = { PLAN_KIND_CASES, check, .measure = measure,
+				     .check_health = check_health };

@@ -11,6 +11,8 @@ struct job_kind {
 	bool (*check)(const struct plan *plan, const struct bench_config *bench, struct error *err);
 	json_t *(*measure)(struct measurement *measurement, struct error *err);
 	bool needs_os; /* It runs on the benches that have an OS, and other kinds on the rest. */
+	/* Proves the bench, whatever the user's code does. If NULL, opening the bench must do. */
+	bool (*check_health)(struct measurement *measurement, struct error *err);
 };
 
 extern const struct job_kind kind_cases, kind_os, kind_regions;

@@ -40,13 +40,20 @@ json_t *measure_job(const struct measure_request *request, struct error *err)
 
 	if (!measure_check(request->plan, request->bench, err))
 		return NULL;
-	measurement.bench = bench_open(request->bench, request->state_dir, request->attempt, err);
+	measurement.bench =
+		bench_open(request->bench, request->state_dir, MAX(request->attempt, 1), err);
 	if (!measurement.bench)
 		return NULL;
 	bench_set_keeper(measurement.bench, request->keeper);
 	bench_on_wait(measurement.bench, measurement_report_progress, &measurement);
 
-	json_t *results = find_kind(request->plan)->measure(&measurement, err);
+	const struct job_kind *kind = find_kind(request->plan);
+	json_t *results = NULL;
+
+	if (request->attempt > 0)
+		results = kind->measure(&measurement, err);
+	else if (!kind->check_health || kind->check_health(&measurement, err))
+		results = json_array();
 
 	bench_close(measurement.bench);
 	return results;

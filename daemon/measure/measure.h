@@ -8,7 +8,7 @@ struct measure_request {
 	const struct plan *plan;
 	const struct bench_config *bench;
 	const char *state_dir;
-	unsigned attempt; /* From 1. */
+	unsigned attempt; /* From 1; or zero for a health check, which gives no results. */
 	/* Called for each buffer of samples, so it also shows that the worker is alive. */
 	void (*on_progress)(void *context, uint64_t done, uint64_t total);
 	void *context;

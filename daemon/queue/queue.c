@@ -87,6 +87,13 @@ void queue_review_holds(struct queue *queue)
 	queue_announce(queue, &(struct job_event){ .kind = JOB_HOLDS_CHANGED });
 }
 
+void queue_check(struct queue *queue, const char *bench)
+{
+	for (size_t i = 0; i < queue->config->bench_count; i++)
+		if (g_str_equal(queue->config->benches[i].name, bench))
+			runner_check(queue->runners[i]);
+}
+
 struct job_event queue_progress(const struct queue *queue, int64_t job)
 {
 	const struct runner *runner = runner_of_job(queue, job);

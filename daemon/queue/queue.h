@@ -11,12 +11,14 @@ struct job_event {
 		JOB_RUNNING,
 		JOB_ENDED,	   /* The database says how. */
 		JOB_HOLDS_CHANGED, /* Any queued job may have gained or lost a hold. */
+		JOB_BENCH_DOWN,	   /* `bench` has just failed a health check. */
 		JOB_HELD_UP, /* All jobs are: `error` says why the database cannot be written. */
 	} kind;
 	int64_t job;
 	unsigned attempt;
 	int64_t done, total;
 	const struct error *error;
+	const char *bench;
 };
 
 /* It must not be unwatched from inside `on_event`. */
@@ -38,6 +40,9 @@ void queue_wake(struct queue *queue, const struct bench_config *bench);
 void queue_drop(struct queue *queue, int64_t job);
 /* Follows the commit that made or ended a hold. */
 void queue_review_holds(struct queue *queue);
+
+/* Has a bench that is down checked now. */
+void queue_check(struct queue *queue, const char *bench);
 
 /* Where an unfinished job has got to, and which job a bench has, or zero. */
 struct job_event queue_progress(const struct queue *queue, int64_t job);

@@ -8,6 +8,8 @@
 
 #include "daemon/log.h"
 #include "daemon/queue/worker.h"
+#include "daemon/rig/bench.h"
+#include "daemon/store/outages.h"
 
 #define STORE_RETRY_SECONDS 5
 
@@ -18,7 +20,7 @@ enum activity {
 	MEASURING,
 	RECORDING,
 	AWAITING_STORE,
-	AWAITING_EXPIRY, /* Of a hold, with jobs queued. */
+	AWAITING_EXPIRY, /* Of a hold, or the next health check, with jobs queued. */
 };
 
 struct runner {
@@ -27,11 +29,12 @@ struct runner {
 	enum activity activity;
 	bool should_release, should_record, should_claim; /* In order of urgency. */
 	struct worker *worker;				  /* While measuring. */
-	bool is_interrupted;
+	bool is_interrupted, wants_check;
 	struct event *retry_timer, *expiry_alarm;
 	struct job_event progress;
 
 	/* The writer's thread has these while claiming or recording. */
+	bool claims_check;
 	struct attempt attempt;
 	struct error fault;
 	GPtrArray *results;
@@ -55,6 +58,8 @@ static void on_progress(void *context, int64_t done, int64_t total)
 {
 	struct runner *runner = context;
 
+	if (!runner->progress.job)
+		return;
 	runner->progress.done = done;
 	runner->progress.total = total;
 	queue_announce(runner->daemon->queue, &runner->progress);
@@ -145,7 +150,7 @@ static bool claim(void *context, struct store *store, struct error *err)
 {
 	struct runner *runner = context;
 
-	return store_claim(store, runner->bench, &runner->attempt, err);
+	return store_claim(store, runner->bench, runner->claims_check, &runner->attempt, err);
 }
 
 static void on_claimed(void *context, const struct error *failure)
@@ -161,7 +166,7 @@ static void on_claimed(void *context, const struct error *failure)
 		await_expiry(runner);
 		return;
 	}
-	if (!runner->attempt.id || runner->daemon->is_stopping) {
+	if (!runner->attempt.job || runner->daemon->is_stopping) {
 		finish_activity(runner);
 		return;
 	}
@@ -169,6 +174,8 @@ static void on_claimed(void *context, const struct error *failure)
 	runner->activity = MEASURING;
 	runner->worker = worker_start(runner->daemon, runner->bench, &runner->attempt,
 				      (struct worker_handlers){ on_progress, on_measured, runner });
+	if (runner->attempt.is_check)
+		return;
 	runner->progress = (struct job_event){
 		.kind = JOB_RUNNING,
 		.job = runner->attempt.job,
@@ -177,15 +184,23 @@ static void on_claimed(void *context, const struct error *failure)
 	on_progress(runner, 0, 0);
 }
 
-static bool will_retry(const struct runner *runner)
+static enum sequel choose_sequel(const struct runner *runner)
 {
-	return runner->fault.class == ERROR_RIG && runner->attempt.number < RUNNER_MAX_ATTEMPTS;
+	unsigned last = runner->bench->power.driver ? ATTEMPT_POWER_CYCLE : ATTEMPT_RESET;
+
+	if (runner->fault.class != ERROR_RIG)
+		return SEQUEL_END_JOB;
+	if (runner->attempt.number < last)
+		return SEQUEL_RETRY;
+	return has_devices(runner->bench) ? SEQUEL_OUTAGE : SEQUEL_END_JOB;
 }
 
 static bool record(void *context, struct store *store, struct error *err)
 {
 	struct runner *runner = context;
 
+	if (runner->attempt.is_check)
+		return store_check(store, runner->bench->name, &runner->fault, err);
 	if (!runner->fault.class) {
 		if (store_complete(store, &runner->attempt, runner->results, err))
 			return true;
@@ -194,14 +209,14 @@ static bool record(void *context, struct store *store, struct error *err)
 		error_set(&runner->fault, ERROR_SYSTEM, "the results are not fit to store: %s",
 			  err->message);
 	}
-	return store_fail(store, &runner->attempt, &runner->fault, will_retry(runner), err);
+	return store_fail(store, &runner->attempt, &runner->fault, choose_sequel(runner), err);
 }
 
 static void on_recorded(void *context, const struct error *failure)
 {
 	struct runner *runner = context;
 	struct job_event event = {
-		.kind = will_retry(runner) ? JOB_QUEUED : JOB_ENDED,
+		.kind = choose_sequel(runner) == SEQUEL_RETRY ? JOB_QUEUED : JOB_ENDED,
 		.job = runner->attempt.job,
 		.attempt = runner->attempt.number,
 		.error = runner->fault.class ? &runner->fault : NULL,
@@ -210,6 +225,13 @@ static void on_recorded(void *context, const struct error *failure)
 	if (failure) {
 		await_store(runner, failure);
 		return;
+	}
+	if (runner->attempt.is_check) {
+		log_line("%s is %s%s", runner->bench->name, event.error ? "down: " : "up",
+			 event.error ? event.error->message : "");
+		runner->wants_check = false;
+		event = (struct job_event){ event.error ? JOB_BENCH_DOWN : JOB_HOLDS_CHANGED,
+					    .bench = runner->bench->name };
 	}
 	if (event.error)
 		log_line("job %" PRId64 " on %s, attempt %u: %s", event.job, runner->bench->name,
@@ -239,6 +261,8 @@ static void advance(struct runner *runner)
 		pool_run(daemon->writer, record, on_recorded, runner);
 	} else if (runner->should_claim && !daemon->is_stopping) {
 		runner->should_claim = false;
+		runner->claims_check = runner->wants_check;
+		runner->wants_check = false;
 		runner->activity = CLAIMING;
 		pool_run(daemon->writer, claim, on_claimed, runner);
 	} else {
@@ -269,6 +293,12 @@ void runner_wake(struct runner *runner)
 	if (runner->activity == AWAITING_STORE || runner->activity == AWAITING_EXPIRY)
 		stop_awaiting(runner);
 	advance(runner);
+}
+
+void runner_check(struct runner *runner)
+{
+	runner->wants_check = true;
+	runner_wake(runner);
 }
 
 bool runner_is_idle(const struct runner *runner)

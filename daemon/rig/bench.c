@@ -59,8 +59,11 @@ static bool open_devices(struct bench *bench, unsigned attempt, struct error *er
 	const struct bench_config *config = bench->config;
 	struct loader_setup setup = { config, bench->state_dir, attempt };
 
-	/* Only this recovers a cart that is jammed. */
-	if (attempt > 1 && config->power.driver && !relay_cycle_power(config, err))
+	if (attempt == ATTEMPT_RESET && config->reset.driver && !config->has_os &&
+	    !relay_return_to_menu(config, err))
+		return false;
+	if (attempt >= ATTEMPT_POWER_CYCLE && config->power.driver &&
+	    !relay_cycle_power(config, err))
 		return false;
 	bench->loader = bench->loader_driver->open(&setup, err);
 	if (!bench->loader)

@@ -12,6 +12,14 @@
 
 struct keeper;
 
+/* What a job's attempts add, in turn, to recover from a rig fault. */
+enum {
+	ATTEMPT_REOPEN = 2, /* Each attempt opens its devices afresh. */
+	ATTEMPT_RESET,
+	ATTEMPT_POWER_CYCLE, /* Only on a bench with a power relay. It alone recovers a jammed cart.
+			      */
+};
+
 /*
  * `state_dir` holds the locks by which benches on one USB bus take turns to capture. Attempts count
  * from 1, and later ones begin with a power cycle if the bench has that relay. `config` is

@@ -24,7 +24,9 @@ static bool save(struct request *request, struct store *store, struct error *err
 {
 	struct cancel *cancel = request->state;
 
-	if (!store_cancel(store, cancel->id, err))
+	if (!store_cancel(store, cancel->id,
+			  request_is_from_administrator(request) ? NULL : &request->client->uid,
+			  err))
 		return false;
 	query_begin(store);
 	cancel->job = query_known_job(store, cancel->id, err);

@@ -130,6 +130,13 @@ static void clear_status(struct request *request)
 	json_decref(status->holds);
 }
 
+static bool prepare_stop(struct request *request, G_GNUC_UNUSED struct store *store,
+			 struct error *err)
+{
+	return request_is_from_administrator(request) ||
+	       error_set(err, ERROR_INPUT, "only an administrator can stop a lab's daemon");
+}
+
 static void start_stop(struct request *request)
 {
 	struct message *end = reply_new("end", NULL);
@@ -165,5 +172,6 @@ const struct request_kind kind_status = {
 const struct request_kind kind_stop = {
 	.name = "stop",
 	.members = MEMBERS(NULL),
+	.prepare = prepare_stop,
 	.start = start_stop,
 };

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "daemon/server/request.h"
 
+#include <unistd.h>
+
 #include "daemon/server/members.h"
 #include "daemon/store/query.h"
 #include "lib/base/spelling.h"
@@ -34,6 +36,11 @@ void request_end(struct request *request)
 void request_fail(struct request *request, const struct error *err)
 {
 	send_last(request, reply_from_error(err));
+}
+
+bool request_is_from_administrator(const struct request *request)
+{
+	return request->client->uid == 0 || request->client->uid == geteuid();
 }
 
 void request_reply(struct request *request, const char *type, json_t *value)

@@ -65,6 +65,9 @@ void request_write(struct request *request, request_work *work, request_step *th
 /* Sends all that the source gives, no faster than the client reads, and then ends. */
 void request_stream(struct request *request, request_source *source);
 
+/* Root, and the user that the daemon runs as. */
+bool request_is_from_administrator(const struct request *request);
+
 void request_reply(struct request *request, const char *type, json_t *value); /* Takes `value`. */
 void request_end(struct request *request);
 void request_fail(struct request *request, const struct error *err);

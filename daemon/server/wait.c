@@ -16,6 +16,7 @@ struct wait {
 	GArray *to_read;	/* Jobs that may have ended, or been held. */
 	GArray *reading;	/* A reader's thread has this and `found` while it is set. */
 	json_t *found;
+	GHashTable *down_benches; /* The names of those that have failed a check meanwhile. */
 };
 
 static void send_progress(struct request *request, const struct job_event *event, json_t *hold)
@@ -57,10 +58,20 @@ static void report_jobs(struct request *request)
 		int64_t id = g_array_index(wait->reading, int64_t, i);
 		json_t *job = json_array_get(wait->found, i);
 
-		if (json_is_null(json_object_get(job, "finished"))) {
+		json_t *hold = json_object_get(job, "hold");
+		const char *bench = json_string_value(json_object_get(job, "bench"));
+		bool is_down = json_is_true(json_object_get(hold, "down")) &&
+			       queue_progress(request->daemon->queue, id).kind != JOB_RUNNING;
+
+		/* Somebody who asks may just have mended it. After that, nobody should wait for
+		 * ever. */
+		if (json_is_null(json_object_get(job, "finished")) &&
+		    !(is_down && g_hash_table_contains(wait->down_benches, bench))) {
 			struct job_event progress = queue_progress(request->daemon->queue, id);
 
-			send_progress(request, &progress, json_object_get(job, "hold"));
+			send_progress(request, &progress, hold);
+			if (is_down)
+				queue_check(request->daemon->queue, bench);
 		} else if (g_hash_table_remove(wait->unfinished, &id)) {
 			request_reply(request, "job", json_incref(job));
 		}
@@ -109,7 +120,9 @@ static void on_event(void *context, const struct job_event *event)
 
 	if (event->kind == JOB_HELD_UP)
 		request_fail(request, event->error);
-	if (event->kind == JOB_HOLDS_CHANGED)
+	if (event->kind == JOB_BENCH_DOWN)
+		g_hash_table_add(wait->down_benches, (char *)event->bench);
+	if (event->kind == JOB_HOLDS_CHANGED || event->kind == JOB_BENCH_DOWN)
 		read_all_again(request);
 	if (!g_hash_table_contains(wait->unfinished, &event->job))
 		return;
@@ -131,6 +144,7 @@ static bool prepare(struct request *request, G_GNUC_UNUSED struct store *store, 
 	wait->unfinished = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
 	wait->to_read = g_array_new(false, false, sizeof(int64_t));
 	wait->found = json_array();
+	wait->down_benches = g_hash_table_new(g_str_hash, g_str_equal);
 	if (!member_list(request->message->json, "jobs", MAX_JOBS, &jobs, err))
 		return false;
 	for (size_t i = 0; i < json_array_size(jobs); i++) {
@@ -163,6 +177,7 @@ static void clear(struct request *request)
 	g_clear_pointer(&wait->to_read, g_array_unref);
 	g_clear_pointer(&wait->reading, g_array_unref);
 	json_decref(wait->found);
+	g_clear_pointer(&wait->down_benches, g_hash_table_unref);
 }
 
 const struct request_kind kind_wait = {

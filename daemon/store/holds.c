@@ -48,5 +48,6 @@ bool store_release(struct store *store, const char *bench, json_t **ended, struc
 	sql_begin(store);
 	*ended = query_hold(store, bench);
 	sql_run(store, "DELETE FROM holds WHERE bench = ?1", SQL_VALUES(sql_text(bench)));
+	sql_run(store, "DELETE FROM outages WHERE bench = ?1", SQL_VALUES(sql_text(bench)));
 	return sql_commit(store, err);
 }

@@ -7,11 +7,13 @@
 
 #include "daemon/store/sql.h"
 
-/* An expression: the `hold` object of a bench, or null. */
-#define SQL_HOLD_OF(bench)                                                                  \
-	"(SELECT json_object('bench', bench, 'owner', owner, 'reason', reason, 'expires', " \
-	"expires)"                                                                          \
-	" FROM holds WHERE holds.bench = " bench " AND expires > " SQL_NOW ")"
+/* An expression: the `hold` object of a bench that is held or down, or null. */
+#define SQL_HOLD_OF(bench)                                                                      \
+	"(SELECT json_object('bench', bench, 'owner', owner, 'reason', reason, 'expires', "     \
+	"expires)"                                                                              \
+	" FROM holds WHERE holds.bench = " bench " AND expires > " SQL_NOW                      \
+	" UNION ALL SELECT json_object('bench', bench, 'down', json('true'), 'reason', reason," \
+	" 'since', since) FROM outages WHERE outages.bench = " bench " LIMIT 1)"
 
 struct hold {
 	const char *bench, *owner, *reason;

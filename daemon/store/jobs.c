@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include "daemon/store/jobs.h"
 
+#include <inttypes.h>
+
 #include "daemon/store/content.h"
 #include "daemon/store/holds.h"
+#include "daemon/store/outages.h"
 #include "daemon/store/query.h"
 #include "daemon/store/results.h"
 #include "daemon/virtual/console.h"
@@ -53,6 +56,20 @@ static void add_job(struct store *store, int64_t submission, int priority,
 				   sql_integer(content_add_rom(store, plan->roms->pdata[i]))));
 }
 
+static void check_room(struct store *store, const struct submission *submission)
+{
+	int64_t unfinished = sql_get_integer(
+		store,
+		"SELECT count(*) FROM jobs INDEXED BY jobs_unfinished CROSS JOIN submissions s"
+		" ON s.id = submission_id WHERE finished IS NULL AND owner_uid = ?1",
+		SQL_VALUES(sql_integer(submission->owner)));
+
+	if (unfinished + (int64_t)submission->job_count > MAX_UNFINISHED_JOBS)
+		error_set(&store->failure, ERROR_INPUT,
+			  "each user can have %d unfinished jobs; wait for some, or cancel them",
+			  MAX_UNFINISHED_JOBS);
+}
+
 json_t *store_submit(struct store *store, const struct submission *submission, struct error *err)
 {
 	const struct sql_value *key =
@@ -64,6 +81,7 @@ json_t *store_submit(struct store *store, const struct submission *submission, s
 		store, "SELECT id FROM submissions WHERE owner_uid = ?1 AND key = ?2", key);
 
 	if (!id) {
+		check_room(store, submission);
 		id = sql_get_integer(
 			store,
 			"INSERT INTO submissions (owner_uid, key) VALUES (?1, ?2) RETURNING id",
@@ -136,8 +154,27 @@ static int64_t spare_nightly_job(struct store *store, const char *bench, int64_t
 	return most_urgent;
 }
 
-bool store_claim(struct store *store, const struct bench_config *bench, struct attempt *attempt,
-		 struct error *err)
+/* Only a diagnosis may run there. Checks after the first wait until a job does. */
+static void claim_while_down(struct store *store, const struct bench_config *bench,
+			     struct outage outage, bool wants_check, bool has_jobs,
+			     struct attempt *attempt)
+{
+	attempt->job =
+		sql_get_integer(store,
+				"SELECT id FROM jobs WHERE finished IS NULL AND bench = ?1"
+				" AND state = 'queued' AND kind = 'doctor' ORDER BY id LIMIT 1",
+				SQL_VALUES(sql_text(bench->name)));
+	if (attempt->job)
+		add_attempt(store, bench, attempt);
+	else if (wants_check || !outage.next_check ||
+		 (has_jobs && outage.next_check <= g_get_real_time() / G_USEC_PER_SEC))
+		*attempt = (struct attempt){ .job = outage.job, .is_check = true };
+	else if (has_jobs)
+		attempt->held_until = outage.next_check;
+}
+
+bool store_claim(struct store *store, const struct bench_config *bench, bool wants_check,
+		 struct attempt *attempt, struct error *err)
 {
 	/* No sync: losing this to a power cut leaves the job queued, as a restart would anyway. */
 	sql_begin_unsynced(store);
@@ -147,9 +184,13 @@ bool store_claim(struct store *store, const struct bench_config *bench, struct a
 				      " AND state = 'queued' ORDER BY priority DESC, id LIMIT 1",
 				      SQL_VALUES(sql_text(bench->name)));
 
-	*attempt =
-		(struct attempt){ .held_until = job ? query_hold_expiry(store, bench->name) : 0 };
-	if (job && !attempt->held_until) {
+	struct outage outage = outage_find(store, bench->name);
+	time_t held_until = job || outage.job ? query_hold_expiry(store, bench->name) : 0;
+
+	*attempt = (struct attempt){ .held_until = job ? held_until : 0 };
+	if (outage.job && !held_until) {
+		claim_while_down(store, bench, outage, wants_check, job, attempt);
+	} else if (job && !held_until) {
 		attempt->job = spare_nightly_job(store, bench->name, job);
 		add_attempt(store, bench, attempt);
 	}
@@ -215,20 +256,27 @@ bool store_complete(struct store *store, const struct attempt *attempt, const GP
 }
 
 bool store_fail(struct store *store, const struct attempt *attempt, const struct error *fault,
-		bool will_retry, struct error *err)
+		enum sequel sequel, struct error *err)
 {
 	sql_begin(store);
-	end_attempt(store, attempt->job, "fault", fault);
-	if (will_retry)
+	if (end_attempt(store, attempt->job, "fault", fault) && sequel == SEQUEL_OUTAGE)
+		outage_begin(store, attempt->job, fault);
+	if (sequel == SEQUEL_RETRY)
 		requeue_job(store, attempt->job);
 	else
 		end_job(store, attempt->job, "fault", fault);
 	return sql_commit(store, err);
 }
 
-bool store_cancel(struct store *store, int64_t job, struct error *err)
+bool store_cancel(struct store *store, int64_t job, const uid_t *owner, struct error *err)
 {
 	sql_begin(store);
+	if (owner && sql_run(store, "SELECT 1 FROM job_list WHERE job = ?1 AND owner_uid != ?2",
+			     SQL_VALUES(sql_integer(job), sql_integer(*owner))))
+		error_set(&store->failure, ERROR_INPUT,
+			  "job %" PRId64
+			  " is somebody else's; only they or an administrator can cancel it",
+			  job);
 	end_attempt(store, job, "cancelled", NULL);
 	end_job(store, job, "cancelled", NULL);
 	return sql_commit(store, err);

@@ -12,6 +12,8 @@
 /* How many of people's jobs may go ahead of each nightly job. */
 #define NIGHTLY_MAX_TIMES_PASSED 8
 
+#define MAX_UNFINISHED_JOBS 20000 /* For each user. */
+
 struct new_job {
 	struct plan *plan;
 	const struct bench_config *bench;
@@ -28,7 +30,15 @@ struct submission {
 struct attempt {
 	int64_t id, job;
 	unsigned number;   /* From 1, not counting interrupted attempts. */
-	time_t held_until; /* If there is no attempt because of a hold: when that ends. */
+	time_t held_until; /* If there is no attempt because of a hold or an outage: when to look
+			      again. */
+	bool is_check;	   /* In place of an attempt, a health check with the ROM of `job`. */
+};
+
+enum sequel {
+	SEQUEL_RETRY,
+	SEQUEL_END_JOB,
+	SEQUEL_OUTAGE, /* The job ends, and its bench is down. */
 };
 
 /* What results from this bench say that they came from. */
@@ -37,9 +47,11 @@ const char *bench_source(const struct bench_config *bench);
 /* Gives the jobs as an array of objects; those of the first time, if the key is not new. */
 json_t *store_submit(struct store *store, const struct submission *submission, struct error *err);
 
-/* Starts an attempt at the bench's most urgent job. Its id is zero if none may start. */
-bool store_claim(struct store *store, const struct bench_config *bench, struct attempt *attempt,
-		 struct error *err);
+/* Starts an attempt at the bench's most urgent job. Its id is zero if none may start.
+ * A bench that is down gets a check if one is due, or `wants_check`.
+ */
+bool store_claim(struct store *store, const struct bench_config *bench, bool wants_check,
+		 struct attempt *attempt, struct error *err);
 
 /* What a worker needs. A reader may call this. The plan has no commit. */
 bool store_load(struct store *store, int64_t job, json_t **plan, GPtrArray **roms,
@@ -52,10 +64,11 @@ bool store_load(struct store *store, int64_t job, json_t **plan, GPtrArray **rom
 bool store_complete(struct store *store, const struct attempt *attempt, const GPtrArray *results,
 		    struct error *err);
 bool store_fail(struct store *store, const struct attempt *attempt, const struct error *fault,
-		bool will_retry, struct error *err);
+		enum sequel sequel, struct error *err);
 
-/* Cancels a job if it is queued or running. */
-bool store_cancel(struct store *store, int64_t job, struct error *err);
+/* Cancels a job if it is queued or running. `owner` is who it must belong to, or NULL for anyone.
+ */
+bool store_cancel(struct store *store, int64_t job, const uid_t *owner, struct error *err);
 
 /* While no worker runs: queues running jobs again, and ends those whose bench is gone. */
 bool store_recover(struct store *store, const struct rig_config *config, struct error *err);

@@ -93,7 +93,7 @@ static struct attempt claim(struct lab *lab)
 	struct attempt attempt;
 	struct error err;
 
-	assert_true(store_claim(lab->store, &lab->bench, &attempt, &err));
+	assert_true(store_claim(lab->store, &lab->bench, false, &attempt, &err));
 	return attempt;
 }
 
@@ -252,10 +252,10 @@ static void test_a_cancelled_job_takes_no_results(void **state)
 
 	struct attempt attempt = claim(lab);
 
-	assert_true(store_cancel(lab->store, 1, &err));
+	assert_true(store_cancel(lab->store, 1, NULL, &err));
 	assert_int_equal(complete(lab, attempt, json_pack("[o]", sample_result("v", 1))),
 			 ERROR_NONE);
-	assert_true(store_fail(lab->store, &attempt, &fault, true, &err));
+	assert_true(store_fail(lab->store, &attempt, &fault, SEQUEL_RETRY, &err));
 	expect_rows(lab, "SELECT state, outcome FROM jobs, attempts", "cancelled|cancelled");
 	expect_rows(lab, "SELECT count(*) FROM results", "0");
 }
@@ -270,7 +270,7 @@ static void test_recovery_costs_no_attempt_and_moves_no_job(void **state)
 
 	struct attempt first = claim(lab);
 
-	assert_true(store_fail(lab->store, &first, &fault, true, &err));
+	assert_true(store_fail(lab->store, &first, &fault, SEQUEL_RETRY, &err));
 	assert_int_equal(claim(lab).number, 2);
 	assert_true(store_recover(lab->store, &config, &err));
 	assert_int_equal(claim(lab).number, 2);

@@ -1,0 +1,53 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: MIT
+# A bench that keeps failing goes down, its jobs wait and say why, and a health check brings it back.
+# shellcheck disable=SC2016
+[ -n "${LAB_CONFIG-}" ] || exec "$BUSRIG_BUILD/tests/lab" sh -c 'LAB_CONFIG=$BUSRIG_CONFIG exec "$0"' "$0"
+# shellcheck source=lib.sh
+. "$BUSRIG_SOURCE/tests/scenario/lib.sh"
+
+# A power relay that logs its calls, and does not answer while its lead is out.
+cat >relay <<END
+#!/bin/sh
+[ -e "$scratch/unplugged" ] && { echo 'the lead is out' >&2; exit 1; }
+case \$1 in
+state) cat "$scratch/state.txt" ;;
+*) echo "\$1" | tee "$scratch/state.txt" >>"$scratch/calls" ;;
+esac
+END
+chmod +x relay
+echo off >state.txt
+sed "/^bench lab-megadrive/a power { driver = command  command = {\"$scratch/relay\"} }" "$LAB_CONFIG" >rig.conf
+export BUSRIG_CONFIG=$scratch/rig.conf
+snippet nop.s nop
+on_lab=(time -m megadrive --bench lab-megadrive --json)
+
+touch unplugged
+expect_status 3 busrig "${on_lab[@]}" nop.s
+expect_json '.jobs[0] | [.state, .attempts, .results]' '["fault",4,[]]'
+expect_status 0 busrig benches
+expect_text 'lab-megadrive .* down'
+expect_text 'the lead is out'
+
+expect_status 3 busrig "${on_lab[@]}" nop.s
+expect_json '.jobs[0] | [.id, .state, .attempts, .hold.down]' '[2,"queued",0,true]'
+expect_text 'stays queued'
+
+# The mark outlives the daemon, and other benches carry on.
+expect_status 0 busrig stop
+expect_status 0 busrig jobs
+expect_text 'lab-megadrive has been down since'
+expect_status 0 busrig time -m megadrive nop.s --bench virtual-megadrive
+
+rm unplugged
+expect_status 0 busrig wait 2 --json
+expect_json '.jobs[0] | [.state, .attempts, .results[0].cycles.max]' '["done",1,4]'
+! grep -q on calls || fail 'the power was cut with nothing wrong'
+
+# Code that disagrees with itself climbs the whole ladder, and leaves the bench up.
+sed -i "/^bench lab-amiga/a power { driver = command  command = {\"$scratch/relay\"} }" rig.conf
+snippet beam.s "move.b \$DFF007,d0" 'lsl.w d0,d1'
+expect_status 3 busrig time -m amiga --bench lab-amiga beam.s --json
+expect_text 'varying'
+[ "$(grep -c on calls)" = 1 ] || fail 'the power was not cut exactly once'
+expect_status 0 busrig time -m amiga --bench lab-amiga nop.s
