@@ -41,7 +41,8 @@ TESTS += \
 	tests/scenario/regions.sh \
 	tests/scenario/regions_macros.sh \
 	tests/scenario/regions_trouble.sh \
-	tests/scenario/surroundings.sh
+	tests/scenario/surroundings.sh \
+	tests/scenario/tutorial.sh
 EXTRA_DIST += tests/bench tests/scenario
 
 # Every script in tests/bench prints figures beside their targets. BENCH=NAME runs just one.

@@ -95,7 +95,7 @@ static bool measure(const struct order *order, const struct rig_config *config,
 		.attempt = (unsigned)order->attempt,
 		.on_progress = on_progress,
 		.context = &next_progress_us,
-		.keeper = keeper_open(&keeping),
+		.keeper = order->attempt > 0 ? keeper_open(&keeping) : NULL,
 	};
 	json_auto_t *results = plan ? measure_job(&request, err) : NULL;
 
