@@ -44,6 +44,7 @@ include daemon/virtual/local.mk
 include client/local.mk
 include client/asm/local.mk
 include client/build/local.mk
+include client/history/local.mk
 include client/nightly/local.mk
 include client/trace/local.mk
 include client/emulator/local.mk

@@ -46,6 +46,7 @@ void experiment_free(struct experiment *experiment)
 	g_free(experiment->name);
 	g_free(experiment->description);
 	g_free(experiment->folder);
+	g_free(experiment->manifest_name);
 	g_free(experiment->exported_commit);
 	g_free(experiment->machines);
 	g_strfreev(experiment->exits);

@@ -62,6 +62,7 @@ struct experiment {
 	char *name;
 	char *description;     /* May be NULL. */
 	char *folder;	       /* Where its git commit is looked up. */
+	char *manifest_name;   /* In that folder; NULL for bare snippets. */
 	char *exported_commit; /* If the folder is a temporary export of one; its jobs are aside. */
 	const struct machine **machines;
 	char **exits; /* Undefined names that are exits however they are used. */

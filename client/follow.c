@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/follow.h"
 
+#include "client/export/results.h"
 #include "client/view/comparison.h"
 #include "client/view/job.h"
 #include "client/view/json.h"
@@ -91,14 +92,19 @@ static bool wait_for(struct connection *connection, struct watch *watch, struct 
 	return has_ended;
 }
 
+bool follow_wait(struct connection *connection, const json_t *job, struct error *err)
+{
+	return wait_for(connection, &(struct watch){ job, .count = 1 }, err);
+}
+
 /* Text needs the rows of small sweeps only, and those of a large one are megabytes. */
 static json_t *fetch_for_printing(struct connection *connection, json_int_t number, unsigned flags,
-				  struct error *err)
+				  enum export_format format, struct error *err)
 {
-	bool is_json = flags & FOLLOW_JSON;
-	json_t *reply = fetch_job(connection, number, is_json, flags, err);
+	bool has_all_rows = (flags & FOLLOW_JSON) || format == EXPORT_CSV;
+	json_t *reply = fetch_job(connection, number, has_all_rows, flags, err);
 
-	if (is_json || !sweeps_want_rows(json_object_get(reply, "result")))
+	if (has_all_rows || !sweeps_want_rows(json_object_get(reply, "result")))
 		return reply;
 	json_decref(reply);
 	return fetch_job(connection, number, true, flags, err);
@@ -130,44 +136,59 @@ static enum exit_status judge(const json_t *job, const json_t *results, bool has
 	return results_failed(results) ? STATUS_FAILED : STATUS_OK;
 }
 
+static void print_reply(const struct watch *watch, const json_t *reply, unsigned flags,
+			enum export_format format, struct json_list *list)
+{
+	const json_t *job = json_array_get(json_object_get(reply, "job"), 0);
+	const json_t *attempts = json_object_get(reply, "attempt");
+	const json_t *results = json_object_get(reply, "result");
+
+	if (flags & FOLLOW_JSON) {
+		print_json_job(list, job, attempts, results);
+	} else if (format) {
+		export_job(format, job, results);
+	} else if (!(flags & FOLLOW_QUIET)) {
+		fputs(watch->place ? "\n\n" : "", stdout);
+		print_job(job, record_text(watch->job, "description"), attempts, results);
+		if (flags & FOLLOW_LISTING)
+			print_listings(results);
+	}
+	fflush(stdout);
+}
+
 bool follow_jobs(struct connection *connection, const json_t *jobs, unsigned flags,
-		 enum exit_status *status, struct error *err)
+		 enum export_format format, enum exit_status *status, struct error *err)
 {
 	struct json_list list = { .name = "jobs" };
 	size_t count = json_array_size(jobs), bad_count = 0;
 
+	if (format)
+		export_begin(format);
 	for (size_t i = 0; i < count; i++) {
 		struct watch watch = { json_array_get(jobs, i), .place = i, .count = count };
 
 		if ((flags & FOLLOW_WAIT) && !wait_for(connection, &watch, err))
 			return false;
 
-		g_autoptr(json_t) reply =
-			fetch_for_printing(connection, record_integer(watch.job, "id"), flags, err);
-		const json_t *job = json_array_get(json_object_get(reply, "job"), 0);
-		const json_t *attempts = json_object_get(reply, "attempt");
-		const json_t *results = json_object_get(reply, "result");
+		g_autoptr(json_t) reply = fetch_for_printing(
+			connection, record_integer(watch.job, "id"), flags, format, err);
 
 		if (!reply)
 			return false;
-		if (flags & FOLLOW_JSON) {
-			print_json_job(&list, job, attempts, results);
-		} else {
-			fputs(i ? "\n\n" : "", stdout);
-			print_job(job, record_text(watch.job, "description"), attempts, results);
-			if (flags & FOLLOW_LISTING)
-				print_listings(results);
-		}
-		fflush(stdout);
+		print_reply(&watch, reply, flags, format, &list);
 
-		enum exit_status own = judge(job, results, flags & FOLLOW_WAIT);
+		enum exit_status own = judge(json_array_get(json_object_get(reply, "job"), 0),
+					     json_object_get(reply, "result"), flags & FOLLOW_WAIT);
 
 		*status = MAX(*status, own);
 		bad_count += own != STATUS_OK;
 	}
 	if (flags & FOLLOW_JSON)
-		print_json_list_end(&list);
-	else if (count > 1 && (bad_count || (flags & FOLLOW_WAIT)))
+		(flags & FOLLOW_MORE ? print_json_list_open : print_json_list_end)(&list);
+	else if (format && !(flags & FOLLOW_MORE))
+		export_end(format);
+	else if (!format && !(flags & FOLLOW_QUIET) && count > 1 &&
+		 (bad_count || (flags & FOLLOW_WAIT)))
 		printf("\n\n%zu of %zu jobs %s.\n", bad_count ? bad_count : count, count,
 		       bad_count ? "FAILED" : "passed");
 	return true;

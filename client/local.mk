@@ -20,10 +20,13 @@ libclient_a_SOURCES += \
 	client/submission.c client/submission.h \
 	client/command/backup.c \
 	client/command/benches.c \
+	client/command/bisect.c \
 	client/command/build.c \
 	client/command/cancel.c \
 	client/command/capture.c \
+	client/command/changes.c \
 	client/command/command.c client/command/command.h \
+	client/command/compare.c \
 	client/command/history.c \
 	client/command/hold.c \
 	client/command/jobs.c \
@@ -35,7 +38,9 @@ libclient_a_SOURCES += \
 	client/command/submit.c \
 	client/command/time.c \
 	client/command/wait.c \
+	client/view/chart.c client/view/chart.h \
 	client/view/comparison.c client/view/comparison.h \
+	client/view/differences.c client/view/differences.h \
 	client/view/distribution.c \
 	client/view/frame.c \
 	client/view/history.c client/view/history.h \

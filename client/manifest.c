@@ -429,6 +429,7 @@ struct experiment *manifest_read(const char *path, struct error *err)
 	g_autofree char *folder = g_path_get_dirname(path);
 	struct experiment *experiment = g_new0(struct experiment, 1);
 
+	experiment->manifest_name = g_path_get_basename(path);
 	if (read_experiment(&(struct scope){ root, root, folder }, experiment, err))
 		return experiment;
 	experiment_free(experiment);

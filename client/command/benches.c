@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/command/command.h"
+#include "client/export/sheet.h"
 #include "client/view/json.h"
 #include "client/view/lab.h"
 #include "client/view/table.h"
@@ -9,6 +10,7 @@ static const struct syntax syntax = {
 		    "BUSRIG_CONFIG names describes real ones.\v"
 		    "Example:\n"
 		    "  BUSRIG_CONFIG=rig.conf busrig benches",
+	.exports = EXPORT_SHEETS,
 };
 
 static void activity_cell(struct table *table, const json_t *bench)
@@ -69,6 +71,12 @@ static bool run(struct invocation *invocation, struct error *err)
 		return false;
 	if (invocation->is_json)
 		print_json_list("benches", json_object_get(reply, "bench"));
+	else if (invocation->export)
+		sheet_print(
+			&(struct sheet){ invocation->export,
+					 COLUMNS("name", "machine", "region", "source", "loader",
+						 "analyzer", "unit", "job", "queued") },
+			json_object_get(reply, "bench"));
 	else
 		print_benches(json_object_get(reply, "bench"));
 	return true;

@@ -4,6 +4,9 @@
 #include <argp.h>
 
 #include "client/connection.h"
+#include "client/export/format.h"
+#include "client/history/filter.h"
+#include "client/history/gate.h"
 #include "client/status.h"
 
 /* What every command gets, and what it leaves. main() owns all of it. */
@@ -14,6 +17,9 @@ struct invocation {
 	/* Filled in by command_parse(). */
 	char **operands; /* Ends with NULL. */
 	bool is_json;
+	enum export_format export;
+	struct filter filter;
+	struct gate gate;
 	const char *host; /* NULL for this one. */
 	const char *bench;
 	int priority;
@@ -33,12 +39,22 @@ extern const struct command command_run, command_time, command_submit, command_w
 	command_show, command_cancel, command_build, command_history, command_benches,
 	command_status, command_stop, command_decode, command_capture, command_new;
 extern const struct command command_hold, command_release, command_backup, command_relay;
+extern const struct command command_compare, command_changes, command_bisect;
+
+/* Options that several commands share. */
+enum {
+	TAKES_SERIES = 1 << 0, /* --variant, --case, --bench and --source, for the filter. */
+	TAKES_DATES = 1 << 1,  /* --since and --until, for it too. */
+	TAKES_GATE = 1 << 2,   /* --threshold and --measure. */
+};
 
 struct syntax {
-	/* Its `args_doc` says how many operands there are: "JOB" is one, and "JOB..." one or more.
+	/* Its `args_doc` counts the operands: "OLD NEW" is two, "[JOB]" up to one, "JOB..." more.
 	 */
 	struct argp argp;
 	bool queues_jobs; /* It takes --bench and --priority. */
+	unsigned takes;
+	unsigned exports; /* The formats that it offers. */
 };
 
 /* Adds --json, --host and --help, and after --help the process exits. `input` goes to the argp's

@@ -1,73 +1,115 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/view/history.h"
 #include "client/command/command.h"
+#include "client/export/results.h"
 #include "client/view/json.h"
 #include "client/view/text.h"
 #include "lib/base/spelling.h"
 
 /* How far back to look for the name that a user may have meant. */
 #define ADVICE_JOBS 500
+#define TEXT_LIMIT 30
 
-struct filter {
-	const char *variant, *test_case, *bench, *limit;
+enum {
+	OPTION_COMMIT = 0x100,
+	OPTION_ASIDE,
+};
+
+struct options {
+	const char *limit, *commit;
+	bool has_aside;
 };
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
-	struct filter *filter = state->input;
+	struct options *given = state->input;
 
-	switch (key) {
-	case 'v':
-		filter->variant = argument;
-		return 0;
-	case 'c':
-		filter->test_case = argument;
-		return 0;
-	case 'b':
-		filter->bench = argument;
-		return 0;
-	case 'n':
-		filter->limit = argument;
-		return 0;
-	default:
+	if (key == 'n')
+		given->limit = argument;
+	else if (key == OPTION_COMMIT)
+		given->commit = argument;
+	else if (key == OPTION_ASIDE)
+		given->has_aside = true;
+	else
 		return ARGP_ERR_UNKNOWN;
-	}
+	return 0;
 }
 
 static const struct argp_option options[] = {
-	{ "variant", 'v', "NAME", .doc = "Only this variant" },
-	{ "case", 'c', "NAME", .doc = "Only this case" },
-	{ "bench", 'b', "BENCH", .doc = "Only this bench" },
-	{ "limit", 'n', "N", .doc = "Only the latest N results of each series" },
+	{ "limit", 'n', "N",
+	  .doc = "Only the latest N results of each series, or 'all' (default: all, "
+		 "but " G_STRINGIFY(TEXT_LIMIT) " as text when no dates or commits are given)" },
+	{ "commit", OPTION_COMMIT, "REF",
+	  .doc = "Only this commit, or a range such as v1.2..HEAD" },
+	{ "aside", OPTION_ASIDE, .doc = "Also the old commits that bisect and --against ran" },
 	{ 0 },
 };
 
 static const struct syntax syntax = {
 	.argp = { options, parse_option, "EXPERIMENT",
 		  .doc = "Print an experiment's stored results, oldest first, with their sizes and "
-			 "git commits. Its name also finds those under it: dispatch finds "
-			 "dispatch/two.\v"
+			 "git commits, and chart them. Its name also finds those under it: "
+			 "dispatch finds dispatch/two.\v"
 			 "Examples:\n"
-			 "  busrig history dot-plotter\n"
-			 "  busrig history dispatch --variant table -n 5\n\n"
+			 "  busrig history dot-plotter --since 4w\n"
+			 "  busrig history dispatch --variant table --commit v1.2..HEAD --csv\n\n"
 			 "A + after a commit means that the checkout had changes." },
+	.takes = TAKES_SERIES | TAKES_DATES,
+	.exports = EXPORT_SHEETS,
 };
 
 struct printer {
+	enum export_format format;
+	struct history_view *view; /* For text. */
 	struct json_list list;
-	size_t printed_count;
+	/* A repeated reply starts again from the oldest, and those have been printed already. */
+	size_t received_count, printed_count;
 };
 
-/* A repeated reply starts again from the oldest, and those have been printed already. */
-static void print_streamed(void *context, size_t index, const char *type, json_t *result)
+static bool is_fresh(struct printer *printer)
+{
+	if (printer->received_count++ < printer->printed_count)
+		return false;
+	if (printer->printed_count++ == 0 && printer->format)
+		export_begin(printer->format);
+	return true;
+}
+
+static void take_result(struct printer *printer, json_t *result)
+{
+	if (printer->view)
+		history_view_add(printer->view, result);
+	else if (printer->format)
+		export_result(printer->format, result);
+	else
+		print_json_results(&printer->list, result);
+}
+
+static void take_line(struct printer *printer, const char *line, size_t length)
+{
+	if (!printer->view && !printer->format) {
+		print_json_result_line(&printer->list, line, length);
+		return;
+	}
+
+	g_autoptr(json_t) result = json_loadb(line, length, 0, NULL);
+
+	if (result)
+		take_result(printer, result);
+}
+
+static void take_reply(void *context, size_t index, const char *type, json_t *content)
 {
 	struct printer *printer = context;
+	const char *line = g_str_equal(type, "lines") ? json_string_value(content) : NULL;
 
-	if (index < printer->printed_count)
-		return;
-	printer->printed_count++;
-	if (strcmp(type, "result") == 0)
-		print_json_results(&printer->list, result);
+	if (index == 0)
+		printer->received_count = 0;
+	if (g_str_equal(type, "result") && is_fresh(printer))
+		take_result(printer, content);
+	for (const char *end; line && (end = strchr(line, '\n')); line = end + 1)
+		if (is_fresh(printer))
+			take_line(printer, line, (size_t)(end - line));
 }
 
 static bool explain_nothing(struct invocation *invocation, struct error *err)
@@ -98,39 +140,62 @@ static bool explain_nothing(struct invocation *invocation, struct error *err)
 	return true;
 }
 
-static bool run(struct invocation *invocation, struct error *err)
+static bool print_text(struct invocation *invocation, json_t *request, bool is_cut,
+		       struct error *err)
 {
-	struct filter filter = { 0 };
-	int64_t limit = 0;
+	struct printer printer = { .view = history_view_new() };
+	bool is_whole = connection_stream(invocation->connection, message_new(request), take_reply,
+					  &printer, err);
 
-	if (!command_parse(invocation, &syntax, &filter, err) ||
-	    !command_limit(filter.limit, &limit, err) || !command_connect(invocation, err))
-		return false;
-
-	json_t *request =
-		json_pack("{ss ss ss* ss* ss* so* sb}", "request", "history", "experiment",
-			  invocation->operands[0], "variant", filter.variant, "case",
-			  filter.test_case, "bench", filter.bench, "limit",
-			  limit ? json_integer(limit) : NULL, "inputs", invocation->is_json);
-
-	if (!request)
-		return error_set(err, ERROR_INPUT, "names must be UTF-8 text");
-	if (invocation->is_json) {
-		struct printer printer = { .list.name = "results" };
-
-		if (!connection_stream(invocation->connection, message_new(request), print_streamed,
-				       &printer, err))
-			return false;
-		print_json_list_end(&printer.list);
-		return true;
-	}
-
-	g_autoptr(json_t) reply = command_ask(invocation, request, err);
-
-	if (!reply)
-		return false;
-	print_history(json_object_get(reply, "result"));
-	return json_object_get(reply, "result") || explain_nothing(invocation, err);
+	if (is_whole && history_view_print(printer.view) == TEXT_LIMIT && is_cut)
+		puts("\nThese are the latest " G_STRINGIFY(
+			TEXT_LIMIT) " of each series; --limit shows more.");
+	history_view_free(printer.view);
+	return is_whole && (printer.printed_count || explain_nothing(invocation, err));
 }
 
-const struct command command_history = { "history", "Print an experiment's stored results", run };
+static bool print_data(struct invocation *invocation, json_t *request, struct error *err)
+{
+	struct printer printer = { invocation->export, .list.name = "results" };
+
+	if (!connection_stream(invocation->connection, message_new(request), take_reply, &printer,
+			       err))
+		return false;
+	if (invocation->is_json)
+		print_json_list_end(&printer.list);
+	else if (printer.printed_count == 0)
+		export_begin(printer.format);
+	return true;
+}
+
+static bool run(struct invocation *invocation, struct error *err)
+{
+	struct filter *filter = &invocation->filter;
+	struct options given = { 0 };
+	int64_t limit = INT64_MAX;
+
+	if (!command_parse(invocation, &syntax, &given, err) ||
+	    (g_strcmp0(given.limit, "all") != 0 && !command_limit(given.limit, &limit, err)) ||
+	    !command_connect(invocation, err))
+		return false;
+	filter->experiment = invocation->operands[0];
+	filter->commit = given.commit;
+
+	bool is_text = !invocation->is_json && !invocation->export;
+	bool is_cut =
+		is_text && !given.limit && !filter->since && !filter->until && !filter->commit;
+	json_t *request = filter_request(filter, "history", err);
+
+	if (!request)
+		return false;
+	json_object_update_new(request,
+			       json_pack("{sI sb sb sb}", "limit",
+					 (json_int_t)(is_cut ? TEXT_LIMIT : limit), "aside",
+					 given.has_aside, "lines", true, "inputs",
+					 invocation->is_json || invocation->export == EXPORT_CSV));
+	return is_text ? print_text(invocation, request, is_cut, err)
+		       : print_data(invocation, request, err);
+}
+
+const struct command command_history = { "history", "Print and chart an experiment's results",
+					 run };

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/command/command.h"
+#include "client/export/sheet.h"
 #include "client/view/json.h"
 #include "client/view/lab.h"
 #include "client/view/table.h"
@@ -18,7 +19,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
 static const struct argp_option options[] = {
 	{ "limit", 'n', "N",
 	  .doc = "Only the newest N, and any that are unfinished (default " G_STRINGIFY(
-		  TEXT_LIMIT) "; with --json, all)" },
+		  TEXT_LIMIT) "; with --json or --csv, all)" },
 	{ 0 },
 };
 
@@ -29,7 +30,12 @@ static const struct syntax syntax = {
 			 "Examples:\n"
 			 "  busrig jobs -n 5\n"
 			 "  busrig jobs --json | jq '.jobs[] | select(.state == \"fault\")'" },
+	.exports = EXPORT_SHEETS,
 };
+
+static const char *const columns[] = { "id",	   "state",    "experiment",	"bench",
+				       "source",   "commit",   "submitted",	"finished",
+				       "attempts", "priority", "error.message", NULL };
 
 static void print_jobs(const json_t *jobs)
 {
@@ -85,9 +91,9 @@ static bool run(struct invocation *invocation, struct error *err)
 	    !command_limit(limit_text, &limit, err))
 		return false;
 
-	json_t *request =
-		json_pack("{ss so*}", "request", "jobs", "limit",
-			  limit_text || !invocation->is_json ? json_integer(limit) : NULL);
+	bool lists_all = invocation->is_json || invocation->export == EXPORT_CSV;
+	json_t *request = json_pack("{ss so*}", "request", "jobs", "limit",
+				    limit_text || !lists_all ? json_integer(limit) : NULL);
 	g_autoptr(json_t) reply = command_ask(invocation, request, err);
 	const json_t *jobs = json_object_get(reply, "job");
 
@@ -95,6 +101,10 @@ static bool run(struct invocation *invocation, struct error *err)
 		return false;
 	if (invocation->is_json) {
 		print_json_list("jobs", jobs);
+		return true;
+	}
+	if (invocation->export) {
+		sheet_print(&(struct sheet){ invocation->export, columns }, jobs);
 		return true;
 	}
 	print_jobs(jobs);

@@ -1,15 +1,41 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/command/command.h"
+#include "client/export/junit.h"
+#include "client/follow.h"
+#include "client/history/baseline.h"
+#include "client/history/lookup.h"
 #include "client/manifest.h"
+#include "client/view/differences.h"
+#include "client/view/text.h"
+
+#define OPTION_AGAINST 0x100
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+	if (key != OPTION_AGAINST)
+		return ARGP_ERR_UNKNOWN;
+	*(char **)state->input = argument;
+	return 0;
+}
+
+static const struct argp_option options[] = {
+	{ "against", OPTION_AGAINST, "REF",
+	  .doc = "Exit with status 1 on a regression from this commit, branch, job or file. A "
+		 "commit with no stored results is measured, outside the checkout" },
+	{ 0 },
+};
 
 static const struct syntax syntax = {
+	.argp.options = options,
+	.argp.parser = parse_option,
 	.argp.args_doc = "DIR...",
 	.argp.doc = "Build every experiment under the folders, run each on its machines, and print "
 		    "the comparisons. Nothing is queued unless everything builds.\v"
 		    "Examples:\n"
 		    "  busrig run experiments\n"
 		    "  busrig run experiments/dispatch --bench lab-megadrive\n"
-		    "  busrig run . --json > results.json\n\n"
+		    "  busrig run . --json > results.json\n"
+		    "  busrig run . --against origin/main --threshold 1% --junit > busrig.xml\n\n"
 		    "An experiment is a folder with an " MANIFEST_NAME " like this:\n"
 		    "  machines = {megadrive}\n"
 		    "  case small { set = {\"d0=3\"}  expect = {\"d0.w=12\"} }\n"
@@ -17,6 +43,8 @@ static const struct syntax syntax = {
 		    "  variant add   { file = \"add.asm\" }\n\n"
 		    "Jobs go on if this command is interrupted; `busrig cancel` ends them.",
 	.queues_jobs = true,
+	.takes = TAKES_GATE,
+	.exports = EXPORT_ANY,
 };
 
 /* The daemon does not keep descriptions, so they go with the jobs from here. */
@@ -36,18 +64,99 @@ static void describe_jobs(json_t *jobs, const GPtrArray *experiments)
 	}
 }
 
-static bool run(struct invocation *invocation, struct error *err)
+/* A job that has no results is left out here, and is told of when the jobs are printed. */
+static bool collect(struct connection *connection, const json_t *jobs, struct side *side,
+		    struct error *err)
 {
-	if (!command_parse(invocation, &syntax, NULL, err))
+	for (size_t i = 0; i < json_array_size(jobs); i++) {
+		const json_t *job = json_array_get(jobs, i);
+
+		if (!follow_wait(connection, job, err))
+			return false;
+		lookup_job(connection, record_integer(job, "id"), &(struct filter){ 0 }, side, err);
+	}
+	return true;
+}
+
+/* A sheet has room for one table, and the comparison's has the new figures too. */
+static bool print_gated(struct invocation *invocation, const json_t *jobs,
+			const struct differences_view *view, struct error *err)
+{
+	enum export_format format = invocation->export;
+	bool is_sheet = format & EXPORT_SHEETS;
+
+	invocation->follow_flags = is_sheet ? FOLLOW_QUIET : FOLLOW_MORE;
+	invocation->export = is_sheet ? EXPORT_NONE : format;
+	if (!command_follow(invocation, jobs, true, err))
+		return false;
+	if (invocation->is_json) {
+		fputs("\"against\": ", stdout);
+		print_differences_json(view);
+		puts("}");
+	} else if (format) {
+		export_differences(view, format);
+	} else {
+		fputs("\n\n", stdout);
+		print_differences(view);
+	}
+	if (format == EXPORT_JUNIT)
+		junit_end();
+	return true;
+}
+
+static bool hold_against(struct invocation *invocation, const json_t *jobs,
+			 struct baseline *baseline, struct error *err)
+{
+	const struct side *old = baseline_complete(baseline, jobs, invocation->priority, err);
+	g_autoptr(side_t) new = side_new("this run");
+
+	if (!old || !collect(invocation->connection, jobs, new, err))
 		return false;
 
-	g_autoptr(GPtrArray) experiments = manifest_read_all(invocation->operands, err);
-	g_autoptr(json_t) jobs = experiments ? command_queue(invocation, experiments, err) : NULL;
+	g_autoptr(GArray) differences = differences_find(old, new, &invocation->gate);
+
+	if (differences_count(differences, STANDING_REGRESSED))
+		invocation->status = STATUS_FAILED;
+	if (!differences_have_pair(differences))
+		text_complain("warning: %s has nothing in common with this run", old->title);
+	return print_gated(invocation, jobs,
+			   &(struct differences_view){ old, new, differences, .is_gate = true },
+			   err);
+}
+
+static bool run_experiments(struct invocation *invocation, const GPtrArray *experiments,
+			    struct baseline *baseline, struct error *err)
+{
+	g_autoptr(json_t) jobs = command_queue(invocation, experiments, err);
 
 	if (!jobs)
 		return false;
 	describe_jobs(jobs, experiments);
-	return command_follow(invocation, jobs, true, err);
+	return baseline ? hold_against(invocation, jobs, baseline, err)
+			: command_follow(invocation, jobs, true, err);
+}
+
+static bool run(struct invocation *invocation, struct error *err)
+{
+	char *against = NULL;
+
+	if (!command_parse(invocation, &syntax, &against, err))
+		return false;
+	if (!against && gate_was_given(&invocation->gate))
+		return error_set(err, ERROR_INPUT, "--threshold and --measure need --against REF");
+
+	g_autoptr(GPtrArray) experiments = manifest_read_all(invocation->operands, err);
+
+	if (!experiments || !command_connect(invocation, err))
+		return false;
+
+	struct baseline *baseline =
+		against ? baseline_new(invocation->connection, against, experiments, err) : NULL;
+	bool has_run =
+		(baseline || !against) && run_experiments(invocation, experiments, baseline, err);
+
+	baseline_free(baseline);
+	return has_run;
 }
 
 const struct command command_run = { "run", "Run experiments and compare their variants", run };

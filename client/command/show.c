@@ -25,6 +25,7 @@ static const struct syntax syntax = {
 			 "Examples:\n"
 			 "  busrig show 7 --listing\n"
 			 "  busrig show 7 --json | jq '.jobs[0].results[].cycles'" },
+	.exports = EXPORT_ANY,
 };
 
 static bool run(struct invocation *invocation, struct error *err)

@@ -214,6 +214,7 @@ static const struct syntax syntax = {
 			 "  busrig time -m nes update.s --setup init.s --calls-per-frame 8\n"
 			 "  busrig time -m nes --rom old.nes new.nes --frames 600" },
 	.queues_jobs = true,
+	.exports = EXPORT_ANY,
 };
 
 static struct experiment *read_experiment(struct invocation *invocation, struct error *err)

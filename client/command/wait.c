@@ -8,6 +8,7 @@ static const struct syntax syntax = {
 		    "Examples:\n"
 		    "  busrig wait 7 8\n"
 		    "  busrig wait $(busrig submit experiments) --json",
+	.exports = EXPORT_ANY,
 };
 
 static bool run(struct invocation *invocation, struct error *err)

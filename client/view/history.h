@@ -1,7 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-#include <jansson.h>
+/* Results as a table and a chart for each experiment and bench, series by series. */
 
-/* Prints a table for each experiment and bench, with each series' results together, in order. */
-void print_history(const json_t *results);
+#include <jansson.h>
+#include <stddef.h>
+
+struct history_view *history_view_new(void);
+void history_view_free(struct history_view *view);
+
+/* Keeps only what it will print. Results come oldest first. */
+void history_view_add(struct history_view *view, const json_t *result);
+/* Gives the length of the longest series. */
+size_t history_view_print(const struct history_view *view);

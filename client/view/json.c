@@ -28,14 +28,30 @@ void print_json_list_end(const struct json_list *list)
 		puts("\n]}");
 }
 
+void print_json_list_open(const struct json_list *list)
+{
+	fputs(list->count ? "\n], " : "{", stdout);
+}
+
+void print_json_item(struct json_list *list, const json_t *item)
+{
+	g_autofree char *text = json_dumps(item, FORMAT);
+
+	start_item(list);
+	fputs(text, stdout);
+}
+
+void print_json_members(const json_t *object)
+{
+	json_dumpf(object, stdout, FORMAT | JSON_EMBED);
+}
+
 void print_json_list(const char *name, const json_t *items)
 {
 	struct json_list list = { .name = name };
 
-	for (size_t i = 0; i < json_array_size(items); i++) {
-		start_item(&list);
-		json_dumpf(json_array_get(items, i), stdout, FORMAT);
-	}
+	for (size_t i = 0; i < json_array_size(items); i++)
+		print_json_item(&list, json_array_get(items, i));
 	print_json_list_end(&list);
 }
 
@@ -102,7 +118,6 @@ static void print_inputs(struct json_list *list, const json_t *result, const jso
 	g_autofree char *shared_text = json_dumps(shared, FORMAT | JSON_EMBED);
 	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(free);
 	g_autoptr(GString) line = g_string_new("{");
-	bool is_broken = record_flag(result, "broken"), has_passed = record_flag(result, "passed");
 	struct sweep_rows rows = sweep_rows_start(sweep);
 	struct sweep_row row;
 	json_t *axis;
@@ -117,9 +132,7 @@ static void print_inputs(struct json_list *list, const json_t *result, const jso
 	for (i = 0; sweep_rows_next(&rows, &row); i++) {
 		g_string_truncate(line, shared_length);
 		append_input(line, sweep, names, i);
-		/* A declaration holds for a sweep as a whole: one failing input bears it out. */
-		append_row(line, &row,
-			   is_broken ? has_passed : sweep_field_is(row.verdict, "\"ok\""));
+		append_row(line, &row, sweep_row_has_passed(&row, result));
 		g_string_append_c(line, '}');
 		start_item(list);
 		fwrite(line->str, 1, line->len, stdout);
@@ -138,8 +151,35 @@ void print_json_results(struct json_list *list, const json_t *result)
 	g_autoptr(json_t) single = copy_without(result, (const char *[]){ "sweep", NULL });
 
 	json_object_set_new(single, "input", json_null());
-	start_item(list);
-	json_dumpf(single, stdout, FORMAT);
+	print_json_item(list, single);
+}
+
+static bool is_plain_ascii(const char *text, size_t length)
+{
+	bool is_plain = true;
+
+	for (size_t i = 0; i < length; i++)
+		is_plain &= (unsigned char)text[i] < 0x7f;
+	return is_plain;
+}
+
+/* Parsing a result only to print it again would be most of the time of a long history. */
+void print_json_result_line(struct json_list *list, const char *line, size_t length)
+{
+	static const char no_sweep[] = "\"sweep\":null}";
+	size_t kept = length - MIN(length, strlen(no_sweep));
+
+	if (strncmp(line + kept, no_sweep, strlen(no_sweep)) == 0 && is_plain_ascii(line, kept)) {
+		start_item(list);
+		fwrite(line, 1, kept, stdout);
+		fputs("\"input\":null}", stdout);
+		return;
+	}
+
+	g_autoptr(json_t) result = json_loadb(line, length, 0, NULL);
+
+	if (result)
+		print_json_results(list, result);
 }
 
 static json_t *summarise_sweeps(const json_t *results)

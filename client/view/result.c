@@ -77,3 +77,26 @@ void size_cells(struct table *table, const json_t *result)
 	table_figure(table, record_number(result, "ram"));
 	table_figure(table, record_number(result, "zero_page"));
 }
+
+char *step_text(double before, double after)
+{
+	GString *text = g_string_new(NULL);
+
+	g_string_printf(text, "%s -> %s", text_number(before).text, text_number(after).text);
+	if (!isnan(after - before))
+		g_string_append_printf(text, " (%s)", text_signed(after - before).text);
+	return g_string_free(text, FALSE);
+}
+
+json_t *result_with_origin(json_t *result, const json_t *job)
+{
+	static const char *const origin[] = { "experiment",	  "machine", "bench",
+					      "source",		  "started", "commit",
+					      "has_local_changes" };
+	json_t *whole = json_copy(result);
+
+	json_object_set(whole, "job", json_object_get(job, "id"));
+	for (size_t i = 0; i < G_N_ELEMENTS(origin); i++)
+		json_object_set(whole, origin[i], json_object_get(job, origin[i]));
+	return whole;
+}

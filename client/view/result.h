@@ -23,3 +23,9 @@ char *input_text(const json_t *input);
 /* Code, RAM and zero-page bytes. A column in which nothing is known is left out. */
 void size_columns(struct table *table);
 void size_cells(struct table *table, const json_t *result);
+
+/* "10 -> 12 (+2)". The caller frees it. */
+char *step_text(double before, double after);
+
+/* A copy of a job's result, with the members that say where a stored result is from. */
+json_t *result_with_origin(json_t *result, const json_t *job);

@@ -11,12 +11,11 @@
 static const struct trial {
 	size_t length;
 	double threshold;
-} trials[] = { { 3, 3.42 }, { 12, 4.2 } };
+} trials[] = { { 3, 3.47 }, { 12, 4.2 } };
 #define SINGLE_THRESHOLD 4.5
 
-/* No one result may give more of the evidence than this, so that a bad night is not a step. */
-#define LARGEST_SHARE 0.6
-#define OUTLIER_DEVIATIONS 4.5
+#define OUTLIER_DEVIATIONS 4.5 /* From its level. */
+#define LONE_DEVIATIONS 3.5    /* From the next furthest. */
 /* A level further away than this probably has a different noise as well. */
 #define POOLED_RATIO 1.25
 #define MIN_FREEDOM 5
@@ -29,6 +28,7 @@ struct baseline {
 	double mean, count; /* Of the current level. */
 	double deviation;   /* Pooled with earlier levels. */
 	double freedom;
+	double repeats; /* How many results in a row are really one. */
 };
 
 /* The quantile of Student's t that is as rare as the normal deviate z (Wallace, 1959). */
@@ -90,6 +90,7 @@ static struct baseline pool_levels(const struct step_point *points, size_t end, 
 		degrees += fmax(count - 1, 0);
 	}
 	baseline.deviation = sqrt(fmax(squares, 0) / fmax(degrees, 1));
+	baseline.repeats = degrees > 2 * baseline.freedom ? degrees / fmax(baseline.freedom, 1) : 1;
 	return baseline;
 }
 
@@ -109,24 +110,38 @@ static struct baseline baseline_before(const struct step_series *series, size_t 
 	return baseline;
 }
 
+/* The sum of the last results' offsets, less any that stands alone: a bad night is not a step. */
+static double evidence_from(const struct step_series *series, size_t first,
+			    const struct baseline *baseline)
+{
+	double sum = 0, furthest = 0, runner_up = 0;
+
+	for (size_t i = first; i < series->count; i++) {
+		double offset = series->points[i].mean - baseline->mean;
+
+		sum += offset;
+		runner_up = fmax(runner_up, fmin(fabs(offset), fabs(furthest)));
+		if (fabs(offset) > fabs(furthest))
+			furthest = offset;
+	}
+	if (series->count - first > 1 &&
+	    fabs(furthest) - runner_up > LONE_DEVIATIONS * baseline->deviation)
+		sum -= furthest;
+	return fabs(sum);
+}
+
 /* Whether the last results, taken together, have left the level of those before them. */
 static bool trial_succeeds(const struct step_series *series, struct trial trial)
 {
 	size_t first = series->count - trial.length;
 	struct baseline baseline = baseline_before(series, first);
-	double length = (double)trial.length, evidence = 0;
+	double length = (double)trial.length;
+	double error = baseline.deviation * sqrt(fmin(baseline.repeats / length, 1) +
+						 fmin(baseline.repeats / baseline.count, 1));
 
-	if (baseline.freedom < MIN_FREEDOM)
-		return false;
-
-	double needed = student_t(trial.threshold, baseline.freedom) * baseline.deviation *
-			sqrt(length + length * length / baseline.count);
-	double most =
-		trial.length == 1 ? INFINITY : LARGEST_SHARE * needed / sqrt(fmax(length / 3, 1));
-
-	for (size_t i = first; i < series->count; i++)
-		evidence += CLAMP(series->points[i].mean - baseline.mean, -most, most);
-	return fabs(evidence) > needed;
+	return baseline.freedom >= MIN_FREEDOM &&
+	       evidence_from(series, first, &baseline) / length >
+		       student_t(trial.threshold, baseline.freedom) * error;
 }
 
 /* The split of the current level that leaves the least squared error. */

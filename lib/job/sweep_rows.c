@@ -46,6 +46,12 @@ bool sweep_rows_next(struct sweep_rows *rows, struct sweep_row *row)
 	return has_row;
 }
 
+bool sweep_row_has_passed(const struct sweep_row *row, const json_t *result)
+{
+	return record_flag(result, "broken") ? record_flag(result, "passed")
+					     : sweep_field_is(row->verdict, "\"ok\"");
+}
+
 bool sweep_field_is(struct sweep_field field, const char *json)
 {
 	return field.length == strlen(json) && memcmp(field.text, json, field.length) == 0;

@@ -27,6 +27,9 @@ struct sweep_rows {
 struct sweep_rows sweep_rows_start(const json_t *sweep);
 bool sweep_rows_next(struct sweep_rows *rows, struct sweep_row *row);
 
+/* A declaration holds for a sweep as a whole: one failing input bears it out. */
+bool sweep_row_has_passed(const struct sweep_row *row, const json_t *result);
+
 bool sweep_field_is(struct sweep_field field, const char *json);
 bool sweep_fields_equal(struct sweep_field one, struct sweep_field other);
 double sweep_field_number(struct sweep_field field); /* NAN for null. */

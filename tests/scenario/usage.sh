@@ -4,7 +4,7 @@
 . "$BUSRIG_SOURCE/tests/scenario/lib.sh"
 
 expect_status 0 busrig --help
-for command in run time submit wait jobs show cancel build history benches status stop; do
+for command in run time submit wait jobs show cancel build history compare changes bisect benches status stop; do
 	expect_status 0 busrig "$command" --help
 	expect_text "^Usage: busrig $command"
 	expect_text '^Examples?:'

@@ -1,0 +1,151 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/command/command.h"
+#include "client/export/sheet.h"
+#include "client/history/git.h"
+#include "client/history/hunt.h"
+#include "client/manifest.h"
+#include "client/view/json.h"
+#include "client/view/text.h"
+
+enum {
+	OPTION_GOOD = 0x100,
+	OPTION_BAD,
+};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+	struct hunt_request *request = state->input;
+
+	if (key == OPTION_GOOD)
+		request->good = argument;
+	else if (key == OPTION_BAD)
+		request->bad = argument;
+	else if (key == 'v')
+		request->filter.variant = argument;
+	else if (key == 'c')
+		request->filter.test_case = argument;
+	else
+		return ARGP_ERR_UNKNOWN;
+	return 0;
+}
+
+static const struct argp_option options[] = {
+	{ "good", OPTION_GOOD, "REF", .doc = "A commit from before the regression (required)" },
+	{ "bad", OPTION_BAD, "REF", .doc = "A later one that has it (default HEAD)" },
+	{ "variant", 'v', "NAME", .doc = "Only this variant" },
+	{ "case", 'c', "NAME", .doc = "Only this case" },
+	{ 0 },
+};
+
+static const struct syntax syntax = {
+	.argp = { options, parse_option, "DIR",
+		  .doc = "Find the commit that made an experiment slower, larger or wrong. Commits "
+			 "are built in a temporary folder, so the checkout is left as it is, and "
+			 "those that do not build are skipped.\v"
+			 "Examples:\n"
+			 "  busrig bisect experiments/dispatch --good v1.2\n"
+			 "  busrig bisect . --good HEAD~200 --variant table --measure bytes\n\n"
+			 "It follows the series that regressed most. The exit status is 1 if there "
+			 "is no regression, or if skipped commits hide which one made it." },
+	.queues_jobs = true,
+	.takes = TAKES_GATE,
+	.exports = EXPORT_SHEETS,
+};
+
+static void print_step(const json_t *step)
+{
+	const char *note = record_text(step, "note");
+	g_autofree char *job = g_strdup_printf("job %lld", record_integer(step, "job"));
+	g_autofree char *line = g_strdup_printf(
+		"%.7s  %-7s  %s%s%.*s", record_text(step, "commit"), record_text(step, "finding"),
+		record_integer(step, "job") ? job : "",
+		record_integer(step, "job") && *note ? ": " : "", (int)strcspn(note, "\n"), note);
+
+	text_paragraph("%s", line);
+	fflush(stdout);
+}
+
+static void print_commit(const char *folder, const char *commit)
+{
+	struct error ignored;
+	g_autofree char *line = git_run(
+		folder,
+		GIT_ARGUMENTS("log", "-1", "--no-show-signature", "--format=%H %s", commit, "--"),
+		&ignored);
+
+	text_paragraph("  %s", line ? line : commit);
+}
+
+static void print_conclusion(const json_t *report, const char *folder)
+{
+	const json_t *regression = json_object_get(report, "regression");
+	const json_t *suspects = json_object_get(report, "suspects");
+
+	putchar('\n');
+	if (json_array_size(suspects) == 0) {
+		puts("There is no regression between the two commits. If `busrig changes` shows "
+		     "one, it "
+		     "came from the rig or from local changes.");
+		return;
+	}
+	text_paragraph("After %lld runs: the %s of %s on %s regressed at %s:",
+		       record_integer(report, "runs"), record_text(regression, "measure"),
+		       record_text(regression, "variant"), record_text(regression, "case"),
+		       json_array_size(suspects) == 1
+			       ? "this commit"
+			       : "one of these, of which all but the first were skipped");
+	for (size_t i = 0; i < json_array_size(suspects); i++)
+		print_commit(folder, json_string_value(json_array_get(suspects, i)));
+}
+
+static void export_steps(const json_t *report, enum export_format format)
+{
+	json_t *step;
+	size_t i;
+
+	json_array_foreach (json_object_get(report, "steps"), i, step)
+		if (record_is(report, "commit", record_text(step, "commit")))
+			json_object_set_new(step, "finding", json_string("first bad"));
+	sheet_print(&(struct sheet){ format, COLUMNS("commit", "finding", "job", "note") },
+		    json_object_get(report, "steps"));
+}
+
+static bool run(struct invocation *invocation, struct error *err)
+{
+	struct hunt_request request = { .bad = "HEAD", .gate = &invocation->gate };
+
+	if (!command_parse(invocation, &syntax, &request, err))
+		return false;
+	if (!request.good)
+		return error_set(err, ERROR_INPUT,
+				 "missing --good; name a commit from before the regression");
+
+	g_autoptr(GPtrArray) experiments = manifest_read_all(invocation->operands, err);
+
+	if (!experiments || !command_connect(invocation, err))
+		return false;
+	if (experiments->len > 1)
+		return error_set(err, ERROR_INPUT,
+				 "%s holds %u experiments; give the folder or manifest of one",
+				 invocation->operands[0], experiments->len);
+	request.connection = invocation->connection;
+	request.experiment = experiments->pdata[0];
+	request.bench = invocation->bench;
+	request.priority = invocation->priority;
+	request.on_step = invocation->is_json || invocation->export ? NULL : print_step;
+
+	g_autoptr(json_t) report = hunt_run(&request, err);
+
+	if (!report)
+		return false;
+	if (invocation->is_json)
+		print_json(report);
+	else if (invocation->export)
+		export_steps(report, invocation->export);
+	else
+		print_conclusion(report, request.experiment->folder);
+	invocation->status = *record_text(report, "commit") ? STATUS_OK : STATUS_FAILED;
+	return true;
+}
+
+const struct command command_bisect = { "bisect", "Find the commit that made a regression", run };

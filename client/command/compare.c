@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/command/command.h"
+#include "client/export/junit.h"
+#include "client/history/lookup.h"
+#include "client/view/differences.h"
+
+struct options {
+	const char *experiment;
+	bool shows_all;
+};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+	struct options *given = state->input;
+
+	if (key == 'e')
+		given->experiment = argument;
+	else if (key == 'a')
+		given->shows_all = true;
+	else
+		return ARGP_ERR_UNKNOWN;
+	return 0;
+}
+
+static const struct argp_option options[] = {
+	{ "experiment", 'e', "NAME", .doc = "Only this experiment, and those under it" },
+	{ "all", 'a', .doc = "List every series and input, even those that are the same" },
+	{ 0 },
+};
+
+static const struct syntax syntax = {
+	.argp = { options, parse_option, "OLD NEW",
+		  .doc = "Compare two sets of results, series by series and input by input. Each "
+			 "is "
+			 "a job, a commit or branch, a bench, a source, or a JSON file of "
+			 "results.\v"
+			 "Examples:\n"
+			 "  busrig compare 7 9\n"
+			 "  busrig compare v1.2 HEAD --markdown\n"
+			 "  busrig compare hardware simulated -e dispatch\n"
+			 "  busrig compare baseline.json 9 --threshold 1%\n\n"
+			 "A bench or a source stands for its latest results. Where a name could be "
+			 "two things, put job:, commit:, bench:, source: or file: before it. With "
+			 "--threshold or --measure, a regression gives exit status 1." },
+	.takes = TAKES_SERIES | TAKES_GATE,
+	.exports = EXPORT_ANY,
+};
+
+static struct side *find_side(struct invocation *invocation, const char *name, struct error *err)
+{
+	enum side_kind kind;
+
+	if (!lookup_kind(invocation->connection, &name, &kind, err))
+		return NULL;
+	return lookup_side(invocation->connection, name, kind, &invocation->filter, err);
+}
+
+static void print(const struct invocation *invocation, const struct differences_view *view)
+{
+	if (invocation->is_json) {
+		print_differences_json(view);
+		putchar('\n');
+	} else if (invocation->export == EXPORT_JUNIT) {
+		junit_begin();
+		export_differences(view, EXPORT_JUNIT);
+		junit_end();
+	} else if (invocation->export) {
+		export_differences(view, invocation->export);
+	} else {
+		print_differences(view);
+	}
+}
+
+static bool run(struct invocation *invocation, struct error *err)
+{
+	struct options given = { 0 };
+
+	if (!command_parse(invocation, &syntax, &given, err) || !command_connect(invocation, err))
+		return false;
+	invocation->filter.experiment = given.experiment;
+
+	g_autoptr(side_t) old = find_side(invocation, invocation->operands[0], err);
+	g_autoptr(side_t) new = old ? find_side(invocation, invocation->operands[1], err) : NULL;
+
+	if (!new)
+		return false;
+
+	g_autoptr(GArray) differences = differences_find(old, new, &invocation->gate);
+	struct differences_view view = { old, new, differences, gate_was_given(&invocation->gate),
+					 given.shows_all };
+
+	if (!differences_have_pair(differences))
+		return error_set(err, ERROR_INPUT,
+				 "%s and %s have no variant, case and input in common", old->title,
+				 new->title);
+	print(invocation, &view);
+	if (view.is_gate && differences_count(differences, STANDING_REGRESSED))
+		invocation->status = STATUS_FAILED;
+	return true;
+}
+
+const struct command command_compare = { "compare", "Compare jobs, commits, benches or files",
+					 run };

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* What `run --against REF` holds its jobs against. */
+
+#include "client/connection.h"
+#include "client/history/side.h"
+
+/* Comes before anything is queued, so that a bad REF costs no run. It borrows the experiments. */
+struct baseline *baseline_new(struct connection *connection, const char *name,
+			      const GPtrArray *experiments, struct error *err);
+void baseline_free(struct baseline *baseline); /* Accepts NULL. */
+
+/* For a commit: finds its results on each job's bench, and measures it where there are none. */
+const struct side *baseline_complete(struct baseline *baseline, const json_t *jobs, int priority,
+				     struct error *err);

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* A change (docs/history.md) in words. Names are as they are: escape the text for where it goes. */
+
+#include <jansson.h>
+
+/* "cycles 10 -> 12 (+2) at a=5, bytes 4 -> 6 (+2)" */
+char *change_step_text(const json_t *change);
+/* "the code changed", or "only the rig changed: unit A -> B" */
+char *change_cause_text(const json_t *change);
+/* Both, in one line that also says which series it is, and at which job and commit. */
+char *change_text(const json_t *change);

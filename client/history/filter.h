@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* The options that narrow stored results, and the members of a request that they become. */
+
+#include <argp.h>
+
+#include "lib/base/error.h"
+#include "lib/job/record.h"
+
+/* As they were typed; NULL if not given. */
+struct filter {
+	const char *experiment, *variant, *test_case, *bench, *source;
+	const char *since, *until, *commit;
+};
+
+extern const struct argp filter_series_argp; /* --variant, --case, --bench and --source */
+extern const struct argp filter_dates_argp;  /* --since and --until */
+
+/* A request of that name, with a member for each part of the filter that is set. */
+json_t *filter_request(const struct filter *filter, const char *name, struct error *err);
+
+/* Whether a result has the names asked for. A name that it lacks is no obstacle. */
+bool filter_accepts(const struct filter *filter, const json_t *result);

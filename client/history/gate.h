@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* What counts as a regression: --threshold and --measure. */
+
+#include <argp.h>
+
+#include "lib/base/error.h"
+
+/* In the order in which they explain a difference. */
+enum measure {
+	MEASURE_VERDICT,
+	MEASURE_CYCLES,
+	MEASURE_ELAPSED,
+	MEASURE_BYTES,
+	MEASURE_RAM,
+	MEASURE_ZERO_PAGE,
+	MEASURE_COUNT,
+};
+
+extern const char *const measure_names[MEASURE_COUNT + 1];
+
+struct gate {
+	const char *threshold_text, *measures_text; /* As typed, or NULL. */
+
+	/* Filled in by gate_read(). */
+	double threshold;
+	bool is_percentage;
+	bool watches[MEASURE_COUNT];
+};
+
+extern const struct argp gate_argp;
+
+bool gate_read(struct gate *gate, struct error *err);
+bool gate_was_given(const struct gate *gate);
+bool gate_is_exceeded(const struct gate *gate, double before, double after);
