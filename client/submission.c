@@ -52,7 +52,7 @@ static void warn_of_shared_names(const GPtrArray *experiments)
 
 static bool suits(const struct plan *plan, bool has_os)
 {
-	return g_str_equal(plan->kind, PLAN_KIND_OS) == has_os;
+	return plan_needs_os(plan) == has_os;
 }
 
 /* If the bench can run none of them, all stay, for the daemon to refuse. */

@@ -38,11 +38,10 @@ TESTS += \
 	tests/scenario/measure_megadrive.sh \
 	tests/scenario/random_kills.sh \
 	tests/scenario/recovery.sh \
-	tests/scenario/regions.sh \
-	tests/scenario/regions_macros.sh \
-	tests/scenario/regions_trouble.sh \
 	tests/scenario/surroundings.sh \
 	tests/scenario/tutorial.sh
+TESTS += tests/scenario/regions.sh tests/scenario/regions_executable.sh \
+	tests/scenario/regions_macros.sh tests/scenario/regions_trouble.sh
 EXTRA_DIST += tests/bench tests/scenario
 
 # Every script in tests/bench prints figures beside their targets. BENCH=NAME runs just one.

@@ -20,8 +20,7 @@ struct build {
 
 const char *build_rom_extension(const struct plan *plan)
 {
-	return (g_str_equal(plan->kind, PLAN_KIND_OS) ? &target_os : target_for(plan->machine))
-		->extension;
+	return (plan_needs_os(plan) ? &target_os : target_for(plan->machine))->extension;
 }
 
 static int64_t total_size(const struct object *object, enum section_kind kind)

@@ -50,7 +50,7 @@ static struct piece sending(const struct machine *machine, uint8_t byte)
 					 (uint8_t)(mark >> 8) },
 				       5 };
 	for (int shift = 6; shift >= 0; shift -= 2)
-		add_movem(&piece, MOVEM_READ, mark + 2 * (byte >> shift & 3U));
+		add_movem(&piece, MOVEM_READ, mark + 2 * ((unsigned)byte >> shift & 3U));
 	return piece;
 }
 

@@ -3,6 +3,7 @@
 
 #include "client/build/binary.h"
 #include "client/build/checkout.h"
+#include "client/build/hunks.h"
 #include "client/build/macros.h"
 #include "client/setting.h"
 #include "lib/base/file.h"
@@ -22,6 +23,7 @@ struct build {
 	const struct machine *machine;
 	struct marked_rom *programs; /* One for each variant. */
 	GPtrArray *regions;	     /* Their names, over all the programs. */
+	bool needs_os;		     /* They are Amiga executables. */
 };
 
 static const struct macro *end_of(const struct marked_rom *program)
@@ -82,7 +84,17 @@ static bool load(struct build *build, const struct variant *variant, struct mark
 	file = file_read(variant->file, FILE_MAX_INPUT_MIB, &size, err);
 	if (!file)
 		return false;
-	program->rom = rom_new(build->machine, (const uint8_t *)file, size, err);
+
+	const uint8_t *bytes = (const uint8_t *)file;
+	bool is_executable = build->machine == &machine_amiga && hunks_have_header(bytes, size);
+
+	if (program != build->programs && is_executable != build->needs_os)
+		return error_set(err, ERROR_INPUT,
+				 "ROMs and executables run on different benches, so they need an "
+				 "experiment each");
+	build->needs_os = is_executable;
+	program->rom = is_executable ? hunks_read(bytes, size, err)
+				     : rom_new(build->machine, bytes, size, err);
 	return (program->rom &&
 		macros_find(build->machine, program->rom->bytes, program->rom->size,
 			    &program->macros, &program->macro_count, err) &&
@@ -207,14 +219,14 @@ static struct plan *describe(const struct build *build, struct error *err)
 		g_ptr_array_add(roms, g_bytes_new(rom->bytes, rom->size));
 	}
 
-	json_auto_t *json =
-		json_pack("{s:i, s:s, s:s, s:s, s:f, s:{s:s}, s:o, s:o, s:{s:I, s:I, s:f, s:o}}",
-			  "format", PLAN_FORMAT, "kind", PLAN_KIND_REGIONS, "experiment",
-			  experiment->name, "machine", build->machine->name, "calls_per_frame", 0.0,
-			  "tools", "busrig", PACKAGE_VERSION, "variants", variants, "series",
-			  series, "details", "frames", (json_int_t)experiment->frames,
-			  "skipped_frames", (json_int_t)experiment->skipped_frames, "timeout_s",
-			  timeout_s, "identities", identities);
+	json_auto_t *json = json_pack(
+		"{s:i, s:s, s:s, s:s, s:f, s:{s:s}, s:o, s:o, s:{s:I, s:I, s:f, s:o}}", "format",
+		PLAN_FORMAT, "kind", build->needs_os ? PLAN_KIND_OS_REGIONS : PLAN_KIND_REGIONS,
+		"experiment", experiment->name, "machine", build->machine->name, "calls_per_frame",
+		0.0, "tools", "busrig", PACKAGE_VERSION, "variants", variants, "series", series,
+		"details", "frames", (json_int_t)experiment->frames, "skipped_frames",
+		(json_int_t)experiment->skipped_frames, "timeout_s", timeout_s, "identities",
+		identities);
 
 	if (!json) {
 		error_set(err, ERROR_INPUT, "the experiment's name is not UTF-8; give it another");
@@ -230,7 +242,7 @@ struct plan *program_build_plan(const struct experiment *experiment, const struc
 	g_autoptr(GPtrArray) regions = g_ptr_array_new_null_terminated(1, NULL, true);
 	g_autofree struct marked_rom *programs =
 		g_new0(struct marked_rom, experiment->variant_count);
-	struct build build = { experiment, machine, programs, regions };
+	struct build build = { experiment, machine, programs, .regions = regions };
 	struct plan *plan =
 		load_all(&build, err) && check_cases(&build, err) ? describe(&build, err) : NULL;
 

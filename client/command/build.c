@@ -148,7 +148,7 @@ static bool write_boot_files(const GPtrArray *plans, const char *folder, json_t 
 	bool needs_os = false;
 
 	for (size_t i = 0; i < plans->len; i++)
-		needs_os |= g_str_equal(((const struct plan *)plans->pdata[i])->kind, PLAN_KIND_OS);
+		needs_os |= plan_needs_os(plans->pdata[i]);
 	if (!needs_os)
 		return true;
 

@@ -78,7 +78,7 @@ static const struct argp_option options[] = {
 	  .doc = "Console time that makes a hang (default 1)" },
 
 	{ .doc = "Whole programs, with marked regions:", .group = 5 },
-	{ "rom", OPTION_ROM, .doc = "The files are ROMs" },
+	{ "rom", OPTION_ROM, .doc = "The files are ROMs, or Amiga executables" },
 	{ "frames", OPTION_FRAMES, "N", .doc = "How many frames to count (default 60)" },
 	{ "skip-frames", OPTION_SKIP_FRAMES, "N", .doc = "How many to let pass first" },
 	{ 0 },

@@ -7,3 +7,7 @@ libclient_a_SOURCES += \
 mamedir = $(pkgdatadir)/mame
 dist_mame_SCRIPTS = emulators/mame/run.sh
 dist_mame_DATA = emulators/mame/marks.lua
+
+check_PROGRAMS += tests/unit/regions_property_test
+TESTS += tests/unit/regions_property_test tests/scenario/emulator_log.sh
+tests_unit_regions_property_test_SOURCES = tests/unit/regions_property_test.c $(RECORDING)

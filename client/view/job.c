@@ -5,7 +5,7 @@
 #include "client/view/lab.h"
 #include "client/view/regions.h"
 #include "client/view/text.h"
-#include "lib/job/program.h"
+#include "lib/job/plan.h"
 
 size_t results_failed(const json_t *results)
 {
@@ -77,7 +77,8 @@ void print_job(const json_t *job, const char *description, const json_t *attempt
 
 	struct comparison *comparison = comparison_new(job, results);
 
-	if (record_is(job, "kind", PLAN_KIND_REGIONS))
+	if (record_is(job, "kind", PLAN_KIND_REGIONS) ||
+	    record_is(job, "kind", PLAN_KIND_OS_REGIONS))
 		print_regions(comparison);
 	else
 		print_comparison(comparison);

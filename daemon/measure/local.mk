@@ -1,5 +1,6 @@
 libdaemon_a_SOURCES += \
 	daemon/measure/cases.c daemon/measure/kind.h \
+	daemon/measure/executable.c daemon/measure/executable.h \
 	daemon/measure/regions.c \
 	daemon/measure/run.c daemon/measure/run.h \
 	daemon/measure/measure.c daemon/measure/measure.h \

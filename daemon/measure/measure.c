@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "daemon/measure/kind.h"
 
-static const struct job_kind *const kinds[] = { &kind_cases, &kind_os, &kind_regions };
+static const struct job_kind *const kinds[] = { &kind_cases, &kind_os, &kind_regions,
+						&kind_os_regions };
 
 static const struct job_kind *find_kind(const struct plan *plan)
 {

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* A job that runs users' own ROMs, and times the regions that are marked in them. */
+/* A job that runs users' own programs, and times the regions that are marked in them. */
+#include "daemon/measure/executable.h"
 #include "daemon/measure/kind.h"
 #include "lib/measure/judge.h"
 #include "lib/measure/program_reader.h"
@@ -49,8 +50,9 @@ static void take_mark(void *subject, const struct mark *mark)
 static bool run(struct subject *subject, struct needs *needs, struct error *err)
 {
 	const struct plan *plan = subject->config.plan;
+	GBytes *file = plan->roms->pdata[subject->config.variant];
 	size_t size;
-	const uint8_t *rom = g_bytes_get_data(plan->roms->pdata[subject->config.variant], &size);
+	const uint8_t *rom = g_bytes_get_data(file, &size);
 	struct mark_sink sink = {
 		.launch_accesses = plan->machine->cpu == CPU_68000 ? LAUNCH_ACCESSES_68000 : 0,
 		.on_mark = take_mark,
@@ -62,7 +64,9 @@ static bool run(struct subject *subject, struct needs *needs, struct error *err)
 	subject->reader = program_reader_new(&subject->config, err);
 	if (needs)
 		return run_trial_for_marks(subject->measurement, rom, size, &sink, needs, err);
-	return run_for_marks(subject->measurement, rom, size, &sink, err) &&
+	return (plan_needs_os(plan)
+			? executable_run_for_marks(subject->measurement, file, &sink, err)
+			: run_for_marks(subject->measurement, rom, size, &sink, err)) &&
 	       program_reader_run(subject->reader)->state != READER_FAILED;
 }
 
@@ -144,8 +148,9 @@ static void report(struct subject *subject, bool has_agreed, struct tally *tally
 	g_autoptr(GString) note = g_string_new(NULL);
 	struct caveats caveats = { { true, true, true }, .note = note };
 
-	find_caveats(&(struct subject){ subject->measurement, .config = subject->config }, has_hung,
-		     &caveats);
+	if (!plan_needs_os(tally->plan))
+		find_caveats(&(struct subject){ subject->measurement, .config = subject->config },
+			     has_hung, &caveats);
 	if (!caveats.is_refused || has_hung)
 		program_reader_report(subject->reader, tally, caveats.known);
 	for (struct series_tally *part = first; part < first + count; part++) {
@@ -185,6 +190,8 @@ static json_t *measure(struct measurement *measurement, struct error *err)
 		};
 		bool has_agreed = false;
 
+		if (plan_needs_os(plan))
+			subject.config.boot_timeout_s += executable_upload_s(plan->roms->pdata[i]);
 		is_measured = run_to_agreement(&subject, &has_agreed, err);
 		if (is_measured)
 			report(&subject, has_agreed, tally);
@@ -198,10 +205,16 @@ static json_t *measure(struct measurement *measurement, struct error *err)
 	return results;
 }
 
-static bool check(const struct plan *plan, G_GNUC_UNUSED const struct bench_config *bench,
-		  struct error *err)
+static bool check(const struct plan *plan, const struct bench_config *bench, struct error *err)
 {
+	if (bench->has_os && !bench->analyzer.driver)
+		return error_set(
+			err, ERROR_INPUT,
+			"only an analyzer can see an executable's marks, and bench %s has none; "
+			"use a real Amiga that has one, or build the program as a ROM",
+			bench->name);
 	return program_plan_read(plan, &(struct program_plan){ 0 }, err);
 }
 
 const struct job_kind kind_regions = { PLAN_KIND_REGIONS, check, .measure = measure };
+const struct job_kind kind_os_regions = { PLAN_KIND_OS_REGIONS, check, measure, .needs_os = true };

@@ -27,7 +27,7 @@ bool run_for_samples(struct measurement *measurement, const uint8_t *rom, size_t
 	size_t samples_size;
 	bool is_read;
 
-	if (!bench_load(measurement->bench, rom, size, err) ||
+	if ((rom && !bench_load(measurement->bench, rom, size, err)) ||
 	    !bench_start(measurement->bench, err))
 		return false;
 	do {

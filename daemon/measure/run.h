@@ -17,7 +17,7 @@ struct measurement {
 
 /*
  * Loads and starts a ROM, and hands over its samples until `take` returns false. Returns false only
- * if the bench failed.
+ * if the bench failed. A bench with an OS takes no ROM, and only captures.
  */
 bool run_for_samples(struct measurement *measurement, const uint8_t *rom, size_t size,
 		     bool (*take)(void *context, const uint8_t *samples, size_t size),

@@ -22,6 +22,7 @@ libdaemon_a_SOURCES += \
 VIRTUAL_TESTS = \
 	tests/unit/virtual_6502_test \
 	tests/unit/virtual_amiga_test \
+	tests/unit/virtual_beam_test \
 	tests/unit/virtual_console_test \
 	tests/unit/virtual_megadrive_test \
 	tests/unit/virtual_samples_test
@@ -31,11 +32,13 @@ TESTS += $(VIRTUAL_TESTS)
 RECORDING = tests/unit/recording.c tests/unit/recording.h
 tests_unit_virtual_6502_test_SOURCES = tests/unit/virtual_6502_test.c $(RECORDING)
 tests_unit_virtual_amiga_test_SOURCES = tests/unit/virtual_amiga_test.c $(RECORDING)
+tests_unit_virtual_beam_test_SOURCES = tests/unit/virtual_beam_test.c $(RECORDING)
 tests_unit_virtual_console_test_SOURCES = tests/unit/virtual_console_test.c $(RECORDING)
 tests_unit_virtual_megadrive_test_SOURCES = tests/unit/virtual_megadrive_test.c $(RECORDING)
 tests_unit_virtual_samples_test_SOURCES = tests/unit/virtual_samples_test.c $(RECORDING)
 
-check_PROGRAMS += tests/fs-uae/virtual_serial
+check_PROGRAMS += tests/fs-uae/virtual_samples tests/fs-uae/virtual_serial
+tests_fs_uae_virtual_samples_SOURCES = tests/fs-uae/virtual_samples.c
 tests_fs_uae_virtual_serial_SOURCES = tests/fs-uae/virtual_serial.c
 
 FS_UAE_TESTS = tests/scenario/amiga_survey.sh tests/scenario/chip_contention.sh

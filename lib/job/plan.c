@@ -306,6 +306,12 @@ static bool read_plan(struct plan *plan, struct error *err)
 	       read_images(plan, images, err);
 }
 
+bool plan_needs_os(const struct plan *plan)
+{
+	return g_str_equal(plan->kind, PLAN_KIND_OS) ||
+	       g_str_equal(plan->kind, PLAN_KIND_OS_REGIONS);
+}
+
 bool plan_output_is_pointer(const char *name)
 {
 	return g_regex_match_simple("^(a[0-7]|sp)(\\.l)?$", name, G_REGEX_CASELESS, 0);

@@ -13,6 +13,8 @@
 #define PLAN_FORMAT 1
 #define PLAN_KIND_CASES "cases"
 #define PLAN_KIND_OS "os" /* The same, but its "ROMs" are executables for the Amiga's OS. */
+#define PLAN_KIND_REGIONS "regions"	  /* Users' own ROMs: see lib/job/program.h. */
+#define PLAN_KIND_OS_REGIONS "os-regions" /* And their own executables. */
 
 #define PLAN_OS_ORIGIN 0x900000 /* Where the user's hunk is linked. */
 #define PLAN_OS_CALIBRATIONS 8	/* The empty passes that open a run. */
@@ -133,6 +135,8 @@ struct plan {
 	size_t series_count;
 	struct plan_image *images;
 };
+
+bool plan_needs_os(const struct plan *plan);
 
 /* Whether an output is a whole 68000 address register. */
 bool plan_output_is_pointer(const char *name);

@@ -8,8 +8,6 @@
 
 #include "lib/job/plan.h"
 
-#define PLAN_KIND_REGIONS "regions"
-
 #define PROGRAM_MAX_REGIONS 63
 #define PROGRAM_MAX_FRAMES 10000
 

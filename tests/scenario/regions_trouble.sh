@@ -54,6 +54,39 @@ expect_results '.histogram | map(.[0]) | unique | . - [220, 76]' '[[148],[4],[8]
 expect_json '.jobs[].results[0].details.lost_frames > 0' true
 expect_text 'marks were cut short'
 
+# The same on a 6502, where the marks share an address: entry and RTI cost 13, and the handler 4.
+cat >game.a <<'END'
+	!source "acme.a"
+	* = $BFF0
+	!byte	"N", "E", "S", $1A, 1
+	* = $C000
+reset	ldx	#$FF
+	txs
+	lda	#$80
+	sta	$2000
+main	+BUSRIG_FRAME
+	+BUSRIG_BEGIN "outer"
+	ldx	#10
+-	+BUSRIG_BEGIN "inner"
+	nop
+	+BUSRIG_END "inner"
+	dex
+	bne	-
+	+BUSRIG_END "outer"
+	jmp	main
+nmi	+BUSRIG_BEGIN "handler"
+	nop
+	nop
+	+BUSRIG_END "handler"
+	rti
+	* = $FFFA
+	!word	nmi, reset, reset
+END
+acme -I "$BUSRIG_SOURCE/firmware/marks" -DBUSRIG_NES=1 -o game.nes game.a
+expect_status 0 busrig time -m nes --rom game.nes --frames 10000 --json
+expect_results '.histogram | map(.[0]) | unique' '[[71,88],[2,19],[4]]'
+expect_json '.jobs[].results[0].details.lost_frames > 0' true
+
 # Marks out of turn spoil their own region only.
 program '' "$work"'; BUSRIG_BEGIN "leaky"; bra 1f; BUSRIG_END "leaky"; BUSRIG_BEGIN "headless"
 	BUSRIG_BEGIN "unused"; BUSRIG_END "unused"; 1: BUSRIG_END "headless"'
@@ -78,6 +111,15 @@ program 'move.w #0x100,0xa11200' "$work"
 time_rom 0
 expect_results '[.cycles.max, .elapsed]' '[[4,null]]'
 expect_text 'lacks the running Z80'
+
+# A bench that is taken for hardware keeps the other figure.
+# shellcheck disable=SC2016
+expect_status 0 "$BUSRIG_BUILD/tests/lab" bash -c 'grep -v "socket\|source =" "$BUSRIG_CONFIG" >rig.conf
+	export BUSRIG_CONFIG=$PWD/rig.conf BUSRIG_STATE=$PWD/hardware
+	busrig time -m megadrive --bench lab-megadrive --rom game.md --skip-frames 5 --json
+	status=$?; busrig stop >/dev/null; exit $status'
+expect_results '[.cycles, .elapsed.min]' '[[null,4]]'
+expect_text 'cannot show what the running Z80 takes'
 
 program '1: tst.b 0xa01fff; beq 1b' "$work"
 time_rom 1
