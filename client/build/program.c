@@ -150,11 +150,12 @@ static json_t *describe_series(const struct build *build, size_t index, size_t r
 	const struct marked_rom *program = &build->programs[index];
 	const char *name = build->regions->pdata[region];
 	const struct test_case *test_case = case_of(experiment, name);
+	size_t reference = experiment->reference * build->regions->len + region;
 
 	/* clang-format off */
 	return json_pack("{s:I, s:I, s:s, s:n, s:b, s:b, s:I, s:I, s:f, s:[], s:[], s:{s:s*, s:s*}}",
 		"variant", (json_int_t)index,
-		"reference", (json_int_t)(experiment->reference * build->regions->len + region),
+		"reference", (json_int_t)reference,
 		"case", name,
 		"weight",
 		"is_broken", false,

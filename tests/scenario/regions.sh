@@ -10,7 +10,7 @@ chmod -R u+w regions
 
 # From the timing tables. Updating n objects takes 22n + 8 cycles on a 68000, and 12n + 2 on a
 # 6502. Drawing takes 4 + 16 x 12 + 10 a turn + 4, or 2 + 16 x 9 + 5 a turn - 1; the NES adds 6.
-declare -A update=([megadrive]=30,712 [amiga]=30,712 [nes]=14,386 [bbc]=14,386)
+declare -A update=([megadrive]='30,712' [amiga]='30,712' [nes]='14,386' [bbc]='14,386')
 declare -A plain=([megadrive]=360 [amiga]=360 [nes]=231 [bbc]=225)
 declare -A unrolled=([megadrive]=240 [amiga]=240 [nes]=171 [bbc]=165)
 
