@@ -4,6 +4,7 @@ libclient_a_SOURCES += \
 	client/asm/expression.c client/asm/expression.h \
 	client/asm/field.c client/asm/field.h \
 	client/asm/front_end.h \
+	client/asm/inputs.c client/asm/inputs.h \
 	client/asm/link.c \
 	client/asm/nameless.c client/asm/nameless.h \
 	client/asm/object.c client/asm/object.h \

@@ -4,8 +4,8 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "client/asm/inputs.h"
 #include "client/asm/pool.h"
-#include "lib/base/file.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
@@ -30,7 +30,7 @@ bool place_fail(struct place place, struct error *err, const char *format, ...)
 const struct line *text_read_lines(const char *path, GPtrArray *pool, struct error *err)
 {
 	size_t size;
-	char *text = file_read(path, FILE_MAX_INPUT_MIB, &size, err);
+	char *text = inputs_read(path, &size, err);
 
 	if (!text)
 		return NULL;
@@ -64,7 +64,7 @@ static char *find_in(const char *folder, const char *name)
 	bool needs_folder = !g_path_is_absolute(name) && strcmp(folder, ".") != 0;
 	g_autofree char *path = g_build_filename(needs_folder ? folder : "", name, NULL);
 
-	return g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
+	return inputs_exist(path) ? g_steal_pointer(&path) : NULL;
 }
 
 char *text_find_include(const struct source *source, const char *name, struct place from,

@@ -10,7 +10,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "client/asm/inputs.h"
+
 #define MESSAGES "messages"
+
+/* What makes any of the assemblers look beyond its text. Only the first form says where. */
+#define REACHES_OUT                                                             \
+	"\\.incbin \"(/[^\"\\\\\\n]*)\"|\\.(?:incbin|include|macpack|time)\\b|" \
+	"!\\s*(?:source|src|binary|bin|convtab|ct)"
 
 /* ca65 and ACME expand repeats and macros themselves, so these are what stop a runaway one. */
 enum {
@@ -28,7 +35,7 @@ static void set_limit(pid_t child, int resource, rlim_t most)
 static bool spawn_and_wait(const struct tool *tool, const char *folder, int *status,
 			   struct error *err)
 {
-	g_autofree char *program = g_find_program_in_path(tool->arguments[0]);
+	g_autofree char *program = inputs_find_program(tool->arguments[0]);
 	g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", true);
 	posix_spawn_file_actions_t actions;
 	pid_t child;
@@ -98,6 +105,23 @@ static bool run_in(const struct tool *tool, const char *folder, const char *text
 	return ok;
 }
 
+static void note_inputs(const char *text)
+{
+	g_autoptr(GRegex) pattern =
+		g_regex_new(REACHES_OUT, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+	g_autoptr(GMatchInfo) match = NULL;
+
+	for (g_regex_match(pattern, text, 0, &match); g_match_info_matches(match);
+	     g_match_info_next(match, NULL)) {
+		g_autofree char *path = g_match_info_fetch(match, 1);
+
+		if (path && *path)
+			inputs_add_file(path);
+		else
+			inputs_add_unknown();
+	}
+}
+
 bool tool_run(const struct tool *tool, const char *text, struct tool_result *result,
 	      struct error *err)
 {
@@ -107,6 +131,7 @@ bool tool_run(const struct tool *tool, const char *text, struct tool_result *res
 	*result = (struct tool_result){ 0 };
 	if (!folder)
 		return error_take(err, ERROR_SYSTEM, cause);
+	note_inputs(text);
 
 	bool ok = run_in(tool, folder, text, result, err);
 

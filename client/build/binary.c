@@ -3,8 +3,8 @@
 
 #include <gelf.h>
 
+#include "client/asm/inputs.h"
 #include "client/build/symbol_file.h"
-#include "lib/base/file.h"
 #include "lib/job/plan.h"
 
 /* Sections this close are kept as one, since an exit's stub would not fit between them. */
@@ -16,6 +16,7 @@ bool binary_make(const struct experiment *experiment, const struct variant *vari
 {
 	if (!variant->command)
 		return true;
+	inputs_add_unknown();
 
 	g_autofree char *script = g_strconcat("exec 2>&1\n", variant->command, NULL);
 	const char *command[] = { "/bin/sh", "-c", script, NULL };
@@ -132,7 +133,7 @@ struct object *binary_load(const struct variant *variant, GHashTable *symbols, s
 		g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
 	struct parts parts = { sections, contents };
 	size_t size;
-	g_autofree char *file = file_read(variant->file, FILE_MAX_INPUT_MIB, &size, err);
+	g_autofree char *file = inputs_read(variant->file, &size, err);
 
 	if (!file)
 		return NULL;

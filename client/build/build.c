@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "client/asm/inputs.h"
+#include "client/build/cache.h"
 #include "client/build/checkout.h"
 #include "client/build/os/executable.h"
 #include "client/build/os/target.h"
@@ -231,9 +233,33 @@ static struct plan *build_cases(const struct experiment *experiment, const struc
 	return plan;
 }
 
+static struct plan *recall(const struct experiment *experiment, const struct hash *key)
+{
+	g_autoptr(GPtrArray) roms = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+	json_auto_t *json = cache_find(key, roms);
+
+	if (!json)
+		return NULL;
+	checkout_describe(experiment, json);
+	return plan_new(json, roms, &(struct error){ 0 });
+}
+
 struct plan *build_plan(const struct experiment *experiment, const struct machine *machine,
 			struct error *err)
 {
-	return (experiment->is_of_roms ? program_build_plan : build_cases)(experiment, machine,
+	struct hash key;
+	bool has_key = !experiment->exported_commit && cache_key_make(experiment, machine, &key);
+	struct plan *plan = has_key ? recall(experiment, &key) : NULL;
+
+	if (plan)
+		return plan;
+	inputs_begin();
+	plan = (experiment->is_of_roms ? program_build_plan : build_cases)(experiment, machine,
 									   err);
+
+	g_autoptr(GVariant) inputs = inputs_end();
+
+	if (plan && has_key && inputs)
+		cache_add(&key, inputs, plan);
+	return plan;
 }

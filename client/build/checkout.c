@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdlib.h>
 
 #define COMMIT_LINE "# branch.oid "
 
@@ -48,11 +49,35 @@ static void describe_folder(const char *folder, json_t *plan)
 						       "has_local_changes", has_local_changes));
 }
 
+/* Starting git costs more than all the rest of a submission. */
+static bool may_be_in_checkout(const char *folder)
+{
+	g_autofree char *path = realpath(folder, NULL);
+
+	if (!path || g_getenv("GIT_DIR"))
+		return true;
+	for (char *end = path + strlen(path); end; end = strrchr(path, '/')) {
+		*end = '\0';
+
+		g_autofree char *marker = g_strconcat(path, "/.git", NULL);
+
+		if (g_file_test(marker, G_FILE_TEST_EXISTS))
+			return true;
+	}
+	return false;
+}
+
+void checkout_forget(json_t *plan)
+{
+	json_object_del(plan, "commit");
+	json_object_del(plan, "has_local_changes");
+}
+
 void checkout_describe(const struct experiment *experiment, json_t *plan)
 {
 	if (experiment->exported_commit)
 		json_object_update_new(plan, json_pack("{s:s, s:b}", "commit",
 						       experiment->exported_commit, "aside", true));
-	else
+	else if (may_be_in_checkout(experiment->folder))
 		describe_folder(experiment->folder, plan);
 }

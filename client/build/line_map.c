@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/build/line_map.h"
 
+#include "client/asm/inputs.h"
+
 #define TEXT_CHARACTERS 60
 
 /* Code that is unrolled past this has no lines in the map, so that the plan stays small. */
@@ -9,9 +11,10 @@
 static GPtrArray *read_lines(const char *path)
 {
 	GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-	g_autofree char *raw = NULL;
+	size_t size;
+	g_autofree char *raw = inputs_read(path, &size, &(struct error){ 0 });
 
-	if (!g_file_get_contents(path, &raw, NULL, NULL))
+	if (!raw)
 		return lines;
 
 	g_autofree char *text = g_utf8_make_valid(raw, -1);

@@ -2,6 +2,8 @@ libclient_a_SOURCES += \
 	client/build/binary.c client/build/binary.h \
 	client/build/exits.c client/build/exits.h \
 	client/build/build.c client/build/build.h \
+	client/build/cache.c client/build/cache.h \
+	client/build/cache_key.c client/build/cache_key.h \
 	client/build/checkout.c client/build/checkout.h \
 	client/build/findings.c client/build/findings.h \
 	client/build/image.c client/build/image.h \
@@ -34,3 +36,5 @@ $(MACHINE_TARGETS:.c=.$(OBJEXT)): $(HARNESSES)
 
 check_PROGRAMS += tests/unit/symbol_file_test
 TESTS += tests/unit/symbol_file_test
+
+TESTS += tests/scenario/plan_cache.sh

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/build/program.h"
 
+#include "client/asm/inputs.h"
 #include "client/build/binary.h"
 #include "client/build/checkout.h"
 #include "client/build/hunks.h"
 #include "client/build/macros.h"
 #include "client/setting.h"
-#include "lib/base/file.h"
 #include "lib/base/hash.h"
 #include "lib/base/spelling.h"
 #include "lib/job/program.h"
@@ -81,7 +81,7 @@ static bool load(struct build *build, const struct variant *variant, struct mark
 
 	if (!binary_make(build->experiment, variant, build->machine, err))
 		return false;
-	file = file_read(variant->file, FILE_MAX_INPUT_MIB, &size, err);
+	file = inputs_read(variant->file, &size, err);
 	if (!file)
 		return false;
 

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "client/asm/inputs.h"
 #include "lib/base/hash.h"
 
 /* Every result stores it, and it only has to differ from the one before. */
@@ -83,7 +84,9 @@ static struct hash hash_inputs(const struct variant *variant, const struct test_
 		tighter_budget(test_case->max_cycles, variant->max_cycles),
 		tighter_budget(test_case->max_elapsed, variant->max_elapsed), variant->max_bytes,
 		variant->max_ram, variant->max_zero_page);
-	if (test_case->setup && g_file_get_contents(test_case->setup, &setup, &setup_size, NULL))
+	if (test_case->setup)
+		setup = inputs_read(test_case->setup, &setup_size, &(struct error){ 0 });
+	if (setup)
 		g_string_append_len(text, setup, (gssize)setup_size);
 	return hash_bytes(text->str, text->len);
 }

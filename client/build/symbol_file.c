@@ -3,8 +3,8 @@
 
 #include <gelf.h>
 
+#include "client/asm/inputs.h"
 #include "client/asm/object.h"
-#include "lib/base/file.h"
 
 #define NAME "(?<name>[A-Za-z_.@][\\w.@:$]*)"
 #define HEX "(?<hex>[0-9A-Fa-f]+)"
@@ -102,7 +102,7 @@ GArray *symbol_file_read(const char *path, struct error *err)
 {
 	g_autoptr(GArray) symbols = g_array_new(false, false, sizeof(struct symbol));
 	size_t size;
-	g_autofree char *text = file_read(path, FILE_MAX_INPUT_MIB, &size, err);
+	g_autofree char *text = inputs_read(path, &size, err);
 
 	g_array_set_clear_func(symbols, symbol_clear);
 	if (!text)

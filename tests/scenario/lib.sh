@@ -5,7 +5,7 @@ set -euo pipefail
 
 PATH=$BUSRIG_BUILD:$PATH
 scratch=$(mktemp -d)
-export BUSRIG_STATE=$scratch/state
+export BUSRIG_STATE=$scratch/state XDG_CACHE_HOME=$scratch/cache
 export BUSRIG_CONFIG='' BUSRIG_HOST='' # Empty, so that an installed lab is left alone.
 trap 'busrig stop >/dev/null 2>&1; rm -rf "$scratch"' EXIT
 cd "$scratch"

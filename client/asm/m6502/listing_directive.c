@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "client/asm/inputs.h"
 #include "client/asm/m6502/directive.h"
 #include "client/asm/m6502/listing.h"
 
@@ -147,7 +148,7 @@ static bool add_binary(struct listing *listing, struct error *err)
 
 	if (!path)
 		return false;
-	if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+	if (!inputs_is_regular(path))
 		return error_set(err, ERROR_INPUT, "%s is a folder or a device; name a file", path);
 
 	/* ca65 runs in another folder. */

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "client/asm/inputs.h"
 #include "client/asm/m6502/directive.h"
 #include "client/asm/m6502/mnemonic.h"
 #include "client/asm/m6502/snippet.h"
@@ -66,7 +67,7 @@ static bool scan_include(struct scanner *scanner, const struct token *word, stru
 		text_find_include(scanner->snippet->source, name, scanner->place, &missing);
 	unsigned copies = 0;
 
-	if (!path && g_file_test(packaged, G_FILE_TEST_IS_REGULAR))
+	if (!path && inputs_is_regular(packaged))
 		path = g_steal_pointer(&packaged);
 	for (unsigned i = 0; path && i < scanner->open_files->len; i++)
 		copies += strcmp(scanner->open_files->pdata[i], path) == 0;

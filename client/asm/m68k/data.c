@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "lib/base/file.h"
+#include "client/asm/inputs.h"
 
 #define MAX_ALIGNMENT (1 << 20)
 
@@ -197,8 +197,7 @@ bool data_run_binary(const struct directive_job *job)
 	g_autofree char *path =
 		directive_find_file(job->assembly, span_at(job->items, 0), job->err);
 	size_t size = 0;
-	g_autofree char *contents =
-		path ? file_read(path, FILE_MAX_INPUT_MIB, &size, job->err) : NULL;
+	g_autofree char *contents = path ? inputs_read(path, &size, job->err) : NULL;
 	int64_t start = 0, length;
 
 	if (!contents || (job->items->len > 1 && !job_item_value(job, 1, 0, &start)))
