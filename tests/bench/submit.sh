@@ -13,7 +13,7 @@ git init -q checkout
 cp -r dispatch checkout
 
 # Our jobs wait, since running them is not what is timed, and `true` costs the other queue little.
-expect_status 0 busrig hold virtual-megadrive --for 10m
+expect_status 0 busrig hold virtual-megadrive --for 10m --reason timing
 
 for folder in dispatch/two checkout/dispatch/two; do
 	expect_status 0 busrig submit $folder
