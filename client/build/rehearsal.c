@@ -47,10 +47,45 @@ static bool is_timed(const struct rehearsal *rehearsal)
 	return rehearsal->running == rehearsal->pairing->variant;
 }
 
+static bool owns_page(const struct machine *machine, const struct area *area, struct range page)
+{
+	for (const struct area *earlier = machine->areas; earlier < area; earlier++)
+		if (earlier->first <= page.last && earlier->last >= page.first)
+			return false;
+	return area->first <= page.first && area->last >= page.last;
+}
+
+static void add_shortcut(struct rehearsal *rehearsal, const struct area *area, uint32_t address,
+			 struct shortcut shortcut)
+{
+	uint32_t first = address - address % PAGE_SIZE_BYTES, last = first + PAGE_SIZE_BYTES - 1;
+
+	/* With exits inside the code, every access is checked against their stubs. */
+	if (rehearsal->pairing->variant->has_inner_exits ||
+	    rehearsal_shortcut(rehearsal, address) ||
+	    !owns_page(rehearsal->target->machine, area, (struct range){ first, last }))
+		return;
+	rehearsal->shortcut_ends[shortcut_index(address)] = last;
+	rehearsal->shortcuts[shortcut_index(address)] = shortcut;
+}
+
+/* The RAM must hear of the first use of each page in a pass. */
+static void forget_shortcuts(struct rehearsal *rehearsal)
+{
+	memset(rehearsal->shortcut_ends, 0, sizeof(rehearsal->shortcut_ends));
+}
+
 static uint8_t *use_ram(struct rehearsal *rehearsal, const struct area *area, uint32_t address,
 			enum ram_use use)
 {
-	return ram_use(rehearsal->ram, area->home + (address - area->first) % area->size, use);
+	uint32_t home = area->home + (address - area->first) % area->size;
+	uint8_t *byte = ram_use(rehearsal->ram, home, use);
+	struct ram_page *page = rehearsal->ram->table[home / PAGE_SIZE_BYTES];
+
+	if ((area->first | area->home | area->size) % PAGE_SIZE_BYTES == 0)
+		add_shortcut(rehearsal, area, address,
+			     (struct shortcut){ page->bytes, page->pass_uses });
+	return byte;
 }
 
 static void use_device(struct rehearsal *rehearsal, const struct area *area, uint32_t address)
@@ -94,20 +129,19 @@ static void check_covered(struct rehearsal *rehearsal, uint32_t address)
 	}
 }
 
-/* A page either side of the code is its own, since prefetches and dummy reads stray that far. */
 static void check_foreign(struct rehearsal *rehearsal, uint32_t address)
 {
 	const struct pairing *pairing = rehearsal->pairing;
 
-	if (address - rehearsal->pc + PAGE_SIZE_BYTES <= 2 * PAGE_SIZE_BYTES ||
-	    !is_timed(rehearsal) || range_holds(rehearsal->target->harness, address) ||
+	if (rehearsal_is_near_pc(rehearsal, address) || !is_timed(rehearsal) ||
+	    range_holds(rehearsal->target->harness, address) ||
 	    range_holds(rehearsal->target->firmware_front, address))
 		return;
 	if (!pairing_is_near(pairing, address, PAGE_SIZE_BYTES))
 		rehearsal_notice(rehearsal, SIGHT_FOREIGN_ROM_READ, address);
 }
 
-uint8_t rehearsal_read(struct rehearsal *rehearsal, uint32_t address)
+uint8_t rehearsal_read_anywhere(struct rehearsal *rehearsal, uint32_t address)
 {
 	const struct target *target = rehearsal->target;
 	const struct area *area = machine_area(target->machine, address);
@@ -117,7 +151,12 @@ uint8_t rehearsal_read(struct rehearsal *rehearsal, uint32_t address)
 	if (rehearsal->running && rehearsal->pairing->variant->has_inner_exits)
 		check_covered(rehearsal, address);
 	if (area->kind == AREA_ROM) {
+		uint32_t page = offset - offset % PAGE_SIZE_BYTES;
+
 		check_foreign(rehearsal, address);
+		if (page + PAGE_SIZE_BYTES <= rom->len)
+			add_shortcut(rehearsal, area, address,
+				     (struct shortcut){ .bytes = rom->data + page });
 		return offset < rom->len ? rom->data[offset] : target->cpu->filler[address % 2];
 	}
 	if (area->kind == AREA_RAM)
@@ -148,11 +187,19 @@ static void write_device(struct rehearsal *rehearsal, const struct area *area, u
 
 void rehearsal_write(struct rehearsal *rehearsal, uint32_t address, uint8_t value)
 {
+	const struct shortcut *shortcut = rehearsal_shortcut(rehearsal, address);
+
+	rehearsal->path_digest = fold(rehearsal->path_digest, address);
+	if (shortcut && shortcut->uses) {
+		shortcut->uses[address % PAGE_SIZE_BYTES] |= RAM_WRITTEN;
+		shortcut->bytes[address % PAGE_SIZE_BYTES] = value;
+		return;
+	}
+
 	const struct area *area = machine_area(rehearsal->target->machine, address);
 
 	if (rehearsal->running && rehearsal->pairing->variant->has_inner_exits)
 		check_covered(rehearsal, address);
-	rehearsal->path_digest = fold(rehearsal->path_digest, address);
 	if (area->kind == AREA_RAM) {
 		*use_ram(rehearsal, area, address, RAM_WRITTEN) = value;
 	} else if (area->kind != AREA_ROM) {
@@ -320,6 +367,7 @@ static uint64_t try_pass(struct rehearsal *rehearsal, int device_value, uint32_t
 
 	/* A hang ends in a fresh start, so what it did to RAM matters to nobody. */
 	ram_end_pass(rehearsal->ram, rehearsal->ending != RUN_HUNG);
+	forget_shortcuts(rehearsal);
 	rehearsal->result.went_astray |= rehearsal->ending != RUN_EXITED;
 	return clocks;
 }
@@ -379,9 +427,11 @@ static void start(struct rehearsal *rehearsal)
 	rehearsal->reads = scripted_reads_new(recipe->reads);
 	rehearsal->running = NULL;
 	ram_reset(rehearsal->ram);
+	forget_shortcuts(rehearsal);
 	perform(rehearsal, recipe->loads);
 	perform(rehearsal, recipe->report);
 	ram_end_loading(rehearsal->ram);
+	forget_shortcuts(rehearsal);
 	memcpy(rehearsal->workspace + target_header(rehearsal->target, HEADER_AXES), recipe->axes,
 	       sizeof(recipe->axes));
 }

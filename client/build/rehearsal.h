@@ -45,6 +45,14 @@ struct rehearsal_result {
 	GByteArray *write_digests; /* Four bytes for each input. */
 };
 
+/* A page of plain memory that this pass has used, so that the next access needs no search. */
+struct shortcut {
+	uint8_t *bytes;
+	uint8_t *uses; /* NULL for ROM. */
+};
+
+#define SHORTCUT_BITS 7
+
 struct rehearsal {
 	const struct target *target;
 	const struct image *image;
@@ -68,6 +76,8 @@ struct rehearsal {
 	struct scripted_reads *reads;
 	uint8_t last_device_byte;
 	uint32_t write_digest, path_digest;
+	uint32_t shortcut_ends[1 << SHORTCUT_BITS]; /* Each page's last address, or else zero. */
+	struct shortcut shortcuts[1 << SHORTCUT_BITS];
 };
 
 struct rehearsal *rehearsal_new(const struct target *target);
@@ -80,7 +90,42 @@ bool rehearsal_run(struct rehearsal *rehearsal, const struct image *image,
 		   uint64_t timeout_clocks, uint64_t most_clocks);
 
 /* For the CPUs. */
-uint8_t rehearsal_read(struct rehearsal *rehearsal, uint32_t address);
+uint8_t rehearsal_read_anywhere(struct rehearsal *rehearsal, uint32_t address);
 void rehearsal_write(struct rehearsal *rehearsal, uint32_t address, uint8_t value);
 void rehearsal_notice(struct rehearsal *rehearsal, enum sight_kind kind, uint32_t address);
 bool rehearsal_continues(struct rehearsal *rehearsal, uint32_t pc, uint64_t clocks);
+
+static inline unsigned shortcut_index(uint32_t address)
+{
+	return address / PAGE_SIZE_BYTES * 0x9e3779b1U >> (32 - SHORTCUT_BITS);
+}
+
+static inline const struct shortcut *rehearsal_shortcut(const struct rehearsal *rehearsal,
+							uint32_t address)
+{
+	unsigned index = shortcut_index(address);
+
+	return rehearsal->shortcut_ends[index] == (address | (PAGE_SIZE_BYTES - 1))
+		       ? &rehearsal->shortcuts[index]
+		       : NULL;
+}
+
+/* A page either side of the code is its own, since prefetches and dummy reads stray that far. */
+static inline bool rehearsal_is_near_pc(const struct rehearsal *rehearsal, uint32_t address)
+{
+	return address - rehearsal->pc + PAGE_SIZE_BYTES <= 2 * PAGE_SIZE_BYTES;
+}
+
+static inline uint8_t rehearsal_read(struct rehearsal *rehearsal, uint32_t address)
+{
+	const struct shortcut *shortcut = rehearsal_shortcut(rehearsal, address);
+
+	if (!shortcut || (!shortcut->uses && !rehearsal_is_near_pc(rehearsal, address)))
+		return rehearsal_read_anywhere(rehearsal, address);
+
+	uint8_t value = shortcut->bytes[address % PAGE_SIZE_BYTES];
+
+	if (shortcut->uses)
+		shortcut->uses[address % PAGE_SIZE_BYTES] |= RAM_READ;
+	return value;
+}

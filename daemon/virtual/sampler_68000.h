@@ -63,8 +63,8 @@ static inline void sampler_68000_idle(struct sampler_68000 *bus, uint64_t until)
 }
 
 /* Idles until `start`, and paints a cycle of four clocks or more. */
-static inline void sampler_68000_cycle(struct sampler_68000 *bus, uint64_t start, unsigned levels,
-				       unsigned clocks)
+G_ALWAYS_INLINE static inline void sampler_68000_cycle(struct sampler_68000 *bus, uint64_t start,
+						       unsigned levels, unsigned clocks)
 {
 	sampler_68000_idle(bus, start);
 	if (G_LIKELY(clocks == CYCLE_68000_CLOCKS))
