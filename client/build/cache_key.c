@@ -74,6 +74,7 @@ static void add_experiment(GString *text, const struct experiment *from)
 	(void)(struct experiment){ TEXT(name),
 				   TEXT(description),
 				   TEXT(folder),
+				   TEXT(manifest_name),
 				   TEXT(exported_commit),
 				   ADDED_APART,
 				   LIST(exits),
