@@ -42,6 +42,11 @@ TESTS += \
 	tests/scenario/tutorial.sh
 TESTS += tests/scenario/regions.sh tests/scenario/regions_executable.sh \
 	tests/scenario/regions_macros.sh tests/scenario/regions_trouble.sh
+	tests/scenario/regions.sh \
+	tests/scenario/regions_macros.sh \
+	tests/scenario/regions_trouble.sh \
+	tests/scenario/surroundings.sh
+TESTS += tests/scenario/interrupts.sh tests/scenario/limits.sh
 EXTRA_DIST += tests/bench tests/scenario
 
 # Every script in tests/bench prints figures beside their targets. BENCH=NAME runs just one.

@@ -95,7 +95,12 @@ bool text_budget_spend(struct text_budget *budget, const char *line, struct erro
 				 MAX_LINE_BYTES >> 10);
 	budget->lines++;
 	budget->bytes += length;
-	if (budget->lines > MAX_LINES || budget->bytes > MAX_TEXT_BYTES)
+	return text_budget_check(budget, 0, err);
+}
+
+bool text_budget_check(const struct text_budget *budget, uint64_t coming_lines, struct error *err)
+{
+	if (budget->lines + coming_lines > MAX_LINES || budget->bytes > MAX_TEXT_BYTES)
 		return error_set(err, ERROR_INPUT,
 				 "the source expands past the limit of %d lines or %d MiB; check "
 				 "its repeat counts, macros and includes",

@@ -44,3 +44,5 @@ struct text_budget {
 };
 
 bool text_budget_spend(struct text_budget *budget, const char *line, struct error *err);
+/* Fails if `coming_lines` more would pass the limit. */
+bool text_budget_check(const struct text_budget *budget, uint64_t coming_lines, struct error *err);

@@ -116,7 +116,9 @@ static bool read_raw(const struct variant *variant, const char *file, size_t siz
 		return error_set(err, ERROR_INPUT,
 				 "give the address that it was built for, as `origin`");
 	if (size > PLAN_MAX_ROM_BYTES)
-		return error_set(err, ERROR_INPUT, "it is too large for any ROM");
+		return error_set(err, ERROR_INPUT,
+				 "it is larger than the limit of %d MiB for a ROM",
+				 PLAN_MAX_ROM_BYTES >> 20);
 	if (!expression_evaluate(variant->origin, symbols, &origin, err))
 		return error_prefix(err, "origin");
 	add_part(parts,

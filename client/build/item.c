@@ -95,8 +95,11 @@ static bool find_in_ram(const struct target *target, struct location *location, 
 	uint32_t address = location->address;
 	const struct area *area = machine_area(target->machine, address);
 
-	if (location->size <= UINT16_MAX &&
-	    target_find_ram(target, address, location->size, &location->address))
+	if (location->size > UINT16_MAX)
+		return error_set(err, ERROR_INPUT,
+				 "%u bytes are more than the limit of %d; split the range",
+				 location->size, UINT16_MAX);
+	if (target_find_ram(target, address, location->size, &location->address))
 		return true;
 	if (area->kind == AREA_RAM)
 		return error_set(err, ERROR_INPUT, "%u bytes from $%X run past the end of the %s",

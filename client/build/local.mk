@@ -13,6 +13,7 @@ libclient_a_SOURCES += \
 	client/build/os/hunks.c client/build/os/hunks.h \
 	client/build/os/target.c client/build/os/target.h \
 	client/build/hunks.c client/build/hunks.h \
+	client/build/loop_watch.c client/build/loop_watch.h \
 	client/build/macros.c client/build/macros.h \
 	client/build/program.c client/build/program.h \
 	client/build/packer.c client/build/packer.h \

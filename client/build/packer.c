@@ -189,10 +189,11 @@ static bool add_segment(struct packer *packer, const struct packer_request *requ
 	if (segment.clocks > clocks_left(packer))
 		return refuse_as_too_long(err);
 	if (!image_add_script(packer->image, script, rehearsal->ram, &address))
-		return error_set(
-			err, ERROR_INPUT,
-			"its code and data are too large for the %s's ROM; make them smaller",
-			packer->target->machine->title);
+		return error_set(err, ERROR_INPUT,
+				 "its code and data are too large for the %s's ROM, whose %u KiB "
+				 "also hold the harness; make them smaller",
+				 packer->target->machine->title,
+				 (packer->target->rom.last - packer->target->rom.first + 1) >> 10);
 	packer->clocks += segment.clocks;
 	packer->skipping_clocks += segment.skipping_clocks;
 	json_array_append_new(packer->segments,

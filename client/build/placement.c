@@ -126,7 +126,16 @@ static bool place_floating(struct placer *placer, size_t index, struct error *er
 				 "%s is aligned to %u bytes, so it cannot have the offset %u",
 				 section->name, MAX(section->alignment, target->cpu->word_size),
 				 offset);
-	if (!space_allocate(is_ram ? request->ram_space : placer->image->space, wanted, &first) ||
+
+	GArray *space = is_ram ? request->ram_space : placer->image->space;
+
+	if (wanted.size > space_largest(space))
+		return error_set(err, ERROR_INPUT,
+				 "its %u bytes of %s are too large for the %s's %s, which has room "
+				 "for %u in one piece; make it smaller",
+				 section->size, section->name, target->machine->title,
+				 is_ram ? "RAM" : "ROM", space_largest(space));
+	if (!space_allocate(space, wanted, &first) ||
 	    (place == PLACE_RAM && target->slow_ram_sections && first >= target->slow_ram_sections))
 		return error_set(
 			err, ERROR_INPUT,

@@ -102,15 +102,19 @@ static uint8_t read_device(struct rehearsal *rehearsal, const struct area *area,
 	uint8_t value = 0;
 
 	use_device(rehearsal, area, address);
-	if (area->flags & AREA_WRITE_ONLY ||
-	    (is_timed(rehearsal) && scripted_reads_next(rehearsal->reads, address, &value)))
+	if (area->flags & AREA_WRITE_ONLY)
 		return value;
+	if (is_timed(rehearsal) && scripted_reads_next(rehearsal->reads, address, &value)) {
+		rehearsal->loop.is_steady = false;
+		return value;
+	}
 	rehearsal->result.reads_devices = true;
 	if (!(area->flags & AREA_READS_MODELLED)) {
 		rehearsal_notice(rehearsal, SIGHT_DEVICE_READ, address);
 		if (rehearsal->device_value != NOISE)
 			return (uint8_t)rehearsal->device_value;
 	}
+	rehearsal->loop.is_steady = false;
 	rehearsal->noise = rehearsal->noise * 1664525 + 1013904223;
 	return (uint8_t)(rehearsal->noise >> 24);
 }
@@ -201,7 +205,10 @@ void rehearsal_write(struct rehearsal *rehearsal, uint32_t address, uint8_t valu
 	if (rehearsal->running && rehearsal->pairing->variant->has_inner_exits)
 		check_covered(rehearsal, address);
 	if (area->kind == AREA_RAM) {
-		*use_ram(rehearsal, area, address, RAM_WRITTEN) = value;
+		uint8_t *byte = use_ram(rehearsal, area, address, RAM_WRITTEN);
+
+		rehearsal->loop.is_steady &= *byte == value;
+		*byte = value;
 	} else if (area->kind != AREA_ROM) {
 		write_device(rehearsal, area, address, value);
 	} else if (!rehearsal->result.sights[SIGHT_OWN_ROM_WRITE].is_seen) {
@@ -299,7 +306,10 @@ static void launch(struct rehearsal *rehearsal, const struct op *op, uint64_t *c
 	rehearsal->return_address =
 		target_header(rehearsal->target, is_setup ? HEADER_EXITS : HEADER_RETURNED);
 	rehearsal->pc = op->a;
+	rehearsal->loop = loop_watch_start();
 	rehearsal->target->cpu->rehearse(rehearsal, op->a, rehearsal->return_address);
+	if (rehearsal->ending == RUN_HUNG)
+		rehearsal->clocks = rehearsal->timeout_clocks;
 	rehearsal->running = NULL;
 	*clocks += rehearsal->clocks;
 }

@@ -7,6 +7,7 @@
  * touches. No figure comes from here.
  */
 
+#include "client/build/loop_watch.h"
 #include "client/build/recipe.h"
 #include "lib/job/scripted_reads.h"
 
@@ -66,6 +67,7 @@ struct rehearsal {
 	const struct placement *running;
 	uint32_t return_address, pc;
 	uint64_t clocks, timeout_clocks;
+	struct loop_watch loop;
 	enum {
 		RUN_EXITED,
 		RUN_CRASHED,

@@ -47,3 +47,15 @@ bool space_allocate(GArray *space, struct space_request request, uint32_t *addre
 	}
 	return false;
 }
+
+uint32_t space_largest(const GArray *space)
+{
+	uint32_t largest = 0;
+
+	for (unsigned i = 0; i < space->len; i++) {
+		struct range range = g_array_index(space, struct range, i);
+
+		largest = MAX(largest, range.last - range.first + 1);
+	}
+	return largest;
+}

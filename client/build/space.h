@@ -20,3 +20,5 @@ struct space_request {
 
 /* Takes the lowest place that fits. */
 bool space_allocate(GArray *space, struct space_request request, uint32_t *address);
+/* The size of the largest free part. */
+uint32_t space_largest(const GArray *space);

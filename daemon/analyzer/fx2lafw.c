@@ -5,6 +5,7 @@
  */
 #include "daemon/analyzer/analyzer.h"
 #include "daemon/analyzer/fx2_firmware.h"
+#include "daemon/rig/turn.h"
 
 #define SAMPLE_ENDPOINT 0x82
 #define REQUEST_START 0xb1
@@ -12,9 +13,8 @@
 #define START_16_BIT 0x20
 #define BASE_CLOCK_HZ 48000000
 
-/* 150 ms at 24 MB/s. Four benches stay under the 16 MiB that usbfs allows all programs. */
-#define SLOT_COUNT 14
 #define SLOT_SIZE 0x40000
+#define SLOT_COUNT (TURN_BUFFER_BYTES / SLOT_SIZE) /* 150 ms at 24 MB/s. */
 /* Twice the chip's FIFO, so that whatever was left there is thrown away with it. */
 #define PRIMER_SIZE 0x2000
 #define SILENCE_MS 2000

@@ -28,7 +28,8 @@ struct bench {
 	void (*on_wait)(void *context);
 	void *wait_context;
 	bool is_loaded, is_capturing;
-	int turn; /* -1 unless it is this bench's turn on its USB bus. */
+	int turn, buffers; /* -1 unless it has its turn on its USB bus, and at the kernel's buffers.
+			    */
 	struct launch launch;
 };
 
@@ -86,7 +87,7 @@ struct bench *bench_open(const struct bench_config *config, const char *state_di
 	bench->config = config;
 	bench->state_dir = g_strdup(state_dir);
 	bench->loader_driver = loader_driver_find(config->loader.driver);
-	bench->turn = -1;
+	bench->turn = bench->buffers = -1;
 	if (open_devices(bench, attempt, err))
 		return bench;
 	bench_close(bench);
@@ -173,18 +174,34 @@ static bool launch_finish(struct bench *bench, struct error *err)
 	return error_prefix(err, "%s", bench->config->loader.driver);
 }
 
+static void end_turns(struct bench *bench)
+{
+	if (bench->buffers >= 0)
+		close(bench->buffers);
+	if (bench->turn >= 0)
+		close(bench->turn);
+	bench->turn = bench->buffers = -1;
+}
+
+static bool take_turns(struct bench *bench, const char *port, struct error *err)
+{
+	bench->turn = turn_take(bench->state_dir, port, bench->on_wait, bench->wait_context, err);
+	if (bench->turn >= 0)
+		bench->buffers = turn_take_buffers(bench->state_dir, bench->on_wait,
+						   bench->wait_context, err);
+	if (bench->buffers < 0)
+		end_turns(bench);
+	return bench->buffers >= 0;
+}
+
 bool bench_start(struct bench *bench, struct error *err)
 {
 	const struct device_config *analyzer = &bench->config->analyzer;
 
 	g_assert(bench->is_loaded || bench->config->has_os);
 	bench->is_loaded = false;
-	if (analyzer->port) {
-		bench->turn = turn_take(bench->state_dir, analyzer->port, bench->on_wait,
-					bench->wait_context, err);
-		if (bench->turn < 0)
-			return false;
-	}
+	if (analyzer->port && !take_turns(bench, analyzer->port, err))
+		return false;
 	bench->is_capturing = true;
 	keeper_start_run(bench->keeper);
 	if (!bench->analyzer_driver->start(bench->analyzer, err)) {
@@ -233,7 +250,5 @@ void bench_stop(struct bench *bench)
 	bench->is_capturing = false;
 	keeper_stop_run(bench->keeper);
 	launch_finish(bench, &ignored);
-	if (bench->turn >= 0)
-		close(bench->turn);
-	bench->turn = -1;
+	end_turns(bench);
 }

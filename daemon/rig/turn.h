@@ -1,9 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-/* A capture fills half of a USB 2 bus, so the benches on one bus take turns. */
+/*
+ * A capture fills half of a USB 2 bus, and takes a good part of the memory that the kernel allows
+ * for all USB transfers. So benches take turns at both.
+ */
 
 #include "lib/base/error.h"
+
+#define TURN_BUFFER_BYTES 0x380000 /* What a capture may queue. */
+#define TURN_USBFS_SETTING "/sys/module/usbcore/parameters/usbfs_memory_mb"
 
 /*
  * Waits for the bus of `port`, calling `on_wait` (which may be NULL) every second. Returns a
@@ -11,3 +17,6 @@
  */
 int turn_take(const char *state_dir, const char *port, void (*on_wait)(void *context),
 	      void *context, struct error *err);
+/* The same for a share of the memory. Take it second, so that none is held while a bus is busy. */
+int turn_take_buffers(const char *state_dir, void (*on_wait)(void *context), void *context,
+		      struct error *err);

@@ -60,8 +60,8 @@ bool usb_fail(struct usb_device *usb, int code, struct error *err)
 			usb->port);
 	case LIBUSB_ERROR_NO_MEM:
 		return error_set(err, ERROR_RIG,
-				 "the kernel has no USB buffers left for port %s; its default is "
-				 "enough for four captures at once, so raise "
+				 "the kernel has no USB buffers left for port %s; stop other "
+				 "programs that stream from USB, or raise "
 				 "/sys/module/usbcore/parameters/usbfs_memory_mb",
 				 usb->port);
 	default:

@@ -56,6 +56,18 @@ UMockdevTestbed *environment_new_testbed(void)
 	return testbed;
 }
 
+void environment_set_usbfs_memory(UMockdevTestbed *testbed, int mib)
+{
+	g_autofree char *sys = umockdev_testbed_get_sys_dir(testbed);
+	g_autofree char *folder = g_build_filename(sys, "module/usbcore/parameters", NULL);
+	g_autofree char *path = g_build_filename(folder, "usbfs_memory_mb", NULL);
+	g_autofree char *text = g_strdup_printf("%d\n", mib);
+
+	if (g_mkdir_with_parents(folder, 0700) != 0 ||
+	    !g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL))
+		g_error("cannot write %s", path);
+}
+
 char **environment_for_command(UMockdevTestbed *testbed, const char *program, const char *config,
 			       struct error *err)
 {

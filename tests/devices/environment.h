@@ -10,6 +10,7 @@ bool environment_preload(const char *program, char **argv, struct error *err);
 
 /* Makes the scratch folder that holds the devices. Dropping the testbed removes it. */
 UMockdevTestbed *environment_new_testbed(void);
+void environment_set_usbfs_memory(UMockdevTestbed *testbed, int mib);
 
 /* Writes the rig configuration, and returns the environment for what runs in the lab. */
 char **environment_for_command(UMockdevTestbed *testbed, const char *program, const char *config,

@@ -44,10 +44,17 @@ const struct fx2_board fx2_bare_board = { 0x04b4, 0x8613, "cypress-fx2", "Cypres
 const struct fx2_board fx2_sigrok_8 = { 0x1d50, 0x608c, "sigrok-fx2-8ch", "sigrok FX2 8ch", 8 };
 const struct fx2_board fx2_sigrok_16 = { 0x1d50, 0x608d, "sigrok-fx2-16ch", "sigrok FX2 16ch", 16 };
 
+static const char **bus_user(const struct fx2 *fx2)
+{
+	return &fx2->usb.host->sampling_ports[fx2->usb.port[0] - '0'];
+}
+
 static void stop(void *context)
 {
 	struct fx2 *fx2 = context;
 
+	if (*bus_user(fx2) == fx2->usb.port)
+		*bus_user(fx2) = NULL;
 	fx2->state = STOPPED;
 	leads_end(fx2->leads);
 }
@@ -127,6 +134,10 @@ static void begin_if_polled(struct fx2 *fx2)
 		return;
 	lab_trace(fx2->lab, fx2->usb.port, "samples %zu channels at %u Hz", 8 * fx2->sample_size,
 		  fx2->rate_hz);
+	if (*bus_user(fx2))
+		lab_violation(fx2->lab, fx2->usb.port, "%s is already filling this bus",
+			      *bus_user(fx2));
+	*bus_user(fx2) = fx2->usb.port;
 	fx2->state = RUNNING;
 	leads_begin(fx2->leads, fx2->rate_hz, fx2->sample_size, fx2->read_size);
 }

@@ -75,6 +75,8 @@ static const struct site {
 	{ "lab-amiga-os", &machine_amiga, .loader_port = "6-1" },
 };
 
+static const char *const one_bus_ports[LAYOUT_BENCH_COUNT] = { "7-1", "7-2", "7-3", "7-4" };
+
 static const char *const role_names[ROLE_COUNT] = { "loader", "reset", "power" };
 
 static const struct part *parts_for(const struct site *site, enum role role)
@@ -180,6 +182,8 @@ static void build_bench(struct layout *layout, struct usb_host *host, size_t ben
 			const char *program, GString *config)
 {
 	const struct site *site = &sites[bench];
+	const char *analyzer_port =
+		layout->has_one_bus ? one_bus_ports[bench] : site->analyzer_port;
 
 	choose_the_rest(layout->chosen[bench], site);
 	layout->stations[bench] = station_new(host->lab, site->name, site->machine);
@@ -189,14 +193,14 @@ static void build_bench(struct layout *layout, struct usb_host *host, size_t ben
 			       site->name, site->machine->name,
 			       site->analyzer ? "simulated" : "emulated", LAB_WAIT_SCALE);
 	if (site->analyzer) {
-		fx2_plug(host, site->analyzer_port, site->analyzer, layout->stations[bench]);
+		fx2_plug(host, analyzer_port, site->analyzer, layout->stations[bench]);
 		if (layout->analyzers[bench])
 			g_string_append_printf(config, "\tanalyzer { %s }\n",
 					       layout->analyzers[bench]);
 		else
 			g_string_append_printf(config,
 					       "\tanalyzer { driver = fx2lafw  port = '%s' }\n",
-					       site->analyzer_port);
+					       analyzer_port);
 	}
 	for (enum role role = 0; role < ROLE_COUNT; role++) {
 		const struct part *part = layout->chosen[bench][role];

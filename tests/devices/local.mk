@@ -50,6 +50,7 @@ LAB_SCENARIOS = \
 	tests/scenario/lab-loaders.sh \
 	tests/scenario/lab-process.sh \
 	tests/scenario/lab-refusals.sh \
+	tests/scenario/lab-sharing.sh \
 	tests/scenario/lab-sigrok.sh
 TESTS += $(LAB_SCENARIOS)
 EXTRA_DIST += $(LAB_SCENARIOS) tests/scenario/lab-lib.sh

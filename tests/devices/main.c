@@ -49,6 +49,10 @@ static bool parse_options(struct session *session, char **argv, struct error *er
 		  "BENCH=RELAY" },
 		{ "analyzer", 0, 0, G_OPTION_ARG_STRING, &analyzer,
 		  "Configure an analyzer otherwise", "BENCH=SETTINGS" },
+		{ "one-bus", 0, 0, G_OPTION_ARG_NONE, &session->layout.has_one_bus,
+		  "Plug all the analyzers into one bus", NULL },
+		{ "usbfs-memory", 0, 0, G_OPTION_ARG_INT, &session->host.usbfs_mib,
+		  "Set the kernel's limit on queued transfers", "MIB" },
 		{ "trace", 0, 0, G_OPTION_ARG_NONE, &is_tracing, "Print every transfer and event",
 		  NULL },
 		{ "record", 0, 0, G_OPTION_ARG_FILENAME, &recording,
@@ -126,6 +130,7 @@ static int run_lab(struct session *session)
 
 	children_init(&session->children);
 	session->host.testbed = testbed = environment_new_testbed();
+	environment_set_usbfs_memory(testbed, session->host.usbfs_mib);
 	config = layout_build(&session->layout, &session->host, session->program);
 	session->children.environment =
 		environment_for_command(testbed, session->program, config, &err);
@@ -148,7 +153,7 @@ static int operate(const struct session *session)
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
 	struct session session = {
-		.host.lab = lab_new(),
+		.host = { lab_new(), .usbfs_mib = 16 },
 		.program = g_file_read_link("/proc/self/exe", NULL),
 	};
 	struct error err;

@@ -6,7 +6,6 @@
 #include "tests/devices/descriptors.h"
 #include "tests/devices/usbfs.h"
 
-#define USBFS_MEMORY_LIMIT (16 << 20)
 #define SETUP_SIZE ((int)sizeof(struct usb_ctrlrequest))
 
 struct urb {
@@ -153,8 +152,9 @@ static int fetch(struct usbfs *node, struct urb *urb, UMockdevIoctlData *argumen
 	if (urb->header->type == USBDEVFS_URB_TYPE_ISO || urb->header->buffer_length < 0)
 		return -EINVAL;
 	size = (size_t)urb->header->buffer_length;
-	if (host->queued_bytes + size > USBFS_MEMORY_LIMIT) {
-		VIOLATION(node, "queued transfers exceed the kernel's limit of 16 MiB");
+	if (host->queued_bytes + size > (size_t)host->usbfs_mib << 20) {
+		VIOLATION(node, "queued transfers exceed the kernel's limit of %d MiB",
+			  host->usbfs_mib);
 		return -ENOMEM;
 	}
 	urb->buffer_copy = umockdev_ioctl_data_resolve(

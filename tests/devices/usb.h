@@ -63,7 +63,9 @@ struct usb_model {
 struct usb_host {
 	struct lab *lab;
 	UMockdevTestbed *testbed;
+	int usbfs_mib; /* What the kernel allows for all queued transfers. */
 	size_t queued_bytes;
+	const char *sampling_ports[10]; /* By bus: the analyzer that is filling it, or NULL. */
 	bool address_taken[10][128];
 };
 

@@ -143,7 +143,7 @@ void listing_write(struct listing *listing, const struct snippet *snippet)
 	struct error err;
 
 	*listing = (struct listing){ snippet, g_array_new(false, false, sizeof(struct listed_line)),
-				     &preamble, "6502" };
+				     &preamble, .cpu = "6502" };
 	g_array_set_clear_func(listing->lines, line_clear);
 	listing_add(listing, ".feature org_per_seg");
 	add_supplied_names(listing, &preamble);

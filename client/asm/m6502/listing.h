@@ -29,6 +29,9 @@ struct listing {
 	GArray *lines;
 	const struct clause *clause; /* Being written. */
 	const char *cpu;	     /* The name in .setcpu */
+	/* How often the body of each open .repeat runs, as far as plain numbers show. */
+	uint64_t rounds[MAX_NESTING];
+	unsigned repeat_depth;
 };
 
 /* Numbered from 1, as ca65 does. NULL if there is no such line. */

@@ -6,6 +6,7 @@
 #include "client/asm/inputs.h"
 #include "client/asm/m6502/directive.h"
 #include "client/asm/m6502/listing.h"
+#include "client/asm/parse.h"
 
 #define MAX_REPEATS 65536
 
@@ -51,17 +52,38 @@ static bool append_item(struct listing *listing, enum directive_action action, s
 	return value;
 }
 
-/* ca65 would work at a wild count until it met its limits. */
-static void limit_repeats(struct listing *listing, GString *count)
+/* Returns how often the repeats round this one will run it, at the least. */
+static uint64_t open_repeat(struct listing *listing, struct span count)
 {
-	listing_add(listing, ".if (%s) > " G_STRINGIFY(MAX_REPEATS), count->str);
-	listing_add_message(listing, ".error",
-			    "the count is above the limit of " G_STRINGIFY(MAX_REPEATS));
-	listing_add(listing, ".endif");
+	unsigned depth = listing->repeat_depth++;
+	uint64_t outer = depth ? listing->rounds[MIN(depth, MAX_NESTING) - 1] : 1;
+	int64_t number;
 
+	if (span_length(count) != 1 || count.first->kind != TOKEN_NUMBER ||
+	    !number_parse(count.first, &number))
+		number = 1;
+	if (depth < MAX_NESTING)
+		listing->rounds[depth] =
+			MIN(outer * (uint64_t)CLAMP(number, 1, MAX_REPEATS), MAX_LINES);
+	return outer;
+}
+
+/* ca65 would work at a wild count until it met its limits. */
+static void limit_repeats(struct listing *listing, struct span written, GString *count)
+{
+	unsigned most = (unsigned)MIN(MAX_REPEATS, MAX_LINES / open_repeat(listing, written));
+	g_autofree char *message =
+		most == MAX_REPEATS
+			? g_strdup_printf("the count is above the limit of %d", MAX_REPEATS)
+			: g_strdup_printf("the counts of these nested repeats multiply to more "
+					  "than the limit of %d",
+					  MAX_LINES);
 	g_autofree char *wanted = g_strdup(count->str);
 
-	g_string_printf(count, "(%s) * ((%s) <= %d)", wanted, wanted, MAX_REPEATS);
+	listing_add(listing, ".if (%s) > %u", wanted, most);
+	listing_add_message(listing, ".error", message);
+	listing_add(listing, ".endif");
+	g_string_printf(count, "(%s) * ((%s) <= %u)", wanted, wanted, most);
 }
 
 static bool add_list(struct listing *listing, const struct m6502_directive *directive,
@@ -79,7 +101,7 @@ static bool add_list(struct listing *listing, const struct m6502_directive *dire
 		else if (!append_item(listing, directive->action, span_at(spans, i), items, err))
 			return false;
 		if (i == 0 && token_is(clause->word, ".repeat"))
-			limit_repeats(listing, items);
+			limit_repeats(listing, span_at(spans, i), items);
 	}
 
 	const char *name = directive->in_ca65 ? directive->in_ca65 : clause->word->text;
@@ -196,6 +218,8 @@ bool listing_add_directive(struct listing *listing, struct error *err)
 	const struct clause *clause = listing->clause;
 	const struct m6502_directive *directive = m6502_directive_find(clause->word);
 
+	if (token_is_in(clause->word, ".endrepeat .endrep") && listing->repeat_depth)
+		listing->repeat_depth--;
 	if (!directive) {
 		listing_add(listing, "%s %s", clause->word->text,
 			    listing_tokens(listing, clause->operands));

@@ -70,7 +70,7 @@ struct assembly {
 
 	struct place place;
 	struct text_budget budget;
-	unsigned depth, macro_depth, expansion_count;
+	unsigned depth, macro_depth, expansion_count, condition_count;
 	bool has_ended, is_leaving_macro, has_unindented_code, has_computed_jump;
 	GHashTable *macros;
 

@@ -153,6 +153,7 @@ static bool run_condition(struct assembly *assembly, struct statement statement,
 	g_autoptr(GPtrArray) pool = pool_new();
 	struct lines chosen = { 0 }, block;
 
+	assembly->condition_count++;
 	while (!token_is_in(statement.operation, condition_block.closers)) {
 		bool is_true = false;
 
@@ -193,6 +194,32 @@ static bool take_body(struct assembly *assembly, struct lines *lines, struct lin
 	return true;
 }
 
+/* Two rounds of one length, with no condition in them, foretell the rest, and so a runaway. */
+static bool run_rounds(struct assembly *assembly, struct lines body, uint64_t count,
+		       struct error *err)
+{
+	struct place opening = assembly->place;
+	unsigned conditions = assembly->condition_count;
+	size_t last_length = 0;
+
+	while (count-- && body.next < body.end && !assembly->is_leaving_macro) {
+		size_t start = assembly->budget.lines;
+
+		if (!run_expansion(assembly, body, err))
+			return false;
+
+		size_t length = assembly->budget.lines - start;
+
+		if (length == last_length && conditions == assembly->condition_count &&
+		    !text_budget_check(&assembly->budget, count * length, err)) {
+			assembly->place = opening;
+			return false;
+		}
+		last_length = length;
+	}
+	return true;
+}
+
 static bool run_repeat(struct assembly *assembly, const struct statement *statement,
 		       struct lines *lines, struct error *err)
 {
@@ -206,11 +233,7 @@ static bool run_repeat(struct assembly *assembly, const struct statement *statem
 		return error_set(err, ERROR_INPUT,
 				 "the count is negative, or makes more than the limit of %d lines",
 				 MAX_LINES);
-	while (count-- && body.next < body.end && !assembly->is_leaving_macro) {
-		if (!run_expansion(assembly, body, err))
-			return false;
-	}
-	return true;
+	return run_rounds(assembly, body, (uint64_t)count, err);
 }
 
 static bool run_macro(struct assembly *assembly, const struct statement *statement,

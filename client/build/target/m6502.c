@@ -47,6 +47,14 @@ static void bus_write(struct m6502 *cpu, uint16_t address, uint8_t data)
 	rehearsal_write(cpu->context, address, data);
 }
 
+static bool is_stuck(struct loop_watch *watch, const struct m6502 *cpu)
+{
+	return loop_watch_is_due(watch, cpu->pc, cpu->cycles) &&
+	       loop_watch_repeats(watch, cpu->pc, cpu->cycles,
+				  &(struct loop_state){ .registers = { cpu->a, cpu->x, cpu->y,
+								       cpu->s, cpu->p } });
+}
+
 static void rehearse(struct rehearsal *rehearsal, uint32_t entry, uint32_t return_address)
 {
 	uint8_t *block = rehearsal->workspace;
@@ -66,7 +74,8 @@ static void rehearse(struct rehearsal *rehearsal, uint32_t entry, uint32_t retur
 	rehearsal_write(rehearsal, STACK_PAGE + cpu.s--, (uint8_t)(return_address - 1));
 	rehearsal_write(rehearsal, STACK_PAGE + cpu.s, cpu.p);
 
-	while (rehearsal_continues(rehearsal, cpu.pc, cpu.cycles))
+	while (rehearsal_continues(rehearsal, cpu.pc, cpu.cycles) &&
+	       !is_stuck(&rehearsal->loop, &cpu))
 		m6502_step(&cpu);
 
 	rehearsal_write(rehearsal, STACK_PAGE + cpu.s, 0);

@@ -83,6 +83,19 @@ static void push(struct m68k *cpu, uint32_t value, unsigned size)
 				(uint8_t)value);
 }
 
+static bool is_stuck(struct loop_watch *watch, uint32_t pc, const struct m68k *cpu)
+{
+	if (!loop_watch_is_due(watch, pc, cpu->clock))
+		return false;
+
+	struct loop_state state = { .others = { cpu->other_stack, m68k_sr(cpu), cpu->queue[0],
+						cpu->queue[1] } };
+
+	memcpy(state.registers, cpu->d, sizeof(cpu->d));
+	memcpy(state.registers + G_N_ELEMENTS(cpu->d), cpu->a, sizeof(cpu->a));
+	return loop_watch_repeats(watch, pc, cpu->clock, &state);
+}
+
 static void rehearse(struct rehearsal *rehearsal, uint32_t entry, uint32_t return_address)
 {
 	const struct target *target = rehearsal->target;
@@ -109,7 +122,9 @@ static void rehearse(struct rehearsal *rehearsal, uint32_t entry, uint32_t retur
 	cpu->a[7] += 6;
 	m68k_jump(cpu, entry);
 
-	for (cpu->clock = 0; rehearsal_continues(rehearsal, m68k_pc(cpu), cpu->clock);)
+	cpu->clock = 0;
+	while (rehearsal_continues(rehearsal, m68k_pc(cpu), cpu->clock) &&
+	       !is_stuck(&rehearsal->loop, rehearsal->pc, cpu))
 		m68k_step(cpu);
 
 	for (unsigned n = 0; n < 8; n++) {
