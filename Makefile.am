@@ -33,6 +33,7 @@ include lib/local.mk
 include lib/bus/local.mk
 include lib/capture/local.mk
 include lib/cpu/local.mk
+include lib/doctor/local.mk
 include lib/measure/local.mk
 include lib/protocol/local.mk
 include lib/rom/local.mk

@@ -6,8 +6,8 @@
 #include "client/view/text.h"
 #include "lib/base/spelling.h"
 
-static const struct machine *find_bench_machine(struct connection *connection, const char *name,
-						bool *has_os, struct error *err)
+const struct machine *submission_find_machine(struct connection *connection, const char *name,
+					      bool *has_os, struct error *err)
 {
 	json_t *request = json_pack("{ss ss}", "request", "benches", "config",
 				    connection_config_id(connection));
@@ -101,7 +101,7 @@ json_t *submission_send(struct connection *connection, const GPtrArray *experime
 {
 	bool has_os = false;
 	const struct machine *only =
-		bench ? find_bench_machine(connection, bench, &has_os, err) : NULL;
+		bench ? submission_find_machine(connection, bench, &has_os, err) : NULL;
 
 	if (bench && !only)
 		return NULL;
@@ -122,7 +122,12 @@ json_t *submission_send(struct connection *connection, const GPtrArray *experime
 	}
 	if (bench)
 		leave_out_unsuited(plans, bench, has_os);
+	return submission_send_plans(connection, plans, bench, priority, err);
+}
 
+json_t *submission_send_plans(struct connection *connection, const GPtrArray *plans,
+			      const char *bench, int priority, struct error *err)
+{
 	g_autoptr(json_t) reply =
 		connection_ask(connection, request_new(connection, plans, bench, priority), err);
 

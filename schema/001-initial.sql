@@ -203,6 +203,13 @@ CREATE TABLE alerted (
 
 -- The views are for people and their scripts. Later versions only add columns to them.
 
+-- What the latest jobs of `busrig doctor` brought back.
+CREATE TABLE reports (
+	id INTEGER PRIMARY KEY,
+	job_id INTEGER NOT NULL UNIQUE REFERENCES jobs,
+	json TEXT NOT NULL
+) STRICT;
+
 CREATE VIEW job_list AS
 SELECT j.id AS job, j.state, j.kind, j.experiment, j.machine, j.bench, j.source, j.priority,
 	(SELECT count(*) FROM attempts WHERE job_id = j.id AND outcome != 'interrupted') AS attempts,

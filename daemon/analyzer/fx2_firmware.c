@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "daemon/rig/driver.h"
+#include "lib/doctor/fx2_boards.h"
 
 #define REQUEST_WRITE_RAM 0xa0 /* Served by the chip itself, whatever it runs. */
 #define REQUEST_VERSION 0xb0
@@ -13,28 +14,12 @@
 #define PROTOCOL_MAJOR 1
 #define RENUMERATE_MS 300
 
-static const struct board {
-	struct usb_id id;
-	unsigned channel_count;
-	const char *firmware;
-} boards[] = {
-	{ { 0x0925, 0x3881 }, 8, "saleae-logic" },
-	{ { 0x04b4, 0x8613 }, 16, "cypress-fx2" },
-	{ { 0x1d50, 0x608c }, 8, "sigrok-fx2-8ch" },
-	{ { 0x1d50, 0x608d }, 16, "sigrok-fx2-16ch" },
-	{ { 0x08a9, 0x0014 }, 8, "cwav-usbeeax" },
-	{ { 0x08a9, 0x0015 }, 16, "cwav-usbeedx" },
-	{ { 0x08a9, 0x0009 }, 8, "cwav-usbeesx" },
-	{ { 0x08a9, 0x0005 }, 8, "cwav-usbeezx" },
-	{ { 0x16d0, 0x0498 }, 16, "braintechnology-usb-lps" },
-};
-
-static const struct board *board_of(const struct usb_device *usb)
+static const struct fx2_board *board_of(const struct usb_device *usb)
 {
-	const struct board *board = boards;
+	const struct fx2_board *board = fx2_boards;
 
-	while (board->id.vendor != usb->descriptor.idVendor ||
-	       board->id.product != usb->descriptor.idProduct)
+	while (board->vendor != usb->descriptor.idVendor ||
+	       board->product != usb->descriptor.idProduct)
 		board++;
 	return board;
 }
@@ -63,12 +48,12 @@ static bool check_fitness(const struct usb_device *usb, const struct machine *ma
 static struct usb_device *open_board(const struct bench_config *bench, uint8_t stale_address,
 				     struct error *err)
 {
-	struct usb_id ids[G_N_ELEMENTS(boards) + 1] = { 0 };
+	struct usb_id ids[G_N_ELEMENTS(fx2_boards) + 1] = { 0 };
 	struct usb_target target = { bench->analyzer.port, "an FX2 logic analyzer", ids,
 				     stale_address };
 
-	for (size_t i = 0; i < G_N_ELEMENTS(boards); i++)
-		ids[i] = boards[i].id;
+	for (size_t i = 0; i < G_N_ELEMENTS(fx2_boards); i++)
+		ids[i] = (struct usb_id){ fx2_boards[i].vendor, fx2_boards[i].product };
 
 	struct usb_device *usb = usb_open(&target, err);
 
@@ -102,8 +87,7 @@ static bool write_ram(struct usb_device *usb, size_t address, uint8_t *bytes, si
 
 static bool upload(struct usb_device *usb, const char *folder, struct error *err)
 {
-	g_autofree char *path =
-		g_strdup_printf("%s/fx2lafw-%s.fw", folder, board_of(usb)->firmware);
+	g_autofree char *path = g_strdup_printf(FX2_FIRMWARE_PATH, folder, board_of(usb)->firmware);
 	g_autofree char *image = NULL;
 	g_autoptr(GError) cause = NULL;
 	uint8_t hold = 1, run = 0;

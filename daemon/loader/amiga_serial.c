@@ -55,14 +55,14 @@ static bool send_bytes(void *loader, const uint8_t *bytes, size_t size, struct e
 {
 	struct ftdi_chip *chip = ((struct cable *)loader)->chip;
 
-	return ftdi_chip_check(chip, ftdi_write_data(chip->ftdi, bytes, (int)size), err);
+	return ftdi_chip_check(chip, ftdi_chip_write(chip, bytes, (int)size), err);
 }
 
 static bool receive(void *loader, GByteArray *bytes, struct error *err)
 {
 	struct ftdi_chip *chip = ((struct cable *)loader)->chip;
 	uint8_t buffer[1024];
-	int count = ftdi_read_data(chip->ftdi, buffer, sizeof(buffer));
+	int count = ftdi_chip_read(chip, buffer, sizeof(buffer));
 
 	if (count == 0)
 		g_usleep(POLL_INTERVAL_US);

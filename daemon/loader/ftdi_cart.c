@@ -34,8 +34,7 @@ void ftdi_cart_close(void *handle)
 bool ftdi_cart_send(struct ftdi_cart *cart, const uint8_t *bytes, size_t size, struct error *err)
 {
 	return size == 0 ||
-	       ftdi_chip_check(cart->chip, ftdi_write_data(cart->chip->ftdi, bytes, (int)size),
-			       err);
+	       ftdi_chip_check(cart->chip, ftdi_chip_write(cart->chip, bytes, (int)size), err);
 }
 
 static bool await_reply(struct ftdi_cart *cart, char reply, unsigned timeout_ms, struct error *err)
@@ -44,8 +43,7 @@ static bool await_reply(struct ftdi_cart *cart, char reply, unsigned timeout_ms,
 	uint8_t byte = 0;
 	int count;
 
-	while ((count = ftdi_read_data(cart->chip->ftdi, &byte, 1)) == 0 &&
-	       deadline_left_ms(deadline))
+	while ((count = ftdi_chip_read(cart->chip, &byte, 1)) == 0 && deadline_left_ms(deadline))
 		g_usleep(POLL_INTERVAL_US);
 	if (count == 0)
 		return error_set(err, ERROR_RIG,

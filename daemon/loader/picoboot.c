@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "daemon/loader/picoboot.h"
 
+#include "daemon/rig/usb_log.h"
+
 #define REQUEST (LIBUSB_REQUEST_TYPE_VENDOR | LIBUSB_RECIPIENT_INTERFACE)
 #define REQUEST_RESET 0x41
 #define REQUEST_STATUS 0x42
@@ -33,6 +35,7 @@ static bool await_acknowledgement(struct usb_stream *stream, struct error *err)
 	int code = libusb_bulk_transfer(stream->usb->handle, stream->in, packet, sizeof(packet),
 					&size, USB_TIMEOUT_MS);
 
+	usb_log_add(stream->usb->port, "read", code ? code : size, packet);
 	return (code == 0 && size <= 1) ||
 	       usb_fail(stream->usb, code ? code : LIBUSB_ERROR_IO, err);
 }

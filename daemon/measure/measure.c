@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "daemon/measure/kind.h"
 
-static const struct job_kind *const kinds[] = { &kind_cases, &kind_os, &kind_regions,
+static const struct job_kind *const kinds[] = { &kind_cases, &kind_doctor, &kind_os, &kind_regions,
 						&kind_os_regions };
 
 static const struct job_kind *find_kind(const struct plan *plan)
@@ -26,7 +26,7 @@ bool measure_check(const struct plan *plan, const struct bench_config *bench, st
 			"loader is amiga-serial or fs-uae (a private daemon has one once the "
 			"fs-uae package is installed)",
 			plan->experiment, bench->name);
-	if (!kind->needs_os && bench->has_os)
+	if (!kind->needs_os && !kind->tests_bench && bench->has_os)
 		return error_set(
 			err, ERROR_INPUT,
 			"'%s' needs the bare machine, and bench %s cannot start a ROM; choose "
@@ -41,6 +41,8 @@ json_t *measure_job(const struct measure_request *request, struct error *err)
 
 	if (!measure_check(request->plan, request->bench, err))
 		return NULL;
+	if (request->attempt > 0 && find_kind(request->plan)->tests_bench)
+		return find_kind(request->plan)->measure(&measurement, err);
 	measurement.bench =
 		bench_open(request->bench, request->state_dir, MAX(request->attempt, 1), err);
 	if (!measurement.bench)

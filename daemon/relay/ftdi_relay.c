@@ -28,7 +28,7 @@ static bool ftdi_relay_write(const struct device_config *relay, bool is_energise
 	bool is_done = chip && read_pins(chip, &pins, err);
 
 	pins = is_energised ? pins | channel_bit(relay) : pins & (uint8_t)~channel_bit(relay);
-	is_done = is_done && ftdi_chip_check(chip, ftdi_write_data(chip->ftdi, &pins, 1), err);
+	is_done = is_done && ftdi_chip_check(chip, ftdi_chip_write(chip, &pins, 1), err);
 	ftdi_chip_close(chip);
 	return is_done;
 }

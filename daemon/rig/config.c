@@ -10,10 +10,10 @@
 #include "daemon/rig/config_analyzer.h"
 #include "daemon/rig/config_device.h"
 #include "lib/base/spelling.h"
+#include "lib/doctor/fx2_boards.h"
 
 #define DEFAULT_SEED 1
 #define DEFAULT_TIMEOUT_S 60
-#define DEFAULT_FIRMWARE_DIR "/usr/share/sigrok-firmware"
 #define DEFAULT_JOB_BYTES (UINT64_C(384) << 20)
 #define DEFAULT_TOTAL_BYTES (UINT64_C(2) << 30)
 #define MAX_WAIT_SCALE 100
@@ -40,7 +40,7 @@ static cfg_t *parse(const char *path, struct error *err)
 				 CFG_INT("sample-size", 0, CFGF_NONE),
 				 CFG_STR("device", NULL, CFGF_NONE),
 				 CFG_STR("channels", NULL, CFGF_NONE),
-				 CFG_STR("firmware-dir", DEFAULT_FIRMWARE_DIR, CFGF_NONE),
+				 CFG_STR("firmware-dir", FX2_FIRMWARE_DIR, CFGF_NONE),
 				 CFG_END() };
 	cfg_opt_t bench[] = {
 		CFG_STR("machine", "", CFGF_NONE),

@@ -2,6 +2,7 @@
 #include "daemon/rig/ftdi_chip.h"
 
 #include "daemon/rig/driver.h"
+#include "daemon/rig/usb_log.h"
 
 #define CLAIM_FAILED (-5) /* From ftdi_usb_open_dev(). */
 #define POLL_INTERVAL_US 20000
@@ -61,4 +62,21 @@ bool ftdi_chip_check(struct ftdi_chip *chip, int result, struct error *err)
 	return result >= 0 || error_set(err, ERROR_RIG,
 					"the FTDI chip at USB port %s failed (%s); check its cable",
 					chip->usb->port, ftdi_get_error_string(chip->ftdi));
+}
+
+int ftdi_chip_write(struct ftdi_chip *chip, const uint8_t *bytes, int size)
+{
+	int result = ftdi_write_data(chip->ftdi, bytes, size);
+
+	usb_log_add(chip->usb->port, "write", result, bytes);
+	return result;
+}
+
+int ftdi_chip_read(struct ftdi_chip *chip, uint8_t *bytes, int size)
+{
+	int result = ftdi_read_data(chip->ftdi, bytes, size);
+
+	if (result != 0)
+		usb_log_add(chip->usb->port, "read", result, bytes);
+	return result;
 }

@@ -18,3 +18,7 @@ void ftdi_chip_close(struct ftdi_chip *chip); /* Accepts NULL. */
 
 /* Reports a negative result of a libftdi call. */
 bool ftdi_chip_check(struct ftdi_chip *chip, int result, struct error *err);
+
+/* libftdi's calls for data, with their results, noted in the USB log. */
+int ftdi_chip_write(struct ftdi_chip *chip, const uint8_t *bytes, int size);
+int ftdi_chip_read(struct ftdi_chip *chip, uint8_t *bytes, int size);

@@ -41,6 +41,7 @@ libdaemon_a_SOURCES += \
 	daemon/rig/pins.c daemon/rig/pins.h \
 	daemon/rig/turn.c daemon/rig/turn.h \
 	daemon/rig/usb.c daemon/rig/usb.h \
+	daemon/rig/usb_log.c daemon/rig/usb_log.h \
 	daemon/rig/usb_stream.c daemon/rig/usb_stream.h \
 	daemon/virtual/bench.c
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "daemon/rig/driver.h"
+#include "daemon/rig/usb_log.h"
 
 #define APPEAR_TIMEOUT_MS 3000
 #define POLL_INTERVAL_US 20000
@@ -34,6 +35,7 @@ static bool has_id(const struct usb_target *target, const struct libusb_device_d
 
 bool usb_fail(struct usb_device *usb, int code, struct error *err)
 {
+	usb_log_add(usb->port, libusb_error_name(code), code, NULL);
 	switch (code) {
 	case LIBUSB_ERROR_NO_DEVICE:
 		usb->is_gone = true;
@@ -144,6 +146,7 @@ static bool try_open(struct usb_device *usb, const struct usb_target *target, bo
 
 	int code = libusb_open(usb->device, &usb->handle);
 
+	usb_log_add(usb->port, "open", code, NULL);
 	return code == 0 || usb_fail(usb, code, err);
 }
 
@@ -215,6 +218,10 @@ bool usb_control(struct usb_device *usb, uint8_t type, uint8_t request, uint16_t
 {
 	int moved = libusb_control_transfer(usb->handle, type, request, value, index, data, size,
 					    USB_TIMEOUT_MS);
+	char event[32];
 
+	g_snprintf(event, sizeof(event), "control %02x %02x %04x %04x", type, request, value,
+		   index);
+	usb_log_add(usb->port, event, moved, data);
 	return moved == size || usb_fail(usb, moved < 0 ? moved : LIBUSB_ERROR_IO, err);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "daemon/rig/driver.h"
+#include "daemon/rig/usb_log.h"
 
 #define QUIET_MS 50
 
@@ -92,6 +93,7 @@ bool usb_stream_write(struct usb_stream *stream, const uint8_t *bytes, size_t si
 	int code = libusb_bulk_transfer(stream->usb->handle, stream->out, (uint8_t *)bytes,
 					(int)size, &sent, USB_TIMEOUT_MS);
 
+	usb_log_add(stream->usb->port, "write", sent, bytes);
 	return (code == 0 && (size_t)sent == size) ||
 	       usb_fail(stream->usb, code ? code : LIBUSB_ERROR_IO, err);
 }
@@ -105,6 +107,7 @@ static int receive(struct usb_stream *stream, size_t wanted, unsigned timeout_ms
 	int code = libusb_bulk_transfer(stream->usb->handle, stream->in, stream->received,
 					(int)size, &received, timeout_ms);
 
+	usb_log_add(stream->usb->port, "read", received, stream->received);
 	stream->start = 0;
 	stream->end = (size_t)received;
 	return code == LIBUSB_ERROR_TIMEOUT && received ? 0 : code;

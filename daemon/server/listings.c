@@ -11,8 +11,8 @@
 struct listing {
 	GArray *ids;
 	unsigned next;
-	unsigned parts;		/* Of results. */
-	json_t *job, *attempts; /* What `show` sends first. */
+	unsigned parts;			 /* Of results. */
+	json_t *job, *attempts, *report; /* What `show` sends first. */
 };
 
 static bool take_id(struct listing *listing, int64_t *id)
@@ -77,6 +77,7 @@ static bool prepare_show(struct request *request, struct store *store, struct er
 		return false;
 	listing->job = query_known_job(store, id, err);
 	listing->attempts = query_attempts(store, id);
+	listing->report = results_get_report(store, id);
 	listing->ids = query_result_ids(store, id);
 	return listing->job != NULL;
 }
@@ -94,6 +95,8 @@ static void start_show(struct request *request)
 	for (size_t i = 0; i < json_array_size(listing->attempts); i++)
 		request_reply(request, "attempt",
 			      json_incref(json_array_get(listing->attempts, i)));
+	if (listing->report)
+		request_reply(request, "report", json_incref(listing->report));
 	request_stream(request, next_result);
 }
 
@@ -103,6 +106,7 @@ static void clear(struct request *request)
 
 	g_clear_pointer(&listing->ids, g_array_unref);
 	json_decref(listing->job);
+	json_decref(listing->report);
 	json_decref(listing->attempts);
 }
 

@@ -5,6 +5,8 @@
 #include "daemon/store/content.h"
 #include "lib/protocol/reply.h"
 
+#define KEPT_REPORTS 16
+
 /* Pieces of SQL. The JSON that is being stored is ?3. */
 #define MEMBER(name) "?3 ->> '$." name "'"
 #define FIGURE_MEMBERS(name) MEMBER(name ".min") "," MEMBER(name ".mean") "," MEMBER(name ".max")
@@ -119,6 +121,23 @@ static void add_listing(struct store *store, int64_t result, json_t *listing)
 			   sql_text(rest)));
 }
 
+/* A report holds captures, and is fetched as soon as its job ends, so only a few are kept. */
+static void add_report(struct store *store, int64_t job, const json_t *report)
+{
+	g_autofree char *text = json_dumps(report, JSON_COMPACT);
+
+	sql_run(store, "DELETE FROM reports WHERE id <= (SELECT max(id) FROM reports) - ?1",
+		SQL_VALUES(sql_integer(KEPT_REPORTS - 1)));
+	sql_run(store, "INSERT INTO reports (job_id, json) VALUES (?1, ?2)",
+		SQL_VALUES(sql_integer(job), sql_text(text)));
+}
+
+json_t *results_get_report(struct store *store, int64_t job)
+{
+	return sql_get_json(store, "SELECT json FROM reports WHERE job_id = ?1",
+			    SQL_VALUES(sql_integer(job)));
+}
+
 void results_add(struct store *store, const struct attempt *attempt, GBytes *frame)
 {
 	struct message *reply = message_decode(frame, &store->failure);
@@ -127,6 +146,13 @@ void results_add(struct store *store, const struct attempt *attempt, GBytes *fra
 		return;
 
 	json_t *result = json_object_get(reply->json, "result");
+
+	if (json_object_get(result, "report")) {
+		add_report(store, attempt->job, json_object_get(result, "report"));
+		message_free(reply);
+		return;
+	}
+
 	json_auto_t *listing = json_incref(json_object_get(result, "listing"));
 
 	json_object_del(result, "listing");

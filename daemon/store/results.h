@@ -21,3 +21,6 @@ struct message *results_get(struct store *store, int64_t result, unsigned parts)
 /* Adds a result, with its origin, as a line of JSON. False if it is missing, or a sweep not taken.
  */
 bool results_append_line(struct store *store, int64_t result, bool takes_sweeps, GString *lines);
+
+/* What a doctor's job gave in place of results, or NULL. */
+json_t *results_get_report(struct store *store, int64_t job);

@@ -43,6 +43,8 @@ void usb_plug(struct usb_device *device)
 	for (unsigned i = 0; i < descriptors->len; i++)
 		g_string_append_printf(record, "%02X", descriptors->data[i]);
 	g_string_append_c(record, '\n');
+	if (device->identity.strings[1])
+		g_string_append_printf(record, "A: product=%s\\n\n", device->identity.strings[1]);
 	lab_trace(device->host->lab, device->port, "arrives as %04x:%04x at %s",
 		  device->identity.vendor, device->identity.product, path);
 	/* This announces the device, so the node had to come first. */

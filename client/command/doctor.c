@@ -1,0 +1,191 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/command/command.h"
+#include "client/doctor/probe.h"
+#include "client/doctor/survey.h"
+#include "client/doctor/view.h"
+#include "client/follow.h"
+#include "client/output_file.h"
+#include "client/submission.h"
+#include "client/view/json.h"
+#include "lib/base/file.h"
+#include "lib/doctor/diagnosis.h"
+#include "lib/doctor/usb_list.h"
+#include "lib/protocol/reply.h"
+
+enum {
+	OPTION_BUNDLE = 0x100,
+	OPTION_REPLAY,
+};
+
+struct files {
+	const char *bundle, *replay;
+};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+	struct files *files = state->input;
+
+	if (key == OPTION_BUNDLE)
+		files->bundle = argument;
+	else if (key == OPTION_REPLAY)
+		files->replay = argument;
+	else
+		return ARGP_ERR_UNKNOWN;
+	return 0;
+}
+
+static const struct argp_option options[] = {
+	{ "bundle", OPTION_BUNDLE, "FILE",
+	  .doc = "Save the bench's configuration, USB exchange and capture" },
+	{ "replay", OPTION_REPLAY, "FILE", .doc = "Diagnose a bundle, with no device" },
+	{ 0 },
+};
+
+static const struct syntax syntax = {
+	.argp = { options, parse_option, "[BENCH]",
+		  .doc = "List this computer's USB devices, and propose a rig configuration. With "
+			 "a "
+			 "bench, test its devices and name any lead that is dead, swapped or "
+			 "inverted.\v"
+			 "Examples:\n"
+			 "  busrig doctor\n"
+			 "  busrig doctor desk --bundle desk.json\n"
+			 "  busrig doctor --replay desk.json" },
+	.queues_jobs = true,
+};
+
+static json_t *await_evidence(struct connection *connection, const json_t *job, struct error *err)
+{
+	if (!follow_wait(connection, job, err))
+		return NULL;
+
+	json_t *request = json_pack("{ss sI}", "request", "show", "job", record_integer(job, "id"));
+	g_autoptr(json_t) reply = connection_ask(connection, message_new(request), err);
+	json_t *evidence = json_array_get(json_object_get(reply, "report"), 0);
+	const json_t *ended = json_array_get(json_object_get(reply, "job"), 0);
+
+	if (reply && record_is(ended, "state", "fault"))
+		reply_read_error(json_object_get(ended, "error"), err);
+	else if (reply && !evidence)
+		error_set(err, ERROR_RIG, "job %lld is %s, with no report; run doctor again",
+			  record_integer(ended, "id"), record_text(ended, "state"));
+	return json_incref(evidence);
+}
+
+static json_t *examine(struct invocation *invocation, const char *bench, struct error *err)
+{
+	if (!command_connect(invocation, err))
+		return NULL;
+
+	bool has_os;
+	struct connection *connection = invocation->connection;
+	const struct machine *machine = submission_find_machine(connection, bench, &has_os, err);
+	struct plan *plan = machine ? probe_build(machine, err) : NULL;
+
+	if (!plan)
+		return NULL;
+
+	g_autoptr(GPtrArray) plans = g_ptr_array_new_with_free_func((GDestroyNotify)plan_free);
+
+	g_ptr_array_add(plans, plan);
+
+	g_autoptr(json_t) jobs =
+		submission_send_plans(connection, plans, bench, invocation->priority, err);
+
+	return jobs ? await_evidence(connection, json_array_get(jobs, 0), err) : NULL;
+}
+
+/* The file is opened first, so that a bad path does not cost a turn on the bench. */
+static json_t *examine_into(struct invocation *invocation, const char *bench, const char *path,
+			    struct error *err)
+{
+	struct output_file file;
+
+	if (!output_file_open(&file, path, err))
+		return NULL;
+
+	g_autoptr(json_t) evidence = examine(invocation, bench, err);
+
+	if (evidence)
+		json_dumpf(evidence, file.stream, JSON_INDENT(1));
+	return output_file_close(&file, evidence != NULL, err) ? g_steal_pointer(&evidence) : NULL;
+}
+
+static json_t *replay(const char *path, struct error *err)
+{
+	size_t size;
+	g_autofree char *text = file_read(path, FILE_MAX_INPUT_MIB, &size, err);
+
+	if (!text)
+		return NULL;
+
+	json_error_t cause;
+	g_autoptr(json_t) evidence = json_loadb(text, size, 0, &cause);
+	json_t *diagnosis = evidence ? diagnosis_of(evidence, err) : NULL;
+
+	if (!evidence)
+		error_set(err, ERROR_INPUT, "%s; give a file from `doctor --bundle`", cause.text);
+	if (!diagnosis)
+		error_prefix(err, "%s", path);
+	return diagnosis;
+}
+
+static json_t *diagnose(struct invocation *invocation, const char *bench, const char *bundle,
+			struct error *err)
+{
+	g_autoptr(json_t) evidence = bundle ? examine_into(invocation, bench, bundle, err)
+					    : examine(invocation, bench, err);
+
+	return evidence ? diagnosis_of(evidence, err) : NULL;
+}
+
+static bool check_usage(const struct invocation *invocation, const char *bench,
+			const struct files *files, struct error *err)
+{
+	if (invocation->bench && !g_str_equal(invocation->bench, bench))
+		return error_set(err, ERROR_INPUT, "two benches are named; give one");
+	if (files->replay && (bench || files->bundle))
+		return error_set(err, ERROR_INPUT, "--replay takes no bench and no --bundle");
+	if (!bench && files->bundle)
+		return error_set(err, ERROR_INPUT,
+				 "--bundle needs a bench; `busrig benches` lists them");
+	if (!bench && !files->replay && invocation->host)
+		return error_set(
+			err, ERROR_INPUT,
+			"only a bench can be tested from afar; to list devices, run `busrig "
+			"doctor` on %s",
+			invocation->host);
+	return true;
+}
+
+static bool run(struct invocation *invocation, struct error *err)
+{
+	struct files files = { 0 };
+
+	if (!command_parse(invocation, &syntax, &files, err))
+		return false;
+
+	const char *bench = invocation->operands[0] ? invocation->operands[0] : invocation->bench;
+
+	if (!check_usage(invocation, bench, &files, err))
+		return false;
+
+	g_autoptr(json_t) devices = bench || files.replay ? NULL : usb_list();
+	g_autoptr(json_t) answer = devices ? survey_of(devices)
+				   : bench ? diagnose(invocation, bench, files.bundle, err)
+					   : replay(files.replay, err);
+
+	if (!answer)
+		return false;
+	if (invocation->is_json)
+		print_json(answer);
+	else if (devices)
+		print_survey(answer);
+	else
+		print_diagnosis(answer);
+	invocation->status = record_flag(answer, "ok") ? STATUS_OK : STATUS_RIG_FAULT;
+	return true;
+}
+
+const struct command command_doctor = { "doctor", "Find USB devices, or test a bench's wiring",
+					run };
