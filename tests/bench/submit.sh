@@ -8,17 +8,22 @@ XDG_CACHE_HOME=$scratch/cache
 export TS_SOCKET=$scratch/spooler
 trap 'tsp -K; busrig stop >/dev/null 2>&1; rm -rf "$scratch"' EXIT
 
-cp -r "$BUSRIG_SOURCE/experiments/dispatch" .
+cp -r "$BUSRIG_SOURCE/experiments" plain
+cp -r plain checkout
 git init -q checkout
-cp -r dispatch checkout
+git -C checkout add .
+git -C checkout -c user.name=t -c user.email=t@example.org commit -qm first
 
 # Our jobs wait, since running them is not what is timed, and `true` costs the other queue little.
-expect_status 0 busrig hold virtual-megadrive --for 10m --reason timing
+for machine in $machines; do
+	expect_status 0 busrig hold "virtual-$machine" --for 10m --reason timing
+done
 
-for folder in dispatch/two checkout/dispatch/two; do
-	expect_status 0 busrig submit $folder
+for folder in {plain,checkout}/{zero-page,dispatch/two}; do
+	expect_status 0 busrig submit "$folder"
+	jobs=$(wc -l <out)
 	# No assembler can run without a temporary folder.
-	submit_ms=$(TMPDIR=/nonexistent runs=200 median_ms "busrig submit $folder")
-	report_ratio "submit $folder, unchanged / task-spooler" "$submit_ms" \
-		"$(runs=200 median_ms 'tsp -n true')" 'at most' 5
+	submit_ms=$(TMPDIR=/nonexistent runs=100 median_ms "busrig submit $folder")
+	report_ratio "submit $folder (jobs: $jobs) / task-spooler" "$submit_ms" \
+		"$(runs=100 median_ms 'tsp -n true')" 'at most' 5
 done

@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: MIT
+# What an experiment of several variants costs a console, as the emulated lab's devices count it.
+# shellcheck source=lib.sh
+. "$BUSRIG_SOURCE/tests/bench/lib.sh"
+
+count() {
+	grep -c -- "$1" "$2" || true
+}
+
+# measure MACHINE LOADER
+measure() {
+	mkdir -p "$1"
+	echo "machines = {$1} variant one {} variant two {} variant three {}" >"$1/experiment.conf"
+	snippet "$1/one.s" nop
+	snippet "$1/two.s" nop nop
+	snippet "$1/three.s" nop nop nop
+
+	local run="busrig run $1 --bench lab-$1"
+	expect_status 0 "$BUSRIG_BUILD/tests/lab" --trace --loader "$1=$2" \
+		bash -c "$run && echo AGAIN >&2 && $run"
+	sed '/AGAIN/,$d' err >first
+	sed '1,/AGAIN/d' err >again
+	if ! grep -q ': stores ' first || ! grep -q 'ROM starts' again; then
+		fail "the lab traced no upload or no boot for $2"
+	fi
+	report "$1, $2: uploads" "$(count ': stores ' first)" '' 'at most' 1
+	report "$1, $2: boots" "$(count 'ROM starts' first)" '' 'at most' 1
+}
+
+# For a cart whose contents can be checked.
+measure_twice() {
+	measure "$@"
+	report "$1, $2: uploads of the same again" "$(count ': stores ' again)" '' 'at most' 0
+}
+
+measure_twice megadrive mega-everdrive-pro
+measure_twice nes everdrive-n8-pro
+measure_twice bbc picorom
+measure_twice amiga one-rom
+# These cannot be read back, so nothing is known to be on them and each run has its upload.
+measure megadrive mega-everdrive-x7
+measure nes everdrive-n8
