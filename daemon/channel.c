@@ -4,6 +4,7 @@
 #include <event2/buffer.h>
 #include <event2/bufferevent.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #define BUFFER_BYTES (256 << 10)
@@ -71,6 +72,24 @@ void channel_free(struct channel *channel)
 	g_free(channel);
 }
 
+/* libevent takes only 4 KiB on each turn of the loop. An end or an error is left for it to find. */
+static void read_directly(struct channel *channel, size_t size)
+{
+	int socket = bufferevent_getfd(channel->stream), waiting = 0;
+	size_t held = channel->frame->len;
+
+	if (ioctl(socket, FIONREAD, &waiting) != 0 || waiting <= 0)
+		return;
+
+	size_t wanted = MIN(size - held, (size_t)waiting);
+
+	g_byte_array_set_size(channel->frame, (unsigned)(held + wanted));
+
+	ssize_t count = read(socket, channel->frame->data + held, wanted);
+
+	g_byte_array_set_size(channel->frame, (unsigned)(held + (size_t)MAX(count, 0)));
+}
+
 static bool fill_frame(struct channel *channel, size_t size)
 {
 	struct evbuffer *input = bufferevent_get_input(channel->stream);
@@ -84,7 +103,9 @@ static bool fill_frame(struct channel *channel, size_t size)
 	g_byte_array_set_size(channel->frame, (unsigned)(held + count));
 	if (count)
 		evbuffer_remove(input, channel->frame->data + held, count);
-	return held + count == size;
+	if (count && held + count < size)
+		read_directly(channel, size);
+	return channel->frame->len == size;
 }
 
 bool channel_receive(struct channel *channel, GBytes **frame, struct error *err)

@@ -57,7 +57,8 @@ static bool check_limits(size_t json_bytes, size_t count, size_t attached_bytes,
 	return true;
 }
 
-GBytes *message_encode(const struct message *message, struct error *err)
+/* Returns the frame in pieces, among which are the attachments themselves. */
+static GPtrArray *encode_pieces(const struct message *message, struct error *err)
 {
 	g_autofree char *json = json_dumps(message->json, JSON_COMPACT);
 	GBytes **attachments = (GBytes **)message->attachments->pdata;
@@ -83,17 +84,32 @@ GBytes *message_encode(const struct message *message, struct error *err)
 		.json_bytes = GUINT32_TO_BE((uint32_t)json_bytes),
 		.attached_bytes = GUINT32_TO_BE((uint32_t)attached_bytes),
 	};
-	GString *frame = g_string_sized_new(sizeof(header) + json_bytes + count * sizeof(uint32_t) +
-					    attached_bytes);
+	GPtrArray *pieces = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+	GString *start = g_string_new_len((const char *)&header, sizeof(header));
 
-	g_string_append_len(frame, (const char *)&header, sizeof(header));
-	g_string_append(frame, json);
+	g_ptr_array_add(pieces, g_string_free_to_bytes(g_string_append(start, json)));
 	for (unsigned i = 0; i < count; i++) {
-		size_t size;
-		const char *bytes = g_bytes_get_data(attachments[i], &size);
-		uint32_t prefix = GUINT32_TO_BE((uint32_t)size);
+		uint32_t prefix = GUINT32_TO_BE((uint32_t)g_bytes_get_size(attachments[i]));
 
-		g_string_append_len(frame, (const char *)&prefix, sizeof(prefix));
+		g_ptr_array_add(pieces, g_bytes_new(&prefix, sizeof(prefix)));
+		g_ptr_array_add(pieces, g_bytes_ref(attachments[i]));
+	}
+	return pieces;
+}
+
+GBytes *message_encode(const struct message *message, struct error *err)
+{
+	g_autoptr(GPtrArray) pieces = encode_pieces(message, err);
+
+	if (!pieces)
+		return NULL;
+
+	GString *frame = g_string_new(NULL);
+
+	for (unsigned i = 0; i < pieces->len; i++) {
+		size_t size;
+		const char *bytes = g_bytes_get_data(pieces->pdata[i], &size);
+
 		g_string_append_len(frame, bytes, (gssize)size);
 	}
 	return g_string_free_to_bytes(frame);
@@ -187,15 +203,10 @@ struct message *message_decode(GBytes *frame, struct error *err)
 	return message;
 }
 
-bool message_send(int socket, const struct message *message, struct error *err)
+static bool send_piece(int socket, GBytes *piece, struct error *err)
 {
-	g_autoptr(GBytes) frame = message_encode(message, err);
 	size_t size;
-
-	if (!frame)
-		return false;
-
-	const uint8_t *bytes = g_bytes_get_data(frame, &size);
+	const uint8_t *bytes = g_bytes_get_data(piece, &size);
 
 	for (size_t done = 0; done < size;) {
 		ssize_t sent =
@@ -207,6 +218,16 @@ bool message_send(int socket, const struct message *message, struct error *err)
 		done += (size_t)sent;
 	}
 	return true;
+}
+
+bool message_send(int socket, const struct message *message, struct error *err)
+{
+	g_autoptr(GPtrArray) pieces = encode_pieces(message, err);
+	bool is_sent = pieces;
+
+	for (unsigned i = 0; is_sent && i < pieces->len; i++)
+		is_sent = send_piece(socket, pieces->pdata[i], err);
+	return is_sent;
 }
 
 static bool receive_all(int socket, uint8_t *bytes, size_t size, struct error *err)

@@ -19,7 +19,7 @@ for machine in $machines; do
 	expect_status 0 busrig hold "virtual-$machine" --for 10m --reason timing
 done
 
-for folder in {plain,checkout}/{zero-page,dispatch/two}; do
+for folder in {plain,checkout}/{zero-page/attack,dispatch/two}; do
 	expect_status 0 busrig submit "$folder"
 	jobs=$(wc -l <out)
 	# No assembler can run without a temporary folder.
