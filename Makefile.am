@@ -26,7 +26,7 @@ CLEANFILES = $(EXTRA_PROGRAMS)
 LDADD = libclient.a libdaemon.a libshared.a $(CLIENT_LIBS) $(DAEMON_LIBS) $(COMMON_LIBS) $(CHECK_LIBS)
 
 BUSRIG_CORPUS ?= $(abs_srcdir)/../shared/corpus
-AM_TESTS_ENVIRONMENT = export BUSRIG_CORPUS='$(BUSRIG_CORPUS)' \
+AM_TESTS_ENVIRONMENT = export XDG_CACHE_HOME=/dev/null BUSRIG_CORPUS='$(BUSRIG_CORPUS)' \
 	BUSRIG_SOURCE='$(abs_srcdir)' BUSRIG_BUILD='$(abs_builddir)';
 
 include lib/local.mk

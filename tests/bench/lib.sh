@@ -4,8 +4,9 @@
 # shellcheck source=../scenario/lib.sh
 . "$BUSRIG_SOURCE/tests/scenario/lib.sh"
 
-# No folder can be made here, so that a command that is timed again also builds again.
-XDG_CACHE_HOME=/dev/null
+# A file in place of the cache's folder, so that a command that is timed again also builds again.
+mkdir -p "$XDG_CACHE_HOME"
+touch "$XDG_CACHE_HOME/busrig"
 
 # median_ms [HYPERFINE-OPTION...] COMMAND: the median wall time of a command, run without a shell.
 # The variable `runs` says how often.

@@ -4,7 +4,7 @@
 # shellcheck source=lib.sh
 . "$BUSRIG_SOURCE/tests/bench/lib.sh"
 
-XDG_CACHE_HOME=$scratch/cache
+rm "$XDG_CACHE_HOME/busrig"
 export TS_SOCKET=$scratch/spooler
 trap 'tsp -K; busrig stop >/dev/null 2>&1; rm -rf "$scratch"' EXIT
 
