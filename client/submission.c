@@ -5,6 +5,7 @@
 #include "client/view/progress.h"
 #include "client/view/text.h"
 #include "lib/base/spelling.h"
+#include "lib/protocol/limits.h"
 
 const struct machine *submission_find_machine(struct connection *connection, const char *name,
 					      bool *has_os, struct error *err)
@@ -105,6 +106,12 @@ json_t *submission_send(struct connection *connection, const GPtrArray *experime
 
 	if (bench && !only)
 		return NULL;
+	if (experiments->len > SUBMIT_MAX_JOBS) {
+		error_set(err, ERROR_INPUT,
+			  "%u experiments are more than the limit of %d; send fewer at once",
+			  experiments->len, SUBMIT_MAX_JOBS);
+		return NULL;
+	}
 	warn_of_shared_names(experiments);
 	progress_show("Building");
 

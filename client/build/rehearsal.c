@@ -189,6 +189,12 @@ static void write_device(struct rehearsal *rehearsal, const struct area *area, u
 		rehearsal->write_digest = fold(rehearsal->write_digest, address << 8 | value);
 }
 
+static void write_ram(struct rehearsal *rehearsal, uint8_t *byte, uint8_t value)
+{
+	rehearsal->loop.is_steady &= *byte == value;
+	*byte = value;
+}
+
 void rehearsal_write(struct rehearsal *rehearsal, uint32_t address, uint8_t value)
 {
 	const struct shortcut *shortcut = rehearsal_shortcut(rehearsal, address);
@@ -196,7 +202,7 @@ void rehearsal_write(struct rehearsal *rehearsal, uint32_t address, uint8_t valu
 	rehearsal->path_digest = fold(rehearsal->path_digest, address);
 	if (shortcut && shortcut->uses) {
 		shortcut->uses[address % PAGE_SIZE_BYTES] |= RAM_WRITTEN;
-		shortcut->bytes[address % PAGE_SIZE_BYTES] = value;
+		write_ram(rehearsal, &shortcut->bytes[address % PAGE_SIZE_BYTES], value);
 		return;
 	}
 
@@ -205,10 +211,7 @@ void rehearsal_write(struct rehearsal *rehearsal, uint32_t address, uint8_t valu
 	if (rehearsal->running && rehearsal->pairing->variant->has_inner_exits)
 		check_covered(rehearsal, address);
 	if (area->kind == AREA_RAM) {
-		uint8_t *byte = use_ram(rehearsal, area, address, RAM_WRITTEN);
-
-		rehearsal->loop.is_steady &= *byte == value;
-		*byte = value;
+		write_ram(rehearsal, use_ram(rehearsal, area, address, RAM_WRITTEN), value);
 	} else if (area->kind != AREA_ROM) {
 		write_device(rehearsal, area, address, value);
 	} else if (!rehearsal->result.sights[SIGHT_OWN_ROM_WRITE].is_seen) {

@@ -2,6 +2,7 @@
 #include "client/history/lookup.h"
 
 #include "client/history/git.h"
+#include "lib/base/file.h"
 #include "lib/protocol/reply.h"
 
 /* From here on, digits alone are taken for the start of a commit's hash. */
@@ -115,14 +116,18 @@ static bool add_jobs(struct connection *connection, const char *list, const stru
 static bool add_file(const char *path, const struct filter *filter, struct side *side,
 		     struct error *err)
 {
+	size_t size;
+	g_autofree char *text = file_read(g_str_equal(path, "-") ? "/dev/stdin" : path,
+					  FILE_MAX_RESULTS_MIB, &size, err);
+
+	if (!text)
+		return false;
+
 	json_error_t cause;
-	g_autoptr(json_t) document = g_str_equal(path, "-") ? json_loadf(stdin, 0, &cause)
-							    : json_load_file(path, 0, &cause);
+	g_autoptr(json_t) document = json_loadb(text, size, 0, &cause);
 	json_t *jobs = json_object_get(document, "jobs"), *job;
 	size_t i;
 
-	if (!document && json_error_code(&cause) == json_error_cannot_open_file)
-		return error_set(err, ERROR_INPUT, "%s", cause.text);
 	if (!document)
 		return error_set(err, ERROR_INPUT,
 				 "%s:%d: %s; give a file that `busrig show --json` wrote", path,

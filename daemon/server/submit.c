@@ -6,8 +6,6 @@
 #include "daemon/store/jobs.h"
 #include "lib/protocol/limits.h"
 
-#define MAX_JOBS 4096
-
 struct submit {
 	struct submission submission;
 	bool is_for_other_config, is_counted;
@@ -93,7 +91,7 @@ static bool prepare(struct request *request, G_GNUC_UNUSED struct store *store, 
 	if (!member_text(json, "key", REQUIRED, &submission->key, err) ||
 	    !member_integer(json, "priority", OPTIONAL, PRIORITY_NIGHTLY, PRIORITY_MAX, &priority,
 			    err) ||
-	    !member_list(json, "jobs", MAX_JOBS, &jobs, err) ||
+	    !member_list(json, "jobs", SUBMIT_MAX_JOBS, &jobs, err) ||
 	    !config_check_read(request, &submit->is_for_other_config, err))
 		return false;
 	if (submit->is_for_other_config)

@@ -5,41 +5,43 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-static bool read_stream(FILE *file, const char *path, unsigned limit_mib, GString *bytes,
-			struct error *err)
+static char *read_stream(FILE *file, const char *path, unsigned limit_mib, size_t *size,
+			 struct error *err)
 {
-	size_t limit = (size_t)limit_mib << 20, count;
+	size_t limit = (size_t)limit_mib << 20;
 	struct stat status;
-	/* A pipe or a device has no size, so it shows itself too large only by being read. */
-	bool fits = fstat(fileno(file), &status) != 0 || status.st_size <= (off_t)limit;
-	char block[BUFSIZ];
 
-	while (fits && !feof(file) && !ferror(file)) {
-		count = fread(block, 1, sizeof(block), file);
-		fits = count <= limit - bytes->len;
-		if (fits)
-			g_string_append_len(bytes, block, (gssize)count);
+	/* A pipe or a device has no size, so it shows itself too large only by being read. */
+	*size = fstat(fileno(file), &status) == 0 ? (size_t)status.st_size : 0;
+	if (*size <= limit) {
+		size_t room = (*size && S_ISREG(status.st_mode) ? *size : limit) + 1;
+		g_autofree char *bytes = g_malloc(room + 1);
+
+		*size = fread(bytes, 1, room, file);
+		if (ferror(file)) {
+			error_set(err, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
+			return NULL;
+		}
+		bytes[*size] = '\0';
+		if (*size <= limit)
+			return g_realloc(g_steal_pointer(&bytes), *size + 1);
 	}
-	if (ferror(file))
-		return error_set(err, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
-	return fits || error_set(err, ERROR_INPUT, "%s is larger than the limit of %u MiB", path,
-				 limit_mib);
+	error_set(err, ERROR_INPUT, "%s is larger than the limit of %u MiB", path, limit_mib);
+	return NULL;
 }
 
 char *file_read(const char *path, unsigned limit_mib, size_t *size, struct error *err)
 {
 	FILE *file = fopen(path, "rbe");
+	size_t unwanted;
 
 	if (!file) {
 		error_set(err, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
 		return NULL;
 	}
 
-	GString *bytes = g_string_new(NULL);
-	bool is_read = read_stream(file, path, limit_mib, bytes, err);
+	char *bytes = read_stream(file, path, limit_mib, size ? size : &unwanted, err);
 
 	fclose(file);
-	if (size)
-		*size = bytes->len;
-	return g_string_free(bytes, !is_read);
+	return bytes;
 }

@@ -6,7 +6,8 @@
 #include "lib/base/error.h"
 
 #define FILE_MAX_SETTINGS_MIB 1 /* A manifest or a rig configuration. */
-#define FILE_MAX_INPUT_MIB 64	/* Anything else. */
+#define FILE_MAX_RESULTS_MIB 128
+#define FILE_MAX_INPUT_MIB 64 /* Anything else. */
 
 /*
  * Reads a file or a pipe. The caller frees the bytes, which are followed by a NUL. `size` may be

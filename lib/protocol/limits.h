@@ -3,6 +3,8 @@
 
 /* Bounds on requests, which both ends check. */
 
+#define SUBMIT_MAX_JOBS 4096
+
 #define PRIORITY_MAX 1000
 /* Marks a nightly job, which is behind every job that a person can queue. */
 #define PRIORITY_NIGHTLY (-PRIORITY_MAX - 1)

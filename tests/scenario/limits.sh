@@ -69,6 +69,12 @@ manifest nes 'variant v { }'
 expect_status 0 busrig build . -o roms
 refused "limit of 4096 bytes" decode --plan roms/*.json /dev/zero
 refused "limit of 16 MiB" decode --plan vast v.s
+refused "limit of 128 MiB" compare ./vast ./vast
+refused "limit of 128 MiB" compare - ./vast </dev/zero
+for capture in vast /dev/zero; do
+	refused "$capture" capture info --format vcd "$capture"
+	refused "$capture" capture info --format csv "$capture"
+done
 truncate -s $(((4 << 20) + 2)) just-past
 refused_manifest "4 MiB" megadrive 'variant v { binary = just-past origin = 0x10000 }'
 
@@ -118,6 +124,9 @@ refused_source "16 KiB also hold the harness" bbc ".res 13000,\$ea"
 snippet large.s rts "dcb.w 1500000,\$4e71"
 refused_manifest "48 MiB" megadrive "$(numbered 17 'variant v@ { file = large.s }')"
 refused "4096" time -m amiga --needs os v.s --sweep d0=0..4096
+mapfile -t folders < <(numbered 4097 .)
+manifest bbc 'variant v { }'
+refused "4096" submit "${folders[@]}"
 expect_status 0 busrig jobs --json
 expect_json .jobs '[]'
 
@@ -133,3 +142,5 @@ done
 # nobody would know to clear $12 between passes.
 snippet count.s 'again:' "inc \$10" 'bne again' "inc \$11" 'bne again' "lda \$12" "inc \$12"
 expect_status 0 busrig time -m nes count.s --passes 2 --expect a=0
+snippet count.s 'again:' "addq.w #1,\$ff0010" 'bne.s again' "move.b \$ff0012,d0" "st \$ff0012"
+expect_status 0 busrig time -m megadrive count.s --passes 2 --expect d0.b=0
