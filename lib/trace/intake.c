@@ -182,46 +182,63 @@ static void find_falls(struct intake *intake, const uint16_t *samples, unsigned 
 	intake->was_clock_low = !(samples[count - 1] & clock);
 }
 
-/* Reads the cycle that ends at each fall, and returns how many there are. */
-static unsigned read_cycles(struct intake *intake, const uint16_t *samples,
-			    const struct edge_list *falls, struct oddity *oddities)
+/* What a cycle would hold if it ended at each sample. That is quicker than picking at the falls. */
+VECTORISED static void undo_skew(const struct trace_config *config, const uint16_t *samples,
+				 unsigned count, uint16_t *restrict levels)
 {
-	const struct trace_config *config = intake->config;
 	const uint16_t rw = config->pins[TRACE_RW];
-	const uint16_t *reads = samples + config->skew.read,
+	const uint16_t *controls = samples + CONTROL_SKEW, *reads = samples + config->skew.read,
 		       *writes = samples + (rw ? config->skew.write : config->skew.read);
-	const int64_t shortest = intake->shortest, longest = intake->longest;
-	uint16_t *restrict lines = intake->lines + INTAKE_HISTORY, data = 0;
-	int64_t last_fall = intake->last_fall;
-	unsigned count = 0;
+	uint16_t data = 0;
 
 	for (unsigned bit = 0; bit < 8; bit++)
 		data |= config->pins[TRACE_D0 + bit];
-	for (unsigned i = 0; i < falls->count; i++) {
-		int64_t fall = falls->positions[i], length = fall - last_fall;
-		uint16_t control = samples[fall + CONTROL_SKEW];
-		uint16_t read = reads[fall], written = writes[fall];
+	for (size_t first = 0; first < count; first += LANES) {
+#pragma GCC unroll 2
+		for (size_t i = 0; i < LANES; i++) {
+			uint16_t control = controls[first + i], read = reads[first + i],
+				 written = writes[first + i];
+			uint16_t byte = (uint16_t)(control & rw) ? read : written;
 
-		if (G_UNLIKELY(length < shortest || length > longest)) {
+			levels[first + i] = control ^ ((control ^ byte) & data);
+		}
+	}
+}
+
+/* Reads the cycle that ends at each fall, and returns how many there are. */
+static unsigned read_cycles(struct intake *intake, const uint16_t *levels,
+			    const struct edge_list *falls, struct oddity *oddities)
+{
+	const int64_t shortest = intake->shortest;
+	const uint64_t leeway = intake->longest - intake->shortest;
+	uint16_t *first = intake->lines + INTAKE_HISTORY, *lines = first;
+	int64_t last_fall = intake->last_fall;
+
+#pragma GCC unroll 4
+	for (size_t i = 0, count = falls->count; i < count; i++) {
+		int64_t fall = falls->positions[i], length = fall - last_fall;
+
+		if (G_UNLIKELY((uint64_t)(length - shortest) > leeway)) {
 			intake->odd_falls++;
 			intake->early_falls += length < shortest;
 			/* Ringing. If samples were lost instead, the next length shows it. */
 			if (length < shortest)
 				continue;
-			*oddities++ = judge_length(config, count, length);
+			*oddities++ = judge_length(intake->config, (unsigned)(lines - first), length);
 		}
-		lines[count++] = control ^ ((control ^ (control & rw ? read : written)) & data);
+		*lines++ = levels[fall];
 		last_fall = fall;
 	}
 	oddities->index = BLOCK_SAMPLES;
 	intake->last_fall = last_fall;
 	intake->falls += falls->count;
-	return count;
+	return (unsigned)(lines - first);
 }
 
 static unsigned sample_cycles(struct intake *intake, const uint16_t *samples, unsigned count,
 			      struct oddity *oddities)
 {
+	_Alignas(CACHE_LINE) uint16_t levels[BLOCK_SAMPLES];
 	struct edge_list falls;
 	unsigned cycles;
 
@@ -230,7 +247,8 @@ static unsigned sample_cycles(struct intake *intake, const uint16_t *samples, un
 		intake->has_fallen = true;
 		intake->last_fall = (int64_t)falls.positions[0] - intake->shortest;
 	}
-	cycles = read_cycles(intake, samples, &falls, oddities);
+	undo_skew(intake->config, samples, count, levels);
+	cycles = read_cycles(intake, levels, &falls, oddities);
 	intake->last_fall -= count;
 	return cycles;
 }
