@@ -37,7 +37,7 @@ struct command {
 
 extern const struct command command_run, command_time, command_submit, command_wait, command_jobs,
 	command_show, command_cancel, command_build, command_history, command_benches,
-	command_status, command_stop, command_decode, command_capture, command_new;
+	command_status, command_stop, command_decode, command_profile, command_capture, command_new;
 extern const struct command command_doctor;
 extern const struct command command_hold, command_release, command_backup, command_relay;
 extern const struct command command_compare, command_changes, command_bisect;

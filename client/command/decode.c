@@ -124,7 +124,7 @@ static bool read_skew(const char *text, struct trace_config *config, struct erro
 		return error_set(err, ERROR_INPUT,
 				 "--skew takes two numbers from 0 to 3, such as 0,1, and not '%s'",
 				 text);
-	config->skew = (struct skew){ '0' - text[0], '0' - text[2] };
+	config->skew = (struct skew){ '0' - text[0], '0' - text[2], false };
 	config->is_skew_fixed = true;
 	return true;
 }

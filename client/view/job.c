@@ -3,9 +3,11 @@
 
 #include "client/view/comparison.h"
 #include "client/view/lab.h"
+#include "client/view/profile.h"
 #include "client/view/regions.h"
 #include "client/view/text.h"
 #include "lib/job/plan.h"
+#include "lib/job/profile_plan.h"
 
 size_t results_failed(const json_t *results)
 {
@@ -80,6 +82,8 @@ void print_job(const json_t *job, const char *description, const json_t *attempt
 	if (record_is(job, "kind", PLAN_KIND_REGIONS) ||
 	    record_is(job, "kind", PLAN_KIND_OS_REGIONS))
 		print_regions(comparison);
+	else if (record_is(job, "kind", PLAN_KIND_PROFILE))
+		print_profile(comparison);
 	else
 		print_comparison(comparison);
 	comparison_free(comparison);

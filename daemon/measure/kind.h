@@ -16,4 +16,5 @@ struct job_kind {
 	bool (*check_health)(struct measurement *measurement, struct error *err);
 };
 
-extern const struct job_kind kind_cases, kind_doctor, kind_os, kind_regions, kind_os_regions;
+extern const struct job_kind kind_cases, kind_doctor, kind_os, kind_regions, kind_profile,
+	kind_os_regions;

@@ -1,6 +1,9 @@
 libdaemon_a_SOURCES += \
 	daemon/measure/cases.c daemon/measure/kind.h \
 	daemon/measure/executable.c daemon/measure/executable.h \
+	daemon/measure/frame_tally.c daemon/measure/frame_tally.h \
+	daemon/measure/game_watch.c daemon/measure/game_watch.h \
+	daemon/measure/profile.c \
 	daemon/measure/regions.c \
 	daemon/measure/run.c daemon/measure/run.h \
 	daemon/measure/measure.c daemon/measure/measure.h \

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "daemon/measure/kind.h"
 
-static const struct job_kind *const kinds[] = { &kind_cases, &kind_doctor, &kind_os, &kind_regions,
-						&kind_os_regions };
+static const struct job_kind *const kinds[] = { &kind_cases,   &kind_doctor,  &kind_os,
+						&kind_regions, &kind_profile, &kind_os_regions };
 
 static const struct job_kind *find_kind(const struct plan *plan)
 {

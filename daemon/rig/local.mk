@@ -43,7 +43,7 @@ libdaemon_a_SOURCES += \
 	daemon/rig/usb.c daemon/rig/usb.h \
 	daemon/rig/usb_log.c daemon/rig/usb_log.h \
 	daemon/rig/usb_stream.c daemon/rig/usb_stream.h \
-	daemon/virtual/bench.c
+	daemon/virtual/bench.c daemon/virtual/bench.h
 
 check_PROGRAMS += tests/conformance/conformance
 tests_conformance_conformance_SOURCES = tests/conformance/conformance.c \

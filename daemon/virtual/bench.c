@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The virtual loader and analyzer: two faces of one modelled console. */
+#include "daemon/virtual/bench.h"
+
 #include "daemon/analyzer/analyzer.h"
 #include "daemon/loader/loader.h"
 #include "daemon/virtual/console.h"
@@ -55,6 +57,11 @@ static bool loader_start(void *loader, struct error *err)
 static void loader_script_reads(void *loader, json_t *reads)
 {
 	console_script_reads(((struct virtual_bench *)loader)->console, reads);
+}
+
+const struct needs *virtual_bench_needs(void *loader)
+{
+	return console_needs(((struct virtual_bench *)loader)->console);
 }
 
 static void loader_close(void *loader)

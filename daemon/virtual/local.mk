@@ -12,7 +12,9 @@ libdaemon_a_SOURCES += \
 	daemon/virtual/model.h \
 	daemon/virtual/needs.h \
 	daemon/virtual/nes.c \
-	daemon/virtual/nes_devices.c daemon/virtual/nes_devices.h \
+	daemon/virtual/nes_apu.c daemon/virtual/nes_apu.h \
+	daemon/virtual/nes_cart.c daemon/virtual/nes_cart.h \
+	daemon/virtual/nes_ppu.c daemon/virtual/nes_ppu.h \
 	daemon/virtual/sampler.c daemon/virtual/sampler.h \
 	daemon/virtual/sampler_6502.c daemon/virtual/sampler_6502.h \
 	daemon/virtual/sampler_68000.c daemon/virtual/sampler_68000.h \

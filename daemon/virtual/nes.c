@@ -1,25 +1,22 @@
 /* SPDX-License-Identifier: MIT */
-/* The NES's bus: an NROM cartridge, open bus, both kinds of DMA, and what its slot shows. */
+/* The NES's bus: its memory map, open bus, both kinds of DMA, and what its slot shows. */
 
 #include "daemon/virtual/model.h"
-#include "daemon/virtual/nes_devices.h"
+#include "daemon/virtual/nes_apu.h"
 #include "daemon/virtual/sampler_6502.h"
 #include "lib/cpu/m6502.h"
+#include "lib/job/profile_plan.h"
+#include "lib/job/scripted_reads.h"
 
 enum {
 	RAM_SIZE = 0x800,
 	DEVICES_START = 0x2000,
 	SPRITE_PORT = 0x2004,
+	APU_START = 0x4000,
 	APU_STATUS = 0x4015,
 	EXPANSION_START = 0x4020,
 	CART_RAM_START = 0x6000,
 	ROM_START = 0x8000,
-};
-
-enum {
-	INES_HEADER_SIZE = 16,
-	INES_TRAINER_SIZE = 512,
-	INES_BANK_SIZE = 0x4000
 };
 
 #define SPRITE_BYTES 256
@@ -41,10 +38,15 @@ struct nes {
 	uint8_t open_bus;
 	bool cart_drives_open_bus; /* An EverDrive N8 gives the high byte of the address. */
 	bool floating_m2_flickers;
-	struct nes_devices devices;
+	uint64_t pad_read_end;
+	uint64_t pad_frame; /* One more than the frame whose buttons are down, or 0 before the
+			       first. */
+	struct nes_apu apu;
 	struct stencil read_stencil, write_stencil;
 	uint8_t ram[RAM_SIZE];
 	uint8_t cart_ram[ROM_START - CART_RAM_START];
+	struct nes_ppu ppu;
+	struct nes_cart cart;
 };
 
 static uint64_t now(const struct nes *nes)
@@ -71,13 +73,51 @@ static inline void show_write(struct nes *nes, uint16_t address, uint8_t data)
 	sampler_paint(&nes->console.sampler, &nes->write_stencil, slot_levels(address, data), 1);
 }
 
+/* Frame 1 starts with the first NMI, as a profile's does. */
+static void press_buttons(struct nes *nes)
+{
+	if (!nes->pad_frame && !nes->cpu.nmi && nes->ppu.frames <= PROFILE_STARTUP_FRAMES)
+		return;
+	if (nes->pad_frame != nes->ppu.frames + 1)
+		scripted_reads_next(nes->console.reads, PROFILE_PAD_ADDRESS, &nes->apu.buttons);
+	nes->pad_frame = nes->ppu.frames + 1;
+}
+
+static void update_interrupts(struct nes *nes)
+{
+	nes->cpu.nmi = nes_ppu_nmi(&nes->ppu);
+	nes->cpu.irq = nes_apu_irq(&nes->apu) || nes->cart.irq;
+	if (nes->console.reads)
+		press_buttons(nes);
+}
+
 static void advance_devices(struct nes *nes)
 {
-	uint64_t next_change = nes_devices_advance(&nes->devices, now(nes));
+	uint64_t ppu_change = nes_ppu_advance(&nes->ppu, now(nes));
+	uint64_t apu_change = nes_apu_advance(&nes->apu, now(nes));
 
-	nes->next_event =
-		nes->devices.sprite_dma_wanted ? 0 : MIN(next_change, nes->devices.dmc_halt);
-	nes->cpu.nmi = nes_devices_nmi(&nes->devices);
+	nes->next_event = nes->apu.sprite_dma_wanted
+				  ? 0
+				  : MIN(MIN(ppu_change, apu_change), nes->apu.dmc_halt);
+	update_interrupts(nes);
+}
+
+static uint8_t read_ppu(struct nes *nes, uint16_t address)
+{
+	nes_ppu_advance(&nes->ppu, now(nes));
+	if (nes_ppu_is_read_unknown(&nes->ppu, address))
+		console_need(&nes->console, NEED_ANSWER, "bytes that the PPU is drawing", address);
+	return nes_ppu_read(&nes->ppu, now(nes), address);
+}
+
+/* A pad sees reads in a row, as when DMA halts the CPU, as one. */
+static uint8_t read_apu(struct nes *nes, uint16_t address)
+{
+	bool is_repeat = address > APU_STATUS && nes->pad_read_end == now(nes);
+
+	if (address > APU_STATUS)
+		nes->pad_read_end = now(nes) + 1;
+	return is_repeat ? nes->open_bus : nes_apu_read(&nes->apu, address, nes->open_bus);
 }
 
 static uint8_t read_device(struct nes *nes, uint16_t address)
@@ -85,10 +125,11 @@ static uint8_t read_device(struct nes *nes, uint16_t address)
 	uint8_t data = nes->open_bus;
 
 	if (address < EXPANSION_START) {
-		data = nes_devices_read(&nes->devices, now(nes), address, data);
-		nes->cpu.nmi = nes_devices_nmi(&nes->devices);
-	} else if (nes->cart_drives_open_bus) {
-		data = (uint8_t)(address >> 8);
+		data = address < APU_START ? read_ppu(nes, address) : read_apu(nes, address);
+		update_interrupts(nes);
+	} else {
+		console_need(&nes->console, NEED_ANSWER, "cartridge's own registers", address);
+		data = nes->cart_drives_open_bus ? (uint8_t)(address >> 8) : data;
 	}
 	data = console_read_byte(&nes->console, address, data);
 	/* The APU's status never leaves the chip. */
@@ -101,7 +142,7 @@ static inline uint8_t read_cycle(struct nes *nes, uint16_t address)
 	uint8_t data;
 
 	if (address >= ROM_START)
-		data = nes->console.rom[address & (nes->console.rom_size - 1)];
+		data = nes_cart_read(&nes->cart, address);
 	else if (address < DEVICES_START)
 		data = nes->ram[address % RAM_SIZE];
 	else if (address >= CART_RAM_START)
@@ -112,40 +153,52 @@ static inline uint8_t read_cycle(struct nes *nes, uint16_t address)
 	return data;
 }
 
+static void write_device(struct nes *nes, uint16_t address, uint8_t data)
+{
+	nes_ppu_advance(&nes->ppu, now(nes));
+	if (address < APU_START) {
+		nes_ppu_write(&nes->ppu, address, data);
+		update_interrupts(nes);
+		return;
+	}
+	if (address >= ROM_START)
+		nes_cart_write(&nes->cart, now(nes), address, data);
+	else
+		nes_apu_write(&nes->apu, now(nes), address, data);
+	advance_devices(nes);
+}
+
 static inline void write_cycle(struct nes *nes, uint16_t address, uint8_t data)
 {
-	if (address < DEVICES_START) {
+	if (address < DEVICES_START)
 		nes->ram[address % RAM_SIZE] = data;
-	} else if (address < EXPANSION_START) {
-		nes_devices_write(&nes->devices, now(nes), address, data);
-		advance_devices(nes);
-	} else if (address >= CART_RAM_START && address < ROM_START) {
+	else if (address < EXPANSION_START || address >= ROM_START)
+		write_device(nes, address, data);
+	else if (address >= CART_RAM_START)
 		nes->cart_ram[address - CART_RAM_START] = data;
-	}
 	show_write(nes, address, data);
 }
 
 /* Runs both DMA units until neither wants the bus. A cycle that neither uses repeats the read. */
 static void run_dma(struct nes *nes, uint16_t halted_address)
 {
-	struct nes_devices *devices = &nes->devices;
+	struct nes_apu *apu = &nes->apu;
 	uint64_t start = now(nes);
-	bool for_sprites = devices->sprite_dma_wanted;
+	bool for_sprites = apu->sprite_dma_wanted;
 	unsigned sprite_byte = for_sprites ? 0 : SPRITE_BYTES;
 	bool holds_byte = false;
 	uint8_t byte = 0;
 	unsigned clocks;
 
-	devices->sprite_dma_wanted = false;
-	while (sprite_byte < SPRITE_BYTES || devices->dmc_halt <= now(nes)) {
+	apu->sprite_dma_wanted = false;
+	while (sprite_byte < SPRITE_BYTES || apu->dmc_halt <= now(nes)) {
 		bool can_get = nes_is_get_cycle(now(nes)) && now(nes) > start;
-		uint64_t dmc_halt = MAX(devices->dmc_halt, start);
+		uint64_t dmc_halt = MAX(apu->dmc_halt, start);
 
 		if (can_get && dmc_halt < now(nes) && now(nes) - dmc_halt >= DMC_LEAD_CYCLES) {
-			read_cycle(nes, nes_devices_fetch_sample(devices));
+			read_cycle(nes, nes_apu_fetch_sample(apu));
 		} else if (can_get && sprite_byte < SPRITE_BYTES) {
-			byte = read_cycle(nes,
-					  (uint16_t)(devices->sprite_page * 256U + sprite_byte));
+			byte = read_cycle(nes, (uint16_t)(apu->sprite_page * 256U + sprite_byte));
 			holds_byte = true;
 		} else if (holds_byte) {
 			write_cycle(nes, SPRITE_PORT, byte);
@@ -154,7 +207,8 @@ static void run_dma(struct nes *nes, uint16_t halted_address)
 		} else {
 			read_cycle(nes, halted_address);
 		}
-		advance_devices(nes);
+		if (now(nes) >= nes->next_event)
+			advance_devices(nes);
 	}
 	clocks = (unsigned)(now(nes) - start);
 	nes->cpu.cycles += clocks;
@@ -169,7 +223,7 @@ G_GNUC_NO_INLINE static uint8_t read_anything(struct m6502 *cpu, uint16_t addres
 
 	if (G_UNLIKELY(now(nes) >= nes->next_event)) {
 		advance_devices(nes);
-		if (nes->devices.sprite_dma_wanted || nes->devices.dmc_halt <= now(nes))
+		if (nes->apu.sprite_dma_wanted || nes->apu.dmc_halt <= now(nes))
 			run_dma(nes, address);
 	}
 	data = read_cycle(nes, address);
@@ -238,7 +292,13 @@ static void start(struct console *console)
 {
 	struct nes *nes = (struct nes *)console;
 
-	nes_devices_reset(&nes->devices, console_is_pal(console), now(nes), &console->dice);
+	nes_cart_reset(&nes->cart, console->rom, console->rom_size);
+	nes_ppu_reset(&nes->ppu, &nes->cart, console_is_pal(console), now(nes), &console->dice);
+	nes_apu_reset(&nes->apu, console_is_pal(console), now(nes), &console->dice);
+	nes->pad_frame = 0;
+	if (nes_cart_has_ram_banks(&nes->cart))
+		console_need(console, NEED_ANSWER, "further banks of cartridge RAM",
+			     CART_RAM_START);
 	advance_devices(nes);
 	nes->cpu.pc = ROM_START; /* Keeps the dummy reads of the reset away from the devices. */
 	nes->cpu.cycles = now(nes);
@@ -253,29 +313,10 @@ static void power_on(struct console *console)
 	dice_fill(&console->dice, nes->cart_ram, sizeof(nes->cart_ram));
 }
 
+/* The cartridge needs the whole file, with its header and its CHR. */
 static bool find_program(const uint8_t **rom, size_t *size, struct error *err)
 {
-	const uint8_t *header = *rom;
-	size_t offset, program_size;
-	unsigned mapper;
-
-	if (*size < INES_HEADER_SIZE || memcmp(header, "NES\x1a", 4) != 0)
-		return error_set(err, ERROR_INPUT, "the ROM has no iNES header; use a .nes file");
-	mapper = (header[6] >> 4) | (header[7] & 0xf0U);
-	program_size = header[4] * (size_t)INES_BANK_SIZE;
-	offset = INES_HEADER_SIZE + (header[6] & 0x04 ? INES_TRAINER_SIZE : 0);
-	if (mapper != 0 || header[4] < 1 || header[4] > 2)
-		return error_set(err, ERROR_INPUT,
-				 "the ROM needs mapper %u with %zu KiB of PRG, and the virtual NES "
-				 "has only mapper 0 with 16 or 32 KiB; use a hardware bench",
-				 mapper, program_size / 1024);
-	if (*size < offset + program_size)
-		return error_set(err, ERROR_INPUT,
-				 "the ROM has %zu bytes where its header needs %zu; build it again",
-				 *size, offset + program_size);
-	*rom += offset;
-	*size = program_size;
-	return true;
+	return nes_cart_check(*rom, *size, err);
 }
 
 static void init(struct console *console)

@@ -180,18 +180,23 @@ static inline void take_turn(struct call_tracker *tracker, struct cursor *cursor
 	}
 }
 
-/* Looks up to step `end` for the entry, reached by a jump or from the code before it. */
+/* Looks up to step `end` for the entry, which a jump or the code before it may also lead to. */
 static void watch_entry(struct call_tracker *tracker, struct cursor *cursor, size_t end)
 {
-	const struct trace_step *steps = cursor->batch->steps;
+	const struct trace_batch *batch = cursor->batch;
+	const struct trace_step *steps = batch->steps;
 
-	for (size_t i = cursor->step; i < end && top(tracker)->call.routine != tracker->entry;
-	     i++) {
+	for (size_t i = cursor->step; i < end; i++) {
 		if (steps[i].address != tracker->entry || steps[i].kind == STEP_INTERRUPT)
 			continue;
-		move_to(tracker, cursor, i);
-		enter(tracker, tracker->entry, i ? steps[i - 1].address : tracker->last_address,
-		      (uint16_t)(steps[i].stack + 1), false);
+		if (top(tracker)->call.routine != tracker->entry) {
+			move_to(tracker, cursor, i);
+			enter(tracker, tracker->entry,
+			      i ? steps[i - 1].address : tracker->last_address,
+			      (uint16_t)(steps[i].stack + 1), false);
+		}
+		top(tracker)->call.first_bytes =
+			trace_instruction_bytes(batch->opcodes, batch->data + steps[i].cycle);
 	}
 }
 
@@ -219,4 +224,13 @@ void call_tracker_add(struct call_tracker *tracker, const struct trace_batch *ba
 void call_tracker_break(struct call_tracker *tracker)
 {
 	abandon_calls(tracker, 0);
+}
+
+uint64_t call_tracker_entry_clock(const struct call_tracker *tracker)
+{
+	for (unsigned i = 1; i < tracker->depth; i++) {
+		if (tracker->frames[i].call.routine == tracker->entry)
+			return tracker->frames[i].call.clock;
+	}
+	return UINT64_MAX;
 }

@@ -17,7 +17,8 @@
 
 struct call {
 	uint32_t routine, caller;
-	uint16_t site; /* The address of the instruction that led to it. */
+	uint16_t site;	      /* The address of the instruction that led to it. */
+	uint32_t first_bytes; /* Of its first instruction, if it is the tracker's entry. */
 	bool is_interrupt;
 	bool is_recursive; /* A call of the same routine, further out, has this one's cycles too. */
 	uint64_t clock;
@@ -41,6 +42,9 @@ struct call_tracker *call_tracker_new(const struct call_sink *sink, uint32_t ent
 void call_tracker_free(struct call_tracker *tracker); /* Accepts NULL. */
 
 void call_tracker_add(struct call_tracker *tracker, const struct trace_batch *batch);
+
+/* When the oldest open call of the entry began, or UINT64_MAX. */
+uint64_t call_tracker_entry_clock(const struct call_tracker *tracker);
 
 /* Ends every open call as not whole: at any event, and at the trace's end. */
 void call_tracker_break(struct call_tracker *tracker);

@@ -28,9 +28,10 @@ enum trace_signal {
 /* Where data is read, in samples from the first that has the clock low: -3 to 0. */
 struct skew {
 	int read, write;
+	/* A read that has not been steady for three samples is taken one later: RAM may be late
+	 * where a fast ROM is already gone. `read` must be -1. */
+	bool awaits_late_reads;
 };
-
-#define SKEW_EARLIEST (-3)
 
 struct trace_config {
 	enum trace_cpu cpu;
@@ -44,6 +45,15 @@ struct trace_config {
 	bool has_slow_devices;
 	uint16_t reset_address; /* The program's first, if known, or 0. */
 };
+
+static inline uint16_t data_pins(const struct trace_config *config)
+{
+	uint16_t pins = 0;
+
+	for (unsigned bit = 0; bit < 8; bit++)
+		pins |= config->pins[TRACE_D0 + bit];
+	return pins;
+}
 
 /* Sets all but the pins and `clock_samples`, which matters only with a clock pin. */
 void trace_config_init(struct trace_config *config, const struct machine *machine);

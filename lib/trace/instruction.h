@@ -428,7 +428,7 @@ SPECIALISED bool follow_CONTROL(struct attempt *attempt, struct registers *cpu, 
 	case M6502_BRK:
 		return follow_interrupt(attempt, cpu, true);
 	default:
-		return misfit(attempt, "the opcode jams an NMOS chip");
+		return misfit(attempt, TRACE_JAM_CAUSE);
 	}
 }
 

@@ -189,10 +189,8 @@ VECTORISED static void undo_skew(const struct trace_config *config, const uint16
 	const uint16_t rw = config->pins[TRACE_RW];
 	const uint16_t *controls = samples + CONTROL_SKEW, *reads = samples + config->skew.read,
 		       *writes = samples + (rw ? config->skew.write : config->skew.read);
-	uint16_t data = 0;
+	const uint16_t data = data_pins(config);
 
-	for (unsigned bit = 0; bit < 8; bit++)
-		data |= config->pins[TRACE_D0 + bit];
 	for (size_t first = 0; first < count; first += LANES) {
 #pragma GCC unroll 2
 		for (size_t i = 0; i < LANES; i++) {
@@ -202,6 +200,20 @@ VECTORISED static void undo_skew(const struct trace_config *config, const uint16
 
 			levels[first + i] = control ^ ((control ^ byte) & data);
 		}
+	}
+}
+
+static void await_late_reads(const struct trace_config *config, const uint16_t *samples,
+			     const struct edge_list *falls, uint16_t *levels)
+{
+	const uint16_t rw = config->pins[TRACE_RW], data = data_pins(config);
+
+	for (unsigned i = 0; i < falls->count; i++) {
+		const uint16_t *fall = samples + falls->positions[i];
+		uint16_t *level = levels + falls->positions[i];
+
+		if ((*level & rw) == rw && ((fall[-1] ^ fall[-2]) | (fall[-1] ^ fall[-3])) & data)
+			*level ^= (*level ^ fall[0]) & data;
 	}
 }
 
@@ -224,7 +236,8 @@ static unsigned read_cycles(struct intake *intake, const uint16_t *levels,
 			/* Ringing. If samples were lost instead, the next length shows it. */
 			if (length < shortest)
 				continue;
-			*oddities++ = judge_length(intake->config, (unsigned)(lines - first), length);
+			*oddities++ =
+				judge_length(intake->config, (unsigned)(lines - first), length);
 		}
 		*lines++ = levels[fall];
 		last_fall = fall;
@@ -248,6 +261,8 @@ static unsigned sample_cycles(struct intake *intake, const uint16_t *samples, un
 		intake->last_fall = (int64_t)falls.positions[0] - intake->shortest;
 	}
 	undo_skew(intake->config, samples, count, levels);
+	if (intake->config->skew.awaits_late_reads)
+		await_late_reads(intake->config, samples, &falls, levels);
 	cycles = read_cycles(intake, levels, &falls, oddities);
 	intake->last_fall -= count;
 	return cycles;
@@ -344,9 +359,9 @@ void intake_finish(struct intake *intake)
 
 	memset(stream->data + stream->count, 0, STREAM_SLACK);
 	memset(stream->flags + stream->count, CYCLE_BROKEN, STREAM_SLACK);
+	stream->has_ended = true;
 	settle(intake, 0);
 	/* An instruction is known to be whole only once the next has begun. */
 	if (stream->count)
 		stream->flags[stream->count - 1] |= CYCLE_BROKEN;
-	stream->has_ended = true;
 }

@@ -1,4 +1,5 @@
 libshared_a_SOURCES += \
+	lib/job/profile_plan.c lib/job/profile_plan.h \
 	lib/trace/calls.c lib/trace/calls.h \
 	lib/trace/config.c lib/trace/config.h \
 	lib/trace/follower.c lib/trace/follower.h \
@@ -14,3 +15,9 @@ libshared_a_SOURCES += \
 	lib/trace/stream.c lib/trace/stream.h \
 	lib/trace/trace.h \
 	lib/trace/tracer.c lib/trace/tracer.h
+
+check_PROGRAMS += tests/unit/tracer_test
+TESTS += tests/unit/tracer_test
+tests_unit_tracer_test_SOURCES = tests/unit/tracer_test.c \
+	tests/unit/recording.c tests/unit/recording.h \
+	tests/unit/trace_program.c tests/unit/trace_program.h

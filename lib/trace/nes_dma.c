@@ -57,9 +57,7 @@ void nes_dma_flag_dmc(const struct trace_config *config, const uint16_t *lines, 
 				   .a14 = pins[TRACE_A14] };
 
 	masks.address = masks.rw | masks.romsel | masks.a13 | masks.a14 | pins[TRACE_A0];
-	masks.everything = masks.address;
-	for (unsigned bit = 0; bit < 8; bit++)
-		masks.everything |= pins[TRACE_D0 + bit];
+	masks.everything = masks.address | data_pins(config);
 
 	for (unsigned first = 0; first < count; first += LANES) {
 		if (!has_fetch(&masks, lines + first))
@@ -110,6 +108,11 @@ static unsigned cut_sprites(const struct trace_config *config, struct stream *st
 	for (unsigned byte = 0; byte < SPRITE_BYTES; byte++) {
 		unsigned next = next_write(stream, last, 1);
 
+		if (next == last && stream->has_ended &&
+		    last + LONGEST_WRITE_GAP >= stream->count) {
+			last = stream->count - 1;
+			break;
+		}
 		if (next == last || stream->flags[next] & CYCLE_A14 ||
 		    (byte && (next - last) % SPRITE_BYTE_CYCLES))
 			return MAX(last, write) + 1;

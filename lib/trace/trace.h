@@ -57,6 +57,8 @@ enum trace_event_kind {
 	TRACE_RESET, /* The cycles that lead to the first instruction. */
 };
 
+#define TRACE_JAM_CAUSE "the opcode jams an NMOS chip"
+
 struct trace_event {
 	enum trace_event_kind kind;
 	uint64_t clock, clocks;
@@ -74,6 +76,17 @@ struct trace_sink {
 static inline unsigned trace_step_cycles(const struct trace_step *step)
 {
 	return (unsigned)(step[1].cycle - step[0].cycle);
+}
+
+/* When a step starts. It goes through the stalls before it, so it is not for every step. */
+static inline uint64_t trace_batch_clock(const struct trace_batch *batch, size_t step)
+{
+	uint64_t clock =
+		batch->clock + (unsigned)(batch->steps[step].cycle - batch->steps[0].cycle);
+
+	for (size_t i = 0; i < batch->stall_count && batch->stalls[i].step < step; i++)
+		clock += batch->stalls[i].clocks;
+	return clock;
 }
 
 /* An instruction's three bytes at most, from the lowest up, and zeros after them. */

@@ -89,7 +89,8 @@ static const struct trace_totals *try_skew(struct tracer *tracer, struct skew sk
 static void choose_skew(struct tracer *tracer, const uint16_t *samples, size_t count)
 {
 	const struct skew skews[] = {
-		tracer->main.config.skew, { -1, -1 }, { 0, -1 }, { -1, -2 }, { -2, -2 }, { 0, 0 },
+		tracer->main.config.skew, { -1, -1, false }, { 0, -1, false }, { -1, -1, true },
+		{ -1, -2, false },	  { -2, -2, false }, { 0, 0, false },
 	};
 	int64_t best = 0;
 
@@ -157,4 +158,9 @@ bool tracer_finish(struct tracer *tracer, struct error *err)
 const struct trace_totals *tracer_totals(const struct tracer *tracer)
 {
 	return &tracer->main.follower.totals;
+}
+
+uint64_t tracer_idle_samples(const struct tracer *tracer)
+{
+	return (uint64_t)-tracer->main.intake.last_fall;
 }

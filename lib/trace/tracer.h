@@ -24,4 +24,7 @@ void tracer_feed(struct tracer *tracer, const uint16_t *samples, size_t count);
 /* Reports the rest. Fails if the clock pin shows no clock, or one at another rate. */
 bool tracer_finish(struct tracer *tracer, struct error *err);
 
+/* How many samples have come since the clock last fell. */
+uint64_t tracer_idle_samples(const struct tracer *tracer);
+
 const struct trace_totals *tracer_totals(const struct tracer *tracer);

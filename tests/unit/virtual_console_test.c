@@ -149,9 +149,9 @@ static void unfit_roms_are_refused(void **state G_GNUC_UNUSED)
 	assert_refused(megadrive, 0x100, "4 MiB");
 	assert_refused(bbc, 0x2000, "16 KiB");
 	assert_refused(nes, 15, "iNES");
-	assert_refused(nes, nes->rom->len - 1, "header needs");
-	nes->rom->data[6] = 0x40;
-	assert_refused(nes, nes->rom->len, "mapper 4");
+	assert_refused(nes, nes->rom->len - 1, "cut short");
+	nes->rom->data[6] = 0x50;
+	assert_refused(nes, nes->rom->len, "mapper 5");
 	recording_free(megadrive);
 	recording_free(nes);
 	recording_free(bbc);

@@ -1,0 +1,236 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/build/checkout.h"
+#include "client/build/symbol_file.h"
+#include "client/command/command.h"
+#include "client/setting.h"
+#include "client/submission.h"
+#include "client/trace/buttons.h"
+#include "client/view/text.h"
+#include "lib/base/spelling.h"
+#include "lib/job/profile_plan.h"
+#include "lib/rom/rom.h"
+
+#define PROFILED_FRAMES 600
+
+enum {
+	OPTION_PRESS = 0x100,
+	/* Each of the rest has one value. */
+	OPTION_SYMBOLS,
+	OPTION_SYMBOL,
+	OPTION_BANK,
+	OPTION_FRAMES,
+	OPTION_SKIP,
+	OPTION_NAME,
+	OPTION_END,
+};
+
+static const struct argp_option options[] = {
+	{ "machine", 'm', "MACHINE", .doc = "Only nes, whose wiring shows the data bus" },
+	{ "symbols", OPTION_SYMBOLS, "FILE",
+	  .doc = "The program's labels, such as ld65's -Ln or --dbgfile" },
+	{ "symbol", OPTION_SYMBOL, "NAME",
+	  .doc = "The routine: a label, or an address such as '$C123'" },
+	{ "bank", OPTION_BANK, "N", .doc = "Its PRG bank, of 8 KiB on an MMC3 and else of 16" },
+	{ "frames", OPTION_FRAMES, "N",
+	  .doc = "Time this many frames, from its first call (default 600)" },
+	{ "skip", OPTION_SKIP, "N", .doc = "Leave out the calls before frame N" },
+	{ "press", OPTION_PRESS, "BUTTONS@FRAME[-LAST]",
+	  .doc = "Hold pad buttons, on a virtual bench; may be repeated" },
+	{ "name", OPTION_NAME, "NAME", .doc = "The name in the history (default: the ROM's)" },
+	{ 0 },
+};
+
+struct given {
+	const char *machine;
+	GPtrArray *presses;
+	const char *values[OPTION_END - OPTION_SYMBOLS];
+};
+
+static const char *value_of(const struct given *given, int key)
+{
+	return given->values[key - OPTION_SYMBOLS];
+}
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+	struct given *given = state->input;
+
+	if (key == 'm')
+		given->machine = argument;
+	else if (key == OPTION_PRESS)
+		g_ptr_array_add(given->presses, argument);
+	else if (key < OPTION_SYMBOLS || key >= OPTION_END)
+		return ARGP_ERR_UNKNOWN;
+	else if (value_of(given, key))
+		argp_error(state, "an option that takes one value is given twice");
+	else
+		given->values[key - OPTION_SYMBOLS] = argument;
+	return 0;
+}
+
+static const struct syntax syntax = {
+	.argp = { options, parse_option, "ROM",
+		  .doc = "Time a routine of an unmodified NES program, call by call and frame by "
+			 "frame.\v"
+			 "Frame 1 starts at the program's first NMI.\n\n"
+			 "Examples:\n"
+			 "  busrig profile game.nes -m nes --symbols game.dbg --symbol "
+			 "update_music\n"
+			 "  busrig profile game.nes -m nes --symbols game.dbg --symbol "
+			 "move_enemies \\\n"
+			 "      --press start@30 --press right@60-660 --skip 60 --frames 600" },
+	.queues_jobs = true,
+};
+
+static bool check_machine(const char *name, struct error *err)
+{
+	const struct machine *machine = name ? machine_find(name, err) : NULL;
+
+	if (!name)
+		return error_set(err, ERROR_INPUT,
+				 "say which machine the ROM is for, as in -m nes");
+	if (machine && machine != &machine_nes)
+		return error_set(
+			err, ERROR_INPUT,
+			"only a NES program can be timed unmodified; for the %s, put the mark "
+			"macros round the routine and use `busrig run` (docs/regions.md)",
+			machine->title);
+	return machine != NULL;
+}
+
+static bool look_up(const char *path, const char *name, int64_t *address, struct error *err)
+{
+	g_autoptr(GArray) symbols = symbol_file_read(path, err);
+	g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
+
+	*address = -1;
+	for (unsigned i = 0; symbols && i < symbols->len; i++) {
+		const struct symbol *symbol = &g_array_index(symbols, struct symbol, i);
+
+		g_ptr_array_add(names, symbol->name);
+		if (strcmp(symbol->name, name) != 0 || symbol->value < 0)
+			continue;
+		/* Some linkers keep a bank's number above the address. */
+		if (*address >= 0 && *address != (symbol->value & UINT16_MAX))
+			return error_set(
+				err, ERROR_INPUT,
+				"%s has '%s' at both $%04X and $%04X; give the address instead",
+				path, name, (uint16_t)*address, (uint16_t)symbol->value);
+		*address = symbol->value & UINT16_MAX;
+	}
+	if (!symbols || *address >= 0)
+		return symbols != NULL;
+
+	g_autofree char *advice = spelling_advice(name, (const char **)names->pdata);
+
+	return error_set(err, ERROR_INPUT, "%s has no '%s'; %s", path, name,
+			 strlen(advice) < TEXT_COLUMNS
+				 ? advice
+				 : "ca65 lists a label that is not exported only with -g");
+}
+
+static bool find_address(const struct given *given, int64_t *address, struct error *err)
+{
+	const char *name = value_of(given, OPTION_SYMBOL), *path = value_of(given, OPTION_SYMBOLS);
+
+	if (!name || !*name)
+		return error_set(err, ERROR_INPUT, "say which routine to time, with --symbol NAME");
+	if (g_ascii_isdigit(*name) || *name == '$' || *name == '&')
+		return setting_integer(name, 0, UINT16_MAX, address, err) ||
+		       error_prefix(err, "--symbol");
+	if (!path)
+		return error_set(err, ERROR_INPUT,
+				 "'%s' needs --symbols FILE, such as ld65 writes with -Ln", name);
+	return look_up(path, name, address, err);
+}
+
+static json_t *read_details(const struct given *given, struct error *err)
+{
+	int64_t address = 0, bank = -1, frames = PROFILED_FRAMES, skipped = 0;
+	g_autoptr(GByteArray) pad = g_byte_array_new();
+	bool is_read = find_address(given, &address, err) &&
+		       (setting_integer(value_of(given, OPTION_BANK), 0, UINT16_MAX, &bank, err) ||
+			error_prefix(err, "--bank")) &&
+		       (setting_integer(value_of(given, OPTION_FRAMES), 1, PROFILE_MAX_FRAMES,
+					&frames, err) ||
+			error_prefix(err, "--frames")) &&
+		       (setting_integer(value_of(given, OPTION_SKIP), 0, PROFILE_MAX_FRAMES,
+					&skipped, err) ||
+			error_prefix(err, "--skip"));
+
+	for (unsigned i = 0; is_read && i < given->presses->len; i++)
+		is_read = buttons_add(pad, given->presses->pdata[i], err) ||
+			  error_prefix(err, "--press");
+	if (!is_read)
+		return NULL;
+
+	g_autofree char *symbol = g_utf8_make_valid(value_of(given, OPTION_SYMBOL), -1);
+	json_t *buttons = json_array();
+
+	for (unsigned frame = 0; frame < pad->len; frame++)
+		json_array_append_new(buttons, json_integer(pad->data[frame]));
+	return json_pack("{s:s, s:I, s:I, s:I, s:I, s:o}", "symbol", symbol, "address",
+			 (json_int_t)address, "bank", (json_int_t)bank, "skipped_frames",
+			 (json_int_t)skipped, "frames", (json_int_t)frames, "buttons", buttons);
+}
+
+static bool read_rom(const char *path, GPtrArray *roms, struct error *err)
+{
+	GError *failure = NULL;
+	g_autofree char *file = NULL;
+	size_t size;
+
+	if (!g_file_get_contents(path, &file, &size, &failure))
+		return error_take(err, ERROR_INPUT, failure);
+
+	struct rom *rom = rom_new(&machine_nes, (const uint8_t *)file, size, err);
+
+	if (!rom)
+		return error_prefix(err, "%s", path);
+	if (rom->warning)
+		text_complain("warning: %s: %s", path, rom->warning);
+	g_ptr_array_add(roms, g_bytes_new(rom->bytes, rom->size));
+	rom_free(rom);
+	return true;
+}
+
+static struct plan *make_plan(const struct given *given, const char *path, struct error *err)
+{
+	g_autoptr(GPtrArray) roms = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+	json_t *details = read_rom(path, roms, err) ? read_details(given, err) : NULL;
+
+	if (!details)
+		return NULL;
+
+	g_autofree char *file_name = setting_name_of_file(path), *folder = g_path_get_dirname(path);
+	g_autofree char *name = g_utf8_make_valid(
+		value_of(given, OPTION_NAME) ? value_of(given, OPTION_NAME) : file_name, -1);
+	g_autoptr(json_t) json = json_pack(
+		"{s:i, s:s, s:o, s:s, s:s, s:f, s:{s:s}}", "format", PLAN_FORMAT, "kind",
+		PLAN_KIND_PROFILE, "details", details, "experiment", name, "machine",
+		machine_nes.name, "calls_per_frame", 0.0, "tools", "busrig", PACKAGE_VERSION);
+
+	checkout_describe(&(struct experiment){ .folder = folder }, json);
+	return plan_new(json, roms, err);
+}
+
+static bool run(struct invocation *invocation, struct error *err)
+{
+	g_autoptr(GPtrArray) presses = g_ptr_array_new();
+	g_autoptr(GPtrArray) plans = g_ptr_array_new_with_free_func((GDestroyNotify)plan_free);
+	struct given given = { .presses = presses };
+
+	if (!command_parse(invocation, &syntax, &given, err) || !check_machine(given.machine, err))
+		return false;
+	g_ptr_array_add(plans, make_plan(&given, invocation->operands[0], err));
+	if (!plans->pdata[0] || !command_connect(invocation, err))
+		return false;
+
+	g_autoptr(json_t) jobs = submission_send_plans(
+		invocation->connection, plans, invocation->bench, invocation->priority, err);
+
+	return jobs && command_follow(invocation, jobs, true, err);
+}
+
+const struct command command_profile = { "profile", "Time a routine of an unmodified NES program",
+					 run };
