@@ -10,9 +10,10 @@ expect_status 0 "$lab" --record sent bash -ec 'busrig time -m nes --bench lab-ne
 expect_json '[.whole, .regenerated, .samples > 100000]' '[true,false,true]'
 cmp -i 8192:0 -n "$(stat -c %s kept.bin)" sent kept.bin || fail "the export is not what was sent"
 
-expect_status 0 "$lab" --fault dead-console:always bash -ec '! busrig time -m bbc --bench lab-bbc bbc.s >&2
-	busrig capture export 1 --attempt 2 -o fault.sr --json'
-expect_json '[.attempt, .samples > 0]' '[2,true]'
+expect_status 0 "$lab" --fault dropped-samples bash -ec 'busrig time -m bbc --bench lab-bbc bbc.s --json >job
+	jq -e ".jobs[0].attempts == 2" job >&2
+	busrig capture export 1 --attempt 1 -o fault.sr --json'
+expect_json '[.attempt, .samples > 0]' '[1,true]'
 
 # A configuration of its own starts the lab's daemon anew. A third of 600K holds a block or two.
 # shellcheck disable=SC2016

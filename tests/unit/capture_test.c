@@ -262,7 +262,7 @@ static GString *write_file(const GByteArray *samples, const struct capture_layou
 	g_autofree char *path = scratch_path(ending), *bytes = NULL;
 	struct error err;
 	struct capture_writer *writer = capture_writer_open(path, layout, &err);
-	size_t count = samples->len / layout->sample_size, size;
+	size_t count = samples->len / MAX(layout->sample_size, 1), size;
 
 	assert_true(capture_writer_write(writer, samples->data, count / 3, &err));
 	assert_true(capture_writer_write(writer, samples->data + count / 3 * layout->sample_size,
