@@ -11,3 +11,4 @@ libclient_a_SOURCES += \
 	client/trace/report.c client/trace/report.h
 
 TESTS += tests/scenario/decode.sh tests/scenario/decode_corpus.sh tests/scenario/profile.sh
+EXTRA_PROGRAMS += tests/bench/oversample

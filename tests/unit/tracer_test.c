@@ -176,7 +176,8 @@ static void the_65c02_has_its_own_instructions_and_timing(void **state)
 }
 
 /* What a console's samples give, against its own count of stalls and its own fetches. */
-static void follow_console(const struct machine *machine, uint64_t seed, struct code code)
+static void follow_console(const struct machine *machine, uint64_t seed, struct skew skew,
+			   struct code code)
 {
 	struct recording *recording = recording_new(machine, NULL, seed, code);
 	struct trace_config config;
@@ -188,6 +189,7 @@ static void follow_console(const struct machine *machine, uint64_t seed, struct 
 		trace_config_wire(&config, machine->wiring.channels[channel], channel);
 	config.clock_samples = machine->wiring.sample_rate_hz / recording->region->clock_hz;
 	config.reset_address = M6502_ORIGIN;
+	config.skew = skew;
 
 	struct trace_record record = trace_record_new(
 		&config, (const void *)recording->samples->data, recording_length(recording), seed);
@@ -225,7 +227,7 @@ static void both_kinds_of_nes_dma_are_stalls(void **state)
 {
 	(void)state;
 	for (uint64_t seed = first_seed(); seed < end_seed(8); seed++)
-		follow_console(&machine_nes, seed,
+		follow_console(&machine_nes, seed, (struct skew){ -1, -1, false },
 			       CODE(0xa9, 0x4f, 0x8d, 0x10, 0x40, /* Loop at the fastest rate. */
 				    0xa9, 0x03, 0x8d, 0x13, 0x40, /* The samples are this code. */
 				    0xa9, 0x10, 0x8d, 0x15, 0x40, 0xa9, 0x80, 0x8d, 0x00,
@@ -237,13 +239,22 @@ static void both_kinds_of_nes_dma_are_stalls(void **state)
 				    0x68, 0xca, 0xd0, 0xe7, 0x8d, 0x14, 0x40));
 }
 
+#define SLOW_DEVICES                                                                             \
+	CODE(0xa2, 0x09, 0xad, 0x40, 0xfe, 0x75, 0x70, 0x95, 0x70, 0x8d, 0x60, 0xfe, 0xee, 0x00, \
+	     0x20, 0xca, 0xd0, 0xf0)
+
 static void a_stretched_clock_gives_stalls(void **state)
 {
 	(void)state;
 	for (uint64_t seed = first_seed(); seed < end_seed(6); seed++)
-		follow_console(&machine_bbc, seed,
-			       CODE(0xa2, 0x09, 0xad, 0x40, 0xfe, 0x75, 0x70, 0x95, 0x70, 0x8d,
-				    0x60, 0xfe, 0xee, 0x00, 0x20, 0xca, 0xd0, 0xf0));
+		follow_console(&machine_bbc, seed, (struct skew){ -1, -1, true }, SLOW_DEVICES);
+}
+
+/* On this seed, ROM data is gone by the fall and RAM data is not there before it. */
+static void a_skew_that_fails_is_replaced(void **state)
+{
+	(void)state;
+	follow_console(&machine_bbc, 6, (struct skew){ -3, -3, false }, SLOW_DEVICES);
 }
 
 int main(void)
@@ -256,6 +267,7 @@ int main(void)
 		cmocka_unit_test(the_65c02_has_its_own_instructions_and_timing),
 		cmocka_unit_test(both_kinds_of_nes_dma_are_stalls),
 		cmocka_unit_test(a_stretched_clock_gives_stalls),
+		cmocka_unit_test(a_skew_that_fails_is_replaced),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
