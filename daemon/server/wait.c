@@ -3,6 +3,8 @@
 #include "daemon/server/members.h"
 #include "daemon/server/request.h"
 #include "daemon/store/query.h"
+#include "lib/job/plan.h"
+#include "lib/job/record.h"
 #include "lib/protocol/reply.h"
 
 #define MAX_JOBS 16384
@@ -59,6 +61,11 @@ static void report_jobs(struct request *request)
 		json_t *job = json_array_get(wait->found, i);
 
 		json_t *hold = json_object_get(job, "hold");
+
+		/* A doctor's job runs on a bench that is down. */
+		if (record_flag(hold, "down") && record_is(job, "kind", PLAN_KIND_DOCTOR))
+			hold = NULL;
+
 		const char *bench = json_string_value(json_object_get(job, "bench"));
 		bool is_down = json_is_true(json_object_get(hold, "down")) &&
 			       queue_progress(request->daemon->queue, id).kind != JOB_RUNNING;

@@ -22,7 +22,14 @@ expect_status 0 "$lab" busrig doctor --bench lab-nes --json
 expect_json '[.checks[].name] | unique' \
 	'["decoding","firmware","link speed","loader","permission","probe ROM","reset relay","wiring"]'
 
-expect_status 3 "$lab" --fault swapped-probes:always busrig doctor lab-megadrive --bundle bundle.json
+# The swap takes the bench down, which does not keep the doctor from it.
+snippet nop.s nop
+expect_status 3 "$lab" --fault swapped-probes:always bash -c '
+	busrig time -m megadrive --bench lab-megadrive nop.s >/dev/null 2>&1
+	busrig benches --json >benches.json
+	busrig doctor lab-megadrive --bundle bundle.json'
+jq -e '.benches[] | select(.name == "lab-megadrive").hold.down' benches.json >/dev/null ||
+	fail 'the bench was not down'
 expect_text 'a1 and a2 are swapped'
 expect_text 'pins = "a1=6, a2=5"'
 expect_text '^ok +decoding'
