@@ -47,6 +47,7 @@ include client/asm/local.mk
 include client/build/local.mk
 include client/history/local.mk
 include client/nightly/local.mk
+include client/report/local.mk
 include client/trace/local.mk
 include client/emulator/local.mk
 include experiments/local.mk

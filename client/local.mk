@@ -9,6 +9,7 @@ libclient_a_SOURCES += \
 	client/comparison.c client/comparison.h \
 	client/connection.c client/connection.h \
 	client/experiment.c client/experiment.h \
+	client/export_file.c client/export_file.h \
 	client/follow.c client/follow.h \
 	client/manifest.c client/manifest.h \
 	client/manifest_search.c \
@@ -27,8 +28,10 @@ libclient_a_SOURCES += \
 	client/command/changes.c \
 	client/command/command.c client/command/command.h \
 	client/command/compare.c \
+	client/command/export.c \
 	client/command/history.c \
 	client/command/hold.c \
+	client/command/import.c \
 	client/command/jobs.c \
 	client/command/new.c client/command/run.c \
 	client/command/relay.c \

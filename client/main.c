@@ -9,11 +9,12 @@
 #include "lib/base/spelling.h"
 
 static const struct command *const commands[] = {
-	&command_time,	 &command_run,	   &command_submit,  &command_wait,    &command_jobs,
-	&command_show,	 &command_cancel,  &command_history, &command_compare, &command_changes,
-	&command_bisect, &command_build,   &command_profile, &command_decode,  &command_capture,
-	&command_new,	 &command_benches, &command_doctor,  &command_status,  &command_stop,
-	&command_hold,	 &command_release, &command_backup,  &command_relay,
+	&command_time,	  &command_run,	    &command_submit,  &command_wait,	&command_jobs,
+	&command_show,	  &command_cancel,  &command_history, &command_compare, &command_changes,
+	&command_bisect,  &command_build,   &command_profile, &command_decode,	&command_capture,
+	&command_new,	  &command_benches, &command_doctor,  &command_status,	&command_stop,
+	&command_nightly, &command_report,  &command_hold,    &command_release, &command_backup,
+	&command_export,  &command_import,  &command_relay,
 };
 
 static void print_help(FILE *stream)

@@ -14,3 +14,5 @@ struct experiment *manifest_read(const char *path, struct error *err);
  * Gives an array that owns its experiments. A folder that has none is an error.
  */
 GPtrArray *manifest_read_all(char *const *paths, struct error *err);
+/* Adds the paths of those manifests, for one folder, and does not read them. */
+bool manifest_find_all(char *path, GPtrArray *paths, struct error *err);

@@ -13,7 +13,7 @@ static int compare_entries(const FTSENT **one, const FTSENT **other)
 	return order ? order : strcmp((*one)->fts_name, (*other)->fts_name);
 }
 
-static bool visit(FTS *tree, FTSENT *entry, GPtrArray *experiments, struct error *err)
+static bool visit(FTS *tree, FTSENT *entry, GPtrArray *paths, struct error *err)
 {
 	bool is_given = entry->fts_level == FTS_ROOTLEVEL;
 
@@ -31,26 +31,22 @@ static bool visit(FTS *tree, FTSENT *entry, GPtrArray *experiments, struct error
 			"%s is neither a folder nor a manifest; to time a source file, use "
 			"'busrig time -m MACHINE %s'",
 			entry->fts_path, entry->fts_path);
-
-	struct experiment *experiment = manifest_read(entry->fts_path, err);
-
-	if (experiment)
-		g_ptr_array_add(experiments, experiment);
-	return experiment != NULL;
+	g_ptr_array_add(paths, g_strdup(entry->fts_path));
+	return true;
 }
 
-static bool search(char *path, GPtrArray *experiments, struct error *err)
+bool manifest_find_all(char *path, GPtrArray *paths, struct error *err)
 {
 	FTS *tree = fts_open((char *[]){ path, NULL }, FTS_LOGICAL, compare_entries);
-	guint count_before = experiments->len;
+	guint count_before = paths->len;
 	bool is_ok = true;
 
 	if (!tree)
 		return error_set(err, ERROR_INPUT, "'%s': %s", path, g_strerror(errno));
 	for (FTSENT *entry = fts_read(tree); entry && is_ok; entry = fts_read(tree))
-		is_ok = visit(tree, entry, experiments, err);
+		is_ok = visit(tree, entry, paths, err);
 	fts_close(tree);
-	if (is_ok && experiments->len == count_before)
+	if (is_ok && paths->len == count_before)
 		return error_set(err, ERROR_INPUT,
 				 "there is no " MANIFEST_NAME " in or under %s; write one, or time "
 				 "bare source files with 'busrig time'",
@@ -62,10 +58,18 @@ GPtrArray *manifest_read_all(char *const *paths, struct error *err)
 {
 	g_autoptr(GPtrArray) experiments =
 		g_ptr_array_new_with_free_func((GDestroyNotify)experiment_free);
+	g_autoptr(GPtrArray) manifests = g_ptr_array_new_with_free_func(g_free);
 
 	for (size_t i = 0; paths[i]; i++) {
-		if (!search(paths[i], experiments, err))
+		if (!manifest_find_all(paths[i], manifests, err))
 			return NULL;
+	}
+	for (size_t i = 0; i < manifests->len; i++) {
+		struct experiment *experiment = manifest_read(manifests->pdata[i], err);
+
+		if (!experiment)
+			return NULL;
+		g_ptr_array_add(experiments, experiment);
 	}
 	return g_steal_pointer(&experiments);
 }

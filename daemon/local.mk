@@ -23,18 +23,23 @@ libdaemon_a_SOURCES += \
 	daemon/server/listings.c \
 	daemon/server/members.c daemon/server/members.h \
 	daemon/server/nights.c \
+	daemon/server/overview.c \
 	daemon/server/request.c daemon/server/request.h \
 	daemon/server/server.c daemon/server/server.h \
 	daemon/server/submit.c \
+	daemon/server/transfer.c \
 	daemon/server/wait.c \
 	daemon/store/changes.c daemon/store/changes.h \
 	daemon/store/content.c daemon/store/content.h \
 	daemon/store/detection.c \
+	daemon/store/export.c daemon/store/export.h \
 	daemon/store/history.c daemon/store/history.h \
 	daemon/store/holds.c daemon/store/holds.h \
+	daemon/store/import.c daemon/store/import.h \
 	daemon/store/jobs.c daemon/store/jobs.h \
 	daemon/store/nights.c daemon/store/nights.h \
 	daemon/store/outages.c daemon/store/outages.h \
+	daemon/store/overview.c daemon/store/overview.h \
 	daemon/store/query.c daemon/store/query.h \
 	daemon/store/results.c daemon/store/results.h \
 	daemon/store/snapshot.c daemon/store/snapshot.h \

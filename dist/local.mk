@@ -5,13 +5,14 @@ udevrulesdir = $(prefix)/lib/udev/rules.d
 sysusersdir = $(prefix)/lib/sysusers.d
 completiondir = $(datadir)/bash-completion/completions
 
-systemdsystemunit_DATA = dist/busrigd.service
+systemdsystemunit_DATA = dist/busrigd.service dist/busrig-nightly.service
+dist_systemdsystemunit_DATA = dist/busrig-nightly.timer
 dist_udevrules_DATA = dist/60-busrig.rules
 sysusers_DATA = dist/sysusers/busrig.conf
 completion_DATA = dist/completion/busrig
 man_MANS = dist/busrig.1 dist/busrigd.8
 EXTRA_DIST += dist debian
-CLEANFILES += dist/busrigd.service $(sysusers_DATA) $(completion_DATA) $(man_MANS)
+CLEANFILES += $(systemdsystemunit_DATA) $(sysusers_DATA) $(completion_DATA) $(man_MANS)
 
 dist/%.service: dist/%.service.in Makefile
 	$(AM_V_GEN)$(MKDIR_P) dist && sed 's|@[b]indir@|$(bindir)|; s|@[s]ysconfdir@|$(sysconfdir)|' $< >$@

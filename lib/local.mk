@@ -3,6 +3,7 @@ libshared_a_SOURCES += \
 	lib/base/error.c lib/base/error.h \
 	lib/base/file.c lib/base/file.h \
 	lib/base/hash.c lib/base/hash.h \
+	lib/base/subprocess.c lib/base/subprocess.h \
 	lib/job/plan.c lib/job/plan.h \
 	lib/job/program.c lib/job/program.h \
 	lib/job/record.h \

@@ -16,6 +16,17 @@ CREATE TABLE roms (
 	data BLOB NOT NULL -- zlib if shorter than size, as in an SQLite archive
 ) STRICT;
 
+-- Tells this database from every other, in exports.
+CREATE TABLE lab (global_id TEXT NOT NULL) STRICT;
+INSERT INTO lab VALUES (lower(hex(randomblob(16))));
+
+-- Where imported jobs ran. Their benches are called BENCH@name here.
+CREATE TABLE origins (
+	id INTEGER PRIMARY KEY,
+	global_id TEXT NOT NULL UNIQUE, -- of a database and a host, since a database can be copied
+	name TEXT NOT NULL UNIQUE
+) STRICT;
+
 CREATE TABLE submissions (
 	id INTEGER PRIMARY KEY,
 	owner_uid INTEGER NOT NULL,
@@ -28,6 +39,7 @@ CREATE TABLE jobs (
 	id INTEGER PRIMARY KEY AUTOINCREMENT,
 	global_id TEXT NOT NULL UNIQUE DEFAULT (lower(hex(randomblob(16)))), -- among all labs
 	submission_id INTEGER NOT NULL REFERENCES submissions,
+	origin_id INTEGER REFERENCES origins, -- null unless it was imported
 	kind TEXT NOT NULL, -- of its plan
 	experiment TEXT NOT NULL,
 	machine TEXT NOT NULL,

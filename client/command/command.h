@@ -41,6 +41,7 @@ extern const struct command command_run, command_time, command_submit, command_w
 extern const struct command command_doctor;
 extern const struct command command_hold, command_release, command_backup, command_relay;
 extern const struct command command_compare, command_changes, command_bisect;
+extern const struct command command_nightly, command_report, command_export, command_import;
 
 /* Options that several commands share. */
 enum {

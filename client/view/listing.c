@@ -6,16 +6,6 @@
 #include "client/view/result.h"
 #include "client/view/table.h"
 
-enum {
-	ADDRESS,
-	BYTES,
-	FILE_NAME,
-	LINE,
-	SOURCE,
-	COUNT,
-	CYCLES
-};
-
 static double field(const json_t *line, size_t index)
 {
 	return json_number_value(json_array_get(line, index));
@@ -30,18 +20,18 @@ static const char *words(const json_t *line, size_t index)
 
 static void add_line(struct table *table, const json_t *line, double stalls)
 {
-	bool has_run = field(line, COUNT) > 0;
+	bool has_run = field(line, LISTING_RUNS) > 0;
 
-	table_cell(table, "%04X", (unsigned)field(line, ADDRESS));
-	table_cell(table, "%s", words(line, BYTES));
-	table_cell(table, "%s", has_run ? text_number(field(line, COUNT)).text : "");
-	table_cell(table, "%s", has_run ? text_number(field(line, CYCLES)).text : "");
+	table_cell(table, "%04X", (unsigned)field(line, LISTING_ADDRESS));
+	table_cell(table, "%s", words(line, LISTING_BYTES));
+	table_cell(table, "%s", has_run ? text_number(field(line, LISTING_RUNS)).text : "");
+	table_cell(table, "%s", has_run ? text_number(field(line, LISTING_CYCLES)).text : "");
 	table_cell(table, "%s", has_run && stalls != 0 ? text_number(stalls).text : "");
-	if (*words(line, FILE_NAME))
-		table_cell(table, "%s:%.0f", words(line, FILE_NAME), field(line, LINE));
+	if (*words(line, LISTING_FILE))
+		table_cell(table, "%s:%.0f", words(line, LISTING_FILE), field(line, LISTING_LINE));
 	else
 		table_cell(table, "%s", "");
-	table_cell(table, "%s", words(line, SOURCE));
+	table_cell(table, "%s", words(line, LISTING_SOURCE));
 }
 
 static void print_lines(const json_t *lines, const json_t *stalls)
@@ -61,7 +51,7 @@ static void print_lines(const json_t *lines, const json_t *stalls)
 					    : 0;
 
 		add_line(table, json_array_get(lines, i), own_stalls);
-		cycles += field(json_array_get(lines, i), CYCLES);
+		cycles += field(json_array_get(lines, i), LISTING_CYCLES);
 		all_stalls += own_stalls;
 	}
 

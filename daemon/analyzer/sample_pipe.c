@@ -12,9 +12,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "daemon/rig/command.h"
+#include "lib/base/subprocess.h"
 
 /* The most that Linux gives a user's pipe by default: 40 ms of samples. */
+#define COMPLAINT_BYTES 1000
 #define PIPE_SIZE 0x100000
 #define BUFFER_SIZE 0x40000
 #define SILENCE_MS 5000
@@ -57,7 +58,7 @@ static siginfo_t await_exit(GPid child)
 static bool fail(const struct sample_pipe *pipe, const char *what, const char *advice,
 		 struct error *err)
 {
-	g_autofree char *complaint = command_output_tail(pipe->errors);
+	g_autofree char *complaint = subprocess_output_tail(pipe->errors, COMPLAINT_BYTES);
 
 	return error_set(err, ERROR_RIG, "'%s' %s after %" PRIu64 " samples%s%s%s; %s",
 			 pipe->program, what,

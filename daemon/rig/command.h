@@ -11,6 +11,3 @@
  */
 char *device_command_run(const struct device_config *device, const char *verb, const char *argument,
 			 struct error *err);
-
-/* The end of what a command wrote to this file, for g_free(). */
-char *command_output_tail(int file);

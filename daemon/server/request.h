@@ -51,7 +51,7 @@ struct request {
 extern const struct request_kind kind_submit, kind_wait, kind_cancel, kind_jobs, kind_show,
 	kind_history, kind_changes, kind_benches, kind_status, kind_stop;
 extern const struct request_kind kind_hold, kind_release, kind_begin_night, kind_end_night,
-	kind_backup, kind_capture;
+	kind_backup, kind_capture, kind_export, kind_import, kind_overview, kind_trends;
 
 /* For the server. request_advance() tells whether the request may now be freed. */
 struct request *request_start(struct daemon *daemon, const struct client *client, GBytes *frame);

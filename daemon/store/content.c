@@ -56,6 +56,13 @@ static GBytes *unpack(GBytes *stored, size_t size)
 	return g_bytes_new_take(bytes, unpacked_size);
 }
 
+int64_t content_add_stored_rom(struct store *store, GBytes *data, size_t size)
+{
+	g_autoptr(GBytes) image = unpack(data, size);
+
+	return content_add_rom(store, image);
+}
+
 GPtrArray *content_get_roms(struct store *store, int64_t job)
 {
 	GPtrArray *roms = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);

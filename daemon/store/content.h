@@ -8,6 +8,8 @@
 /* Both give the row's id, whether it is new or not. */
 int64_t content_add_document(struct store *store, const char *json, size_t size);
 int64_t content_add_rom(struct store *store, GBytes *image);
+/* The same, for the `data` and `size` of another database's row. */
+int64_t content_add_stored_rom(struct store *store, GBytes *data, size_t size);
 
 /* A job's images, in order, as GBytes. One that does not match its hash fails the transaction. */
 GPtrArray *content_get_roms(struct store *store, int64_t job);

@@ -70,11 +70,11 @@ enum {
 	COLUMN_TIMINGS
 };
 
-static int64_t add_series(struct store *store, int64_t job, const json_t *result)
+int64_t results_add_series(struct store *store, int64_t job, const char *variant,
+			   const char *case_name)
 {
-	const struct sql_value *names = SQL_VALUES(
-		sql_integer(job), sql_text(json_string_value(json_object_get(result, "variant"))),
-		sql_text(json_string_value(json_object_get(result, "case"))));
+	const struct sql_value *names =
+		SQL_VALUES(sql_integer(job), sql_text(variant), sql_text(case_name));
 	int64_t id =
 		sql_get_integer(store,
 				"SELECT series.id FROM jobs"
@@ -158,10 +158,12 @@ void results_add(struct store *store, const struct attempt *attempt, GBytes *fra
 	json_object_del(result, "listing");
 
 	g_autofree char *text = json_dumps(result, JSON_COMPACT);
-	int64_t id =
-		sql_get_integer(store, insert_result,
-				SQL_VALUES(sql_integer(add_series(store, attempt->job, result)),
-					   sql_integer(attempt->id), sql_text(text)));
+	int64_t series = results_add_series(store, attempt->job,
+					    json_string_value(json_object_get(result, "variant")),
+					    json_string_value(json_object_get(result, "case")));
+	int64_t id = sql_get_integer(
+		store, insert_result,
+		SQL_VALUES(sql_integer(series), sql_integer(attempt->id), sql_text(text)));
 
 	if (json_is_object(json_object_get(result, "sweep")))
 		sql_run(store, insert_sweep,

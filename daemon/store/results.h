@@ -12,6 +12,10 @@ enum result_parts {
 	RESULT_LISTING = 1 << 2,
 };
 
+/* Gives the series that a job's result belongs to, whether it is new or not. */
+int64_t results_add_series(struct store *store, int64_t job, const char *variant,
+			   const char *case_name);
+
 /* Takes the frame of a `result` reply. */
 void results_add(struct store *store, const struct attempt *attempt, GBytes *frame);
 

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/command/command.h"
+#include "client/nightly/night.h"
+#include "client/view/json.h"
+
+static const struct syntax syntax = {
+	.argp = { .args_doc = "FILE",
+		  .doc = "Update, build and run the suites that FILE lists, rewrite the report, "
+			 "and "
+			 "call the alert command if anything changed or failed.\v"
+			 "Example of a FILE:\n"
+			 "  report = \"report.html\"\n"
+			 "  alert = {mail, \"-s\", \"busrig\", \"lab@example.org\"}\n"
+			 "  suite local { folder = \"experiments\" }\n"
+			 "  suite game { git = \"/srv/git/game\"  benches = {desk} }\n\n"
+			 "Example:\n"
+			 "  busrig nightly nightly.conf" },
+};
+
+static void print_night(const struct night *night, bool is_json)
+{
+	g_autoptr(json_t) document = json_pack("{so sO sO}", "night", night_describe(night), "jobs",
+					       night->jobs, "changes", night->changes);
+	g_autofree char *summary = night_summary(night);
+
+	if (is_json)
+		print_json(document);
+	else
+		fputs(summary, stdout);
+}
+
+static bool run(struct invocation *invocation, struct error *err)
+{
+	if (!command_parse(invocation, &syntax, NULL, err) || !command_connect(invocation, err))
+		return false;
+
+	struct nightly_config *config = nightly_config_read(invocation->operands[0], err);
+	struct night night = { config, invocation->connection, .host = invocation->host };
+
+	g_setenv("GIT_TERMINAL_PROMPT", "0", TRUE); /* Nobody is there to give a password. */
+
+	bool has_run = config && night_run(&night, err);
+
+	if (has_run)
+		print_night(&night, invocation->is_json);
+	invocation->status = night.status;
+	night_clear(&night);
+	nightly_config_free(config);
+	return has_run;
+}
+
+const struct command command_nightly = { "nightly", "Run the lab's suites, and tell what changed",
+					 run };

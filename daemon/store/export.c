@@ -1,0 +1,194 @@
+/* SPDX-License-Identifier: MIT */
+#include "daemon/store/export.h"
+
+#include "daemon/store/sql.h"
+
+struct export
+{
+	char *name;
+	GArray *jobs;
+	unsigned next_job;
+	GHashTable *sent; /* Of documents' and ROMs' hashes. */
+	GQueue records;
+};
+
+/* clang-format off */
+static const char select_jobs[] =
+	"SELECT id FROM (SELECT id, (SELECT min(id) FROM attempts WHERE job_id = j.id) AS start"
+	" FROM jobs j WHERE finished >= iif(?1, " SQL_IN_SECONDS("(-?1)") ", ''))"
+	" WHERE start IS NOT NULL ORDER BY start";
+
+/* A job that was imported goes on under its first origin and its bench's own name. */
+static const char select_origin[] =
+	"SELECT ifnull(o.global_id, lab.global_id || ' ' || host) AS origin,"
+	" coalesce(o.name, ?2, host) AS origin_name, submitted,"
+	" substr(bench, 1, length(bench) - ifnull(length(o.name) + 1, 0)) AS bench"
+	" FROM jobs j JOIN submissions s ON s.id = submission_id JOIN attempts a ON job_id = j.id"
+	" LEFT JOIN origins o ON o.id = origin_id, lab WHERE j.id = ?1 ORDER BY a.id DESC LIMIT 1";
+/* clang-format on */
+
+struct export *export_new(struct store *store, int64_t seconds, const char *name)
+{
+	struct export *export = g_new0(struct export, 1);
+
+	export->name = g_strdup(name);
+	export->jobs = sql_get_ids(store, select_jobs, SQL_VALUES(sql_integer(seconds)));
+	export->sent = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	return export;
+}
+
+void export_free(struct export *export)
+{
+	if (!export)
+		return;
+	g_queue_clear_full(&export->records, (GDestroyNotify)message_free);
+	g_hash_table_unref(export->sent);
+	g_array_unref(export->jobs);
+	g_free(export->name);
+	g_free(export);
+}
+
+/* Takes over both. */
+static void add_record(struct export *export, json_t *heading, GBytes *content)
+{
+	struct message *record = message_new(heading);
+
+	g_ptr_array_add(record->attachments, content);
+	g_queue_push_tail(&export->records, record);
+}
+
+static json_t *column_value(sqlite3_stmt *row, int column)
+{
+	switch (sqlite3_column_type(row, column)) {
+	case SQLITE_INTEGER:
+		return json_integer(sqlite3_column_int64(row, column));
+	case SQLITE_FLOAT:
+		return json_real(sqlite3_column_double(row, column));
+	default:
+		return json_string((const char *)sqlite3_column_text(row, column));
+	}
+}
+
+/* Gives an object for each row. It has every column that is not null, so new ones need no code. */
+static json_t *read_rows(struct store *store, const char *text, const struct sql_value *values)
+{
+	json_t *objects = json_array();
+
+	for (sqlite3_stmt *row = sql_run(store, text, values); row; row = sql_next(store, row)) {
+		json_t *object = json_object();
+
+		for (int i = 0; i < sqlite3_column_count(row); i++)
+			json_object_set_new(object, sqlite3_column_name(row, i),
+					    column_value(row, i));
+		json_array_append_new(objects, object);
+	}
+	return objects;
+}
+
+static int64_t integer_of(const json_t *row, const char *column)
+{
+	return json_integer_value(json_object_get(row, column));
+}
+
+static json_t *read_row(struct store *store, const char *text, int64_t id)
+{
+	json_auto_t *rows = read_rows(store, text, SQL_VALUES(sql_integer(id)));
+
+	return json_incref(json_array_get(rows, 0));
+}
+
+/* Puts the document's hash in place of its id. */
+static void name_document(struct export *export, struct store *store, json_t *row,
+			  const char *column)
+{
+	const struct sql_value *id = SQL_VALUES(sql_integer(integer_of(row, column)));
+	sqlite3_stmt *found = sql_run(store, "SELECT hash FROM documents WHERE id = ?1", id);
+
+	if (!found)
+		return;
+
+	const char *hash = (const char *)sqlite3_column_text(found, 0);
+
+	json_object_set_new(row, column, json_string(hash));
+	if (g_hash_table_add(export->sent, g_strdup(hash)) &&
+	    (found = sql_run(store, "SELECT json FROM documents WHERE id = ?1", id)))
+		add_record(export, json_pack("{s:s}", "type", "document"),
+			   sql_column_bytes(found, 0));
+}
+
+static json_t *name_roms(struct export *export, struct store *store, int64_t job)
+{
+	json_t *hashes = json_array();
+	sqlite3_stmt *row = sql_run(store,
+				    "SELECT hash, size, data FROM job_roms JOIN roms ON id = rom_id"
+				    " WHERE job_id = ?1 ORDER BY position",
+				    SQL_VALUES(sql_integer(job)));
+
+	for (; row; row = sql_next(store, row)) {
+		json_array_append_new(hashes, column_value(row, 0));
+		if (g_hash_table_add(export->sent,
+				     g_strdup((const char *)sqlite3_column_text(row, 0))))
+			add_record(export,
+				   json_pack("{s:s, s:o}", "type", "rom", "size",
+					     column_value(row, 1)),
+				   sql_column_bytes(row, 2));
+	}
+	return hashes;
+}
+
+static json_t *read_results(struct export *export, struct store *store, int64_t attempt)
+{
+	json_t *results =
+		read_rows(store,
+			  "SELECT r.*, variant, case_name FROM results r"
+			  " JOIN series s ON s.id = series_id WHERE attempt_id = ?1 ORDER BY r.id",
+			  SQL_VALUES(sql_integer(attempt)));
+
+	for (size_t i = 0; i < json_array_size(results); i++) {
+		json_t *result = json_array_get(results, i);
+		int64_t id = integer_of(result, "id");
+		json_t *sweep = read_row(store, "SELECT * FROM sweeps WHERE result_id = ?1", id);
+		json_t *listing =
+			read_row(store, "SELECT * FROM listings WHERE result_id = ?1", id);
+
+		name_document(export, store, sweep, "outcomes_id");
+		name_document(export, store, sweep, "timings_id");
+		name_document(export, store, listing, "lines_id");
+		json_object_set_new(result, "sweep", sweep);
+		json_object_set_new(result, "listing", listing);
+	}
+	return results;
+}
+
+static void add_job(struct export *export, struct store *store, int64_t id)
+{
+	json_auto_t *job = read_row(store, "SELECT * FROM jobs WHERE id = ?1", id);
+	json_auto_t *origin = read_rows(store, select_origin,
+					SQL_VALUES(sql_integer(id), sql_text(export->name)));
+	json_t *attempts = read_rows(store, "SELECT * FROM attempts WHERE job_id = ?1 ORDER BY id",
+				     SQL_VALUES(sql_integer(id)));
+
+	for (size_t i = 0; i < json_array_size(attempts); i++) {
+		json_t *attempt = json_array_get(attempts, i);
+
+		json_object_set_new(attempt, "results",
+				    read_results(export, store, integer_of(attempt, "id")));
+	}
+	name_document(export, store, job, "plan_id");
+	json_object_update(job, json_array_get(origin, 0));
+	json_object_set_new(job, "roms", name_roms(export, store, id));
+	json_object_set_new(job, "attempts", attempts);
+
+	char *text = json_dumps(job, JSON_COMPACT);
+
+	if (text)
+		add_record(export, json_pack("{s:s}", "type", "job"),
+			   g_bytes_new_take(text, strlen(text)));
+}
+
+struct message *export_next(struct export *export, struct store *store)
+{
+	if (g_queue_is_empty(&export->records) && export->next_job < export->jobs->len)
+		add_job(export, store, g_array_index(export->jobs, int64_t, export->next_job++));
+	return g_queue_pop_head(&export->records);
+}
