@@ -79,9 +79,10 @@ static void print_heading(const json_t *change)
 		g_string_printf(commits, ", commit %s", text_commit(change).text);
 	if (commits->len && *previous && !record_is(change, "commit", previous))
 		g_string_append_printf(commits, " after %.7s", previous);
-	text_paragraph("== %s: %s (job %lld on %s, %s%s)", record_text(change, "experiment"),
+	text_paragraph("== %s: %s (job %lld on %s)", record_text(change, "experiment"),
 		       record_text(change, "source"), record_integer(change, "job"),
-		       record_text(change, "bench"), record_text(change, "date"), commits->str);
+		       record_text(change, "bench"));
+	text_paragraph("%s%s", record_text(change, "date"), commits->str);
 }
 
 /* Prints the changes of one job, and gives the place of the next job's. */

@@ -64,16 +64,18 @@ static void describe_jobs(json_t *jobs, const GPtrArray *experiments)
 	}
 }
 
-/* A job that has no results is left out here, and is told of when the jobs are printed. */
-static bool collect(struct connection *connection, const json_t *jobs, struct side *side,
+/* A job that gives no results cannot pass. Why it has none is told when the jobs are printed. */
+static bool collect(struct invocation *invocation, const json_t *jobs, struct side *side,
 		    struct error *err)
 {
 	for (size_t i = 0; i < json_array_size(jobs); i++) {
 		const json_t *job = json_array_get(jobs, i);
 
-		if (!follow_wait(connection, job, err))
+		if (!follow_wait(invocation->connection, job, err))
 			return false;
-		lookup_job(connection, record_integer(job, "id"), &(struct filter){ 0 }, side, err);
+		if (!lookup_job(invocation->connection, record_integer(job, "id"),
+				&(struct filter){ 0 }, side, err))
+			invocation->status = STATUS_FAILED;
 	}
 	return true;
 }
@@ -110,7 +112,7 @@ static bool hold_against(struct invocation *invocation, const json_t *jobs,
 	const struct side *old = baseline_complete(baseline, jobs, invocation->priority, err);
 	g_autoptr(side_t) new = side_new("this run");
 
-	if (!old || !collect(invocation->connection, jobs, new, err))
+	if (!old || !collect(invocation, jobs, new, err))
 		return false;
 
 	g_autoptr(GArray) differences = differences_find(old, new, &invocation->gate);

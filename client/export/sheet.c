@@ -5,7 +5,7 @@
 
 #define FORMULA_STARTS "=+-@"
 /* With those that GitHub adds: tables, mathematics, mentions and references. */
-#define MARKDOWN_SIGNS "\\`*_[]<>&|~$@#!"
+#define MARKDOWN_SIGNS "\\`*_[]<&|~$@#!"
 
 /* A spreadsheet runs a cell that starts like a formula, quoted or not, unless ' comes first. */
 static void append_csv(GString *line, const char *text)

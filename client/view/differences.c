@@ -5,7 +5,7 @@
 
 /* Up to this many series are listed even where they are the same. */
 #define FEW_SERIES 20
-#define LISTED_INPUTS 10
+#define SWEEP_ROWS 10
 
 static char *input_of(const struct pair *pair)
 {
@@ -46,14 +46,14 @@ static const char *remark_on(const struct difference *difference)
 {
 	const json_t *old = difference->old ? difference->old->result : NULL;
 	const json_t *new = difference->new ? difference->new->result : NULL;
-	static const char *const remarks[][2] = { { "code_hash", "other code" },
-						  { "inputs_hash", "other inputs" } };
 
 	if (!*record_text(old, "code_hash") || !*record_text(new, "code_hash"))
 		return "";
-	for (size_t i = 0; i < G_N_ELEMENTS(remarks); i++)
-		if (!record_is(old, remarks[i][0], record_text(new, remarks[i][0])))
-			return remarks[i][1];
+	/* Between commits that is to be expected, but it spoils a comparison of benches. */
+	if (!record_is(old, "code_hash", record_text(new, "code_hash")))
+		return record_is(old, "bench", record_text(new, "bench")) ? "" : "other code";
+	if (!record_is(old, "inputs_hash", record_text(new, "inputs_hash")))
+		return "other inputs";
 	return difference->differing_count ? "same code" : "";
 }
 
@@ -72,8 +72,22 @@ static json_t *row_new(const struct difference *difference)
 				 : json_string(*bench ? bench : old_bench));
 }
 
+static bool is_worth_showing(const struct difference *difference, const struct pair *pair,
+			     enum measure measure, const char *text)
+{
+	double cycles_step = difference_value(difference->new, pair->new, MEASURE_CYCLES) -
+			     difference_value(difference->old, pair->old, MEASURE_CYCLES);
+
+	if (measure == MEASURE_VERDICT)
+		return !g_str_equal(text, "ok");
+	if (measure == MEASURE_ELAPSED)
+		return pair->measure == measure || !(fabs(cycles_step) > 0);
+	return measure <= MEASURE_BYTES || strstr(text, "->");
+}
+
+/* `alike` is how many more inputs differ in just the same way. */
 static void add_pair(json_t *rows, const struct differences_view *view,
-		     const struct difference *difference, const struct pair *pair)
+		     const struct difference *difference, const struct pair *pair, size_t alike)
 {
 	json_t *row = row_new(difference);
 	g_autofree char *input = input_of(pair);
@@ -83,12 +97,14 @@ static void add_pair(json_t *rows, const struct differences_view *view,
 		standing = view->is_gate ? "REGRESSED" : "worse";
 	for (enum measure each = 0; each < MEASURE_COUNT; each++) {
 		g_autofree char *text = measure_text(difference, pair, each);
-		bool is_minor = each > MEASURE_BYTES && !strchr(text, '>');
+		bool is_shown = is_worth_showing(difference, pair, each, text);
 
-		json_object_set_new(row, measure_names[each], json_string(is_minor ? "" : text));
+		json_object_set_new(row, measure_names[each], json_string(is_shown ? text : ""));
 	}
-	json_object_update_new(row, json_pack("{ss ss ss}", "input", input, "status", standing,
-					      "note", remark_on(difference)));
+	json_object_update_new(row, json_pack("{so ss ss}", "input",
+					      alike ? json_sprintf("%s and %zu more", input, alike)
+						    : json_string(input),
+					      "status", standing, "note", remark_on(difference)));
 	json_array_append_new(rows, row);
 }
 
@@ -103,28 +119,48 @@ static void add_rest(json_t *rows, const struct difference *difference, size_t l
 	json_t *row = row_new(difference);
 
 	if (differing > listed)
-		json_object_set_new(row, "input", json_sprintf("%zu more", differing - listed));
+		json_object_set_new(row, "input", json_sprintf("%zu others", differing - listed));
 	else
 		json_object_set_new(
 			row, "input",
-			json_sprintf(differing ? "%zu more" : "all %zu", total - listed));
+			json_sprintf(differing ? "%zu others" : "all %zu", total - listed));
 	json_object_set_new(row, "status", json_string(differing > listed ? "differ" : "same"));
 	json_array_append_new(rows, row);
+}
+
+static size_t count_alike(const GPtrArray *pairs, size_t first)
+{
+	const struct pair *pair = pairs->pdata[first];
+	size_t next = first + 1;
+
+	while (next < pairs->len && pair_compare(pair, pairs->pdata[next]) == 0 &&
+	       pair->measure == ((const struct pair *)pairs->pdata[next])->measure)
+		next++;
+	return next - first - 1;
 }
 
 static void add_sweep(json_t *rows, const struct differences_view *view,
 		      const struct difference *difference)
 {
 	g_autoptr(GPtrArray) pairs = g_ptr_array_new();
-	size_t listed = view->shows_all ? difference->pairs->len
-					: MIN(difference->differing_count, LISTED_INPUTS);
+	size_t listed = 0;
 
-	for (unsigned i = 0; i < difference->pairs->len; i++)
-		g_ptr_array_add(pairs, &g_array_index(difference->pairs, struct pair, i));
-	if (!view->shows_all)
-		g_ptr_array_sort(pairs, compare_pairs);
-	for (size_t i = 0; i < listed; i++)
-		add_pair(rows, view, difference, pairs->pdata[i]);
+	for (unsigned i = 0; i < difference->pairs->len; i++) {
+		struct pair *pair = &g_array_index(difference->pairs, struct pair, i);
+
+		if (view->shows_all)
+			add_pair(rows, view, difference, pair, 0);
+		else
+			g_ptr_array_add(pairs, pair);
+	}
+	g_ptr_array_sort(pairs, compare_pairs);
+	for (size_t row = 0;
+	     row < SWEEP_ROWS && listed < MIN(difference->differing_count, pairs->len); row++) {
+		size_t alike = count_alike(pairs, listed);
+
+		add_pair(rows, view, difference, pairs->pdata[listed], alike);
+		listed += 1 + alike;
+	}
 	if (listed < pairs->len)
 		add_rest(rows, difference, listed);
 }
@@ -142,7 +178,7 @@ json_t *differences_rows(const struct differences_view *view)
 		if (!difference->differing_count && !lists_same)
 			continue;
 		if (difference->pairs->len == 1)
-			add_pair(rows, view, difference, difference->worst);
+			add_pair(rows, view, difference, difference->worst, 0);
 		else
 			add_sweep(rows, view, difference);
 	}

@@ -68,7 +68,7 @@ done
 idle=$(runs=200 on long median_ms 'busrig status')
 on long busrig hold virtual-megadrive --for 1h --reason 'to queue some nights' >out
 for _ in 1 2 3 4; do
-	on long busrig submit suite >out
+	on long busrig submit suite >out 2>err
 done
 on long busrig release virtual-megadrive >out
 busy=$(runs=200 on long median_ms 'busrig status')

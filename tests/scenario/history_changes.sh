@@ -60,7 +60,8 @@ run_night 0
 expect_status 0 busrig changes --json
 expect_json '[.changes[].job]' '[3,4,5,6,7,8]'
 expect_status 0 busrig changes e --variant other -n 1
-expect_text "^== e: simulated \(job 7 on virtual-nes, .* commit ${commits[7]:0:7} after"
+expect_text '^== e: simulated \(job 7 on virtual-nes\)'
+expect_text ", commit ${commits[7]:0:7} after ${commits[6]:0:7}"
 expect_text '^other +default +verdict wrong -> ok at a=6 +the code changed'
 expect_status 0 busrig changes --until yesterday --json
 expect_json . '{"changes":[]}'
@@ -90,7 +91,9 @@ expect_json '.pairs | length' 16
 expect_status 0 env -C repo busrig compare HEAD~6 "${commits[4]}" --json
 expect_json "$differing" "$moved"
 expect_status 0 busrig compare 3 4
-expect_text '^other +default +a=6 +5 -> 6 \(\+1\) .* worse +other code'
+expect_text '^other +default +a=6 +5 -> 6 \(\+1\) .* worse$'
+expect_status 0 busrig compare 4 5
+expect_text '^plain +default +a=0 and 7 more +4 -> 9 .* other inputs$'
 expect_status 1 busrig compare 3 4 --threshold 0
 expect_status 0 busrig compare 3 4 --threshold 1
 expect_status 1 busrig compare 3 4 --threshold 19%
@@ -128,6 +131,15 @@ done
 expect_status 0 busrig changes noisy --json
 expect_json '[.changes[] | [.variant, .measure, .after]] | map(join(" ")) | join(", ")' \
 	'"growing cycles 8, growing cycles 12, growing cycles 16, growing cycles 20, growing cycles 24"'
+
+# Code that comes back from a hang is held against the cycles that it last had.
+for code in nop 'self: jmp self' 'lda 16'; do
+	echo " $code" >patient.s
+	busrig time -m nes patient.s --timeout 0.01 >out || true
+done
+expect_status 0 busrig changes patient --json
+expect_json '[.changes[] | [.after, .worse, .also.cycles]]' \
+	'[["hang",true,{"before":2,"after":null}],["ok",false,{"before":2,"after":3}]]'
 
 # Every virtual console agrees, so the stored result of unit A is made one cycle faster.
 rig() {

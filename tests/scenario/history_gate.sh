@@ -112,6 +112,14 @@ expect_status 1 busrig run game --against HEAD
 expect_status 1 busrig run game --against HEAD
 expect_text '4 -> 6 \(\+2\) .* REGRESSED'
 
+# A wrong answer is sought before a slowdown, which then does not count.
+commit game slower >out
+printf '\tinx\n' >>game/v.s
+culprit=$(commit game wrong)
+commit game later >out
+expect_status 0 busrig bisect game --good "$base" --json
+expect_json '[.commit, .regression.measure]' "[\"$culprit\",\"verdict\"]"
+
 mkdir game/fresh
 cp game/experiment.conf game/fresh
 snippet game/fresh/v.s inx

@@ -16,7 +16,7 @@
 
 /* Odd-numbered series are sweeps. Elapsed is the cycles, and noise. */
 struct truth {
-	int cycles[INPUTS], bytes, wrong_input, edition;
+	int cycles[INPUTS], bytes, wrong_input, edition, stalls;
 };
 
 struct lab {
@@ -63,8 +63,9 @@ static GBytes *result_of(const struct lab *lab, int series, int night)
 		"broken", false, "passed", is_ok, "confirmed", true, "reference", false,
 		"code_hash", json_sprintf("%d", truth->edition), "bytes", truth->bytes, "cycles",
 		"min", cycles, "mean", cycles, "max", cycles, "elapsed", "min", cycles, "mean",
-		cycles + 1 + 0.1 * (night % 3), "max", cycles + 2, "histogram", cycles, cycles, 8,
-		cycles, cycles + 2, 8, "sweep", input_count(series) > 1 ? sweep_of(truth) : NULL);
+		cycles + truth->stalls + 1 + 0.1 * (night % 3), "max", cycles + 2, "histogram",
+		cycles, cycles, 8, cycles, cycles + 2, 8, "sweep",
+		input_count(series) > 1 ? sweep_of(truth) : NULL);
 	struct message *reply = reply_from_result(result);
 	GBytes *frame = message_encode(reply, &err);
 
@@ -91,7 +92,7 @@ static void run_night(struct lab *lab, int night)
 				 &(struct submission){ .key = key, .jobs = &job, .job_count = 1 },
 				 &err));
 	plan_free(job.plan);
-	assert_true(store_claim(lab->store, &bench, &attempt, &err));
+	assert_true(store_claim(lab->store, &bench, false, &attempt, &err));
 	for (int series = 0; series < SERIES; series++)
 		g_ptr_array_add(frames, result_of(lab, series, night));
 	assert_true(store_complete(lab->store, &attempt, frames, &err));
@@ -156,7 +157,7 @@ static void test_every_exact_step_is_found_once_at_its_job(void **state)
 
 	lab.store = store_open_writer(lab.folder, &err);
 	for (int series = 0; series < SERIES; series++)
-		lab.series[series] = (struct truth){ { 900, 900, 900, 900, 900 }, 900, -1, 0 };
+		lab.series[series] = (struct truth){ { 900, 900, 900, 900, 900 }, 900, -1, 0, 0 };
 	for (int night = 1; night <= nights; night++) {
 		before_last = planted->len;
 		for (int series = 0; night > 1 && series < SERIES; series++)
@@ -183,10 +184,40 @@ static void test_every_exact_step_is_found_once_at_its_job(void **state)
 	scratch_free(lab.folder);
 }
 
+static void test_a_noisy_step_is_told_once_at_the_job_where_it_began(void **state)
+{
+	struct lab lab = { scratch_new(), .random = *state };
+	struct error err;
+
+	lab.store = store_open_writer(lab.folder, &err);
+	for (int night = 1; night <= 40; night++) {
+		lab.series[2] = (struct truth){ { 100 }, .stalls = night < 21 ? 0 : 5 };
+		run_night(&lab, night);
+	}
+
+	g_autoptr(GArray) ids = changes_list(lab.store, &(struct change_filter){ .after_job = 21 });
+	g_autoptr(json_t) change = changes_get(lab.store, 1);
+
+	assert_int_equal(ids->len, 1);
+	assert_null(changes_get(lab.store, 2));
+	assert_string_equal(record_text(change, "measure"), "elapsed");
+	assert_string_equal(record_text(change, "cause"), "rig");
+	assert_int_equal(record_integer(change, "job"), 21);
+	assert_int_equal(record_integer(change, "previous_job"), 20);
+	assert_int_equal(record_integer(change, "found_job"), 22);
+	assert_true(fabs(record_number(change, "after") - record_number(change, "before") - 5) <
+		    0.1);
+	assert_false(record_flag(change, "exact"));
+	assert_true(query_end(lab.store, &err));
+	store_close(lab.store);
+	scratch_free(lab.folder);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(test_every_exact_step_is_found_once_at_its_job),
+		cmocka_unit_test(test_a_noisy_step_is_told_once_at_the_job_where_it_began),
 	};
 
 	return cmocka_run_group_tests(tests, seeded_setup, seeded_teardown);
