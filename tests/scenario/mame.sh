@@ -12,6 +12,9 @@ run_both() {
 	rm -rf built
 	expect_status 0 busrig build "$1" -m "$2" -o built
 	"$BUSRIG_SOURCE/emulators/mame/run.sh" built/*.marks >mame.log || fail "MAME did not run $1"
+	# Waiting for silence instead would flatter us in the benchmarks.
+	tail -n 2 mame.log | awk 'NR == 1 { last = $2 } END { exit $2 - last > 300000 }' ||
+		fail "MAME ran on after the end of $1"
 	expect_status "$3" busrig run "$1" --bench "virtual-$2" --json
 	expect_json '[.jobs[].results[].cycles | objects] | length > 0' true
 	mv out bench.json
@@ -64,6 +67,6 @@ variant addq { place = ram }
 variant nop  { }
 END
 run_both errors megadrive 0
-expect_results .cycles.max '[54,54,4,4,4,4]'
-cp bench.json out
-expect_results .cycles.max '[38,70,8,8,4,4]'
+expect_status 0 busrig compare bench.json mame.json --json
+expect_json '[.pairs[] | [.variant, .before.cycles.max, .after.cycles.max]]' \
+	'[["mulu",38,54],["mulu",70,54],["addq",8,4],["addq",8,4],["nop",4,4],["nop",4,4]]'

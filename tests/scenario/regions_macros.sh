@@ -24,7 +24,7 @@ holds() {
 
 # through_front_end DIALECT: builds source.txt as a snippet.
 through_front_end() {
-	printf 'machines = {%s}\nfile = "source.txt"\ndialect = %s\n' "$machine" "$1" >experiment.conf
+	printf 'machines = {%s}\nfile = "source.txt"\nplace = rom\ndialect = %s\n' "$machine" "$1" >experiment.conf
 	expect_status 0 busrig build . -o built --json
 	holds "our front end for $1" "$(jq -r '.builds[].roms[0]' out)"
 }
