@@ -124,6 +124,8 @@ refused_source "16 KiB also hold the harness" bbc ".res 13000,\$ea"
 snippet large.s rts "dcb.w 1500000,\$4e71"
 refused_manifest "48 MiB" megadrive "$(numbered 17 'variant v@ { file = large.s }')"
 refused "4096" time -m amiga --needs os v.s --sweep d0=0..4096
+refused "10000" time -m nes --rom v.s --frames 10001
+refused "30" hold virtual-nes --for 31d --reason long
 mapfile -t folders < <(numbered 4097 .)
 manifest bbc 'variant v { }'
 refused "4096" submit "${folders[@]}"
@@ -144,3 +146,11 @@ snippet count.s 'again:' "inc \$10" 'bne again' "inc \$11" 'bne again' "lda \$12
 expect_status 0 busrig time -m nes count.s --passes 2 --expect a=0
 snippet count.s 'again:' "addq.w #1,\$ff0010" 'bne.s again' "move.b \$ff0012,d0" "st \$ff0012"
 expect_status 0 busrig time -m megadrive count.s --passes 2 --expect d0.b=0
+
+((${BUSRIG_SOAK-1} > 1)) || exit 0
+manifest bbc 'variant v { }'
+expect_status 0 busrig hold virtual-bbc --for 1h --reason filling
+for _ in {1..10}; do
+	expect_status 0 busrig submit "${folders[@]:0:2000}"
+done
+refused "20000 unfinished jobs" submit .

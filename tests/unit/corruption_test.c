@@ -27,6 +27,7 @@ enum damage {
 	GLITCHES,
 	STUCK,
 	SWAPPED,
+	LATE,
 	WRONG_RATE,
 	STALE_ROM,
 	DAMAGE_KINDS
@@ -36,8 +37,9 @@ static struct {
 	enum damage damage;
 	GRand *rand;
 	size_t sample_size;
-	uint64_t start, length; /* In samples. */
-	uint16_t one, other;	/* Channels, as bits. */
+	uint64_t start, length;	 /* In samples. */
+	uint16_t one, other;	 /* Channels, as bits. */
+	uint16_t late, previous; /* The channels that lag by a sample, and that sample. */
 	double rate;
 
 	uint64_t position;
@@ -56,7 +58,11 @@ bool __wrap_bench_load(struct bench *bench, const uint8_t *rom, size_t size, str
 static uint16_t spoil(uint16_t sample)
 {
 	bool differ = !(sample & harm.one) != !(sample & harm.other);
+	uint16_t previous = harm.previous;
 
+	harm.previous = sample;
+	if (harm.damage == LATE)
+		return sample ^ ((sample ^ previous) & harm.late);
 	if (harm.damage == FLIPPED)
 		return sample ^ harm.one;
 	if (harm.damage == GLITCHES)
@@ -116,6 +122,16 @@ bool __wrap_bench_load(struct bench *bench, const uint8_t *rom, size_t size, str
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 
+static uint16_t data_channels(const struct wiring *wiring)
+{
+	uint16_t channels = 0;
+
+	for (unsigned i = 0; i < wiring->channel_count; i++)
+		if (g_pattern_match_simple("d?", wiring->channels[i]))
+			channels |= (uint16_t)(1U << i);
+	return channels;
+}
+
 static void choose_harm(const struct wiring *wiring, uint64_t samples)
 {
 	GRand *rand = harm.rand;
@@ -127,6 +143,8 @@ static void choose_harm(const struct wiring *wiring, uint64_t samples)
 	harm.length = 1 + (g_rand_int(rand) >> g_rand_int_range(rand, 18, 32));
 	harm.one = (uint16_t)(1 << one);
 	harm.other = (uint16_t)(1 << (one + g_rand_int_range(rand, 1, channels)) % channels);
+	harm.late = data_channels(wiring) ? data_channels(wiring) : harm.one;
+	harm.previous = 0;
 	harm.rate = g_rand_boolean(rand) ? g_rand_double_range(rand, 0.5, 2)
 					 : g_rand_double_range(rand, 0.99, 1.01);
 	if (harm.damage <= REPEATED && is_lasting)
