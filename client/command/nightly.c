@@ -10,7 +10,7 @@ static const struct syntax syntax = {
 			 "call the alert command if anything changed or failed.\v"
 			 "Example of a FILE:\n"
 			 "  report = \"report.html\"\n"
-			 "  alert = {mail, \"-s\", \"busrig\", \"lab@example.org\"}\n"
+			 "  alert = {logger, \"-t\", \"busrig\"}\n"
 			 "  suite local { folder = \"experiments\" }\n"
 			 "  suite game { git = \"/srv/git/game\"  benches = {desk} }\n\n"
 			 "Example:\n"

@@ -5,7 +5,9 @@
 #include "client/report/parts.h"
 #include "client/view/job.h"
 #include "client/view/result.h"
-#include "lib/job/plan.h"
+
+/* Elapsed over cycles, past which the two may rank the variants differently. */
+#define TELLING_STALLS 1.1
 
 static void add_verdict(GString *page, const json_t *result)
 {
@@ -54,7 +56,7 @@ static void add_entry(GString *page, const struct comparison *comparison,
 	html_add(page, "<td class=\"bar%s\" style=\"--w:%.0f%%\">%s",
 		 entry->is_fastest && !is_by_elapsed ? " best" : "",
 		 fmax(0, 100 * entry_figure(entry, is_by_elapsed) / most),
-		 (is_by_elapsed ? figure_range_text(entry->elapsed)
+		 (is_by_elapsed ? figure_mean_text(entry->elapsed)
 				: result_cycles_text(entry->result))
 			 .text);
 	if (variant != comparison->reference && !is_by_elapsed && !isnan(entry->difference))
@@ -63,14 +65,12 @@ static void add_entry(GString *page, const struct comparison *comparison,
 		add_verdict(page, entry->result);
 }
 
-static void add_variants(GString *page, const struct experiment_data *data)
+static void add_table(GString *page, const struct comparison *comparison, bool is_by_elapsed)
 {
-	struct comparison *comparison = comparison_new(data->job, data->results);
-	bool is_by_elapsed = record_is(data->job, "kind", PLAN_KIND_OS);
 	bool has_cost = comparison->has_weights && !is_by_elapsed;
 
 	html_add(page, "<div class=\"scroll\"><table class=\"variants\"><tr><th>%s",
-		 is_by_elapsed ? "Elapsed clocks" : "Cycles");
+		 is_by_elapsed ? "Mean elapsed" : "Cycles");
 	for (size_t column = 0; column < comparison->case_count; column++)
 		html_add(page, "<th>%s", comparison->case_names[column]);
 	html_add(page, has_cost ? "<th class=\"n\">expected<th class=\"n\">bytes\n"
@@ -91,7 +91,34 @@ static void add_variants(GString *page, const struct experiment_data *data)
 			 text_number(record_number(variant->entries[0].result, "bytes")).text);
 	}
 	html_add(page, "</table></div>\n");
+}
+
+static void add_variants(GString *page, const struct experiment_data *data)
+{
+	struct comparison *comparison = comparison_new(data->job, data->results);
+	bool is_counted = false, has_long_stalls = false;
+
+	for (size_t i = 0; i < comparison->variant_count * comparison->case_count; i++) {
+		const struct entry *entry = &comparison->entries[i];
+
+		is_counted |= !isnan(entry->cycles.mean);
+		has_long_stalls |=
+			entry->elapsed.mean >
+			(isnan(entry->cycles.mean) ? 0 : TELLING_STALLS * entry->cycles.mean);
+	}
+	if (is_counted || !has_long_stalls)
+		add_table(page, comparison, false);
+	if (has_long_stalls)
+		add_table(page, comparison, true);
 	comparison_free(comparison);
+}
+
+static bool has_cycles(const json_t *points)
+{
+	for (size_t i = 0; i < json_array_size(points); i++)
+		if (!isnan(row_number(json_array_get(points, i), POINT_CYCLES)))
+			return true;
+	return false;
 }
 
 static bool has_stalls(const json_t *points)
@@ -111,7 +138,7 @@ static void add_series(GString *page, const struct experiment_data *data, const 
 {
 	g_autoptr(json_t) changes = json_array(), elapsed_changes = json_array();
 	bool shows_elapsed = has_stalls(points);
-	bool shows_cycles = !shows_elapsed || !isnan(record_figure(result, "cycles").mean);
+	bool shows_cycles = !shows_elapsed || has_cycles(points);
 
 	for (size_t i = 0; i < json_array_size(data->changes); i++) {
 		json_t *change = json_array_get(data->changes, i);

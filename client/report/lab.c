@@ -102,7 +102,7 @@ static void add_bench(GString *page, const json_t *bench, const json_t *health)
 		 record_integer(health, "attempts"), record_integer(health, "faults"),
 		 text_time(record_text(health, "last_done")).text);
 	if (hold)
-		html_add(page, "%s<br>", hold);
+		html_add(page, "<small>%s</small><br>", hold);
 	if (json_is_object(fault))
 		html_add(page, "<small>Last fault %s, job %lld: %s</small>",
 			 text_time(record_text(fault, "started")).text,

@@ -12,16 +12,7 @@ on() {
 	BUSRIG_STATE=$scratch/$1 "${@:2}"
 }
 
-# 50 experiments of 4 variants and 5 cases, named in groups of five.
-for number in {10..59}; do
-	mkdir -p "suite/e$number"
-	snippet "suite/e$number/v.s" 'move.w (a0),d1' 'lsl.w d0,d1' "rept $number" nop endr
-	{
-		echo "name = \"e$((number / 5))/$number\"  machines = {megadrive}"
-		printf 'case c%d { set = {"d0=%d"} }\n' 1 1 2 2 3 3 4 4 5 5
-		printf 'variant %s { file = "v.s" }\n' a b c d
-	} >"suite/e$number/experiment.conf"
-done
+thousand_series suite
 
 # fill STATE NIGHTS: one real night is copied into the past, and a last real one follows it.
 fill() {

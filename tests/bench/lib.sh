@@ -54,4 +54,18 @@ busy_experiment() {
 	printf 'machines = {%s}\nvariant busy { }\n' "$1" >>"$2/experiment.conf"
 }
 
+# thousand_series FOLDER: 50 experiments of 4 variants and 5 cases, named in groups of five.
+thousand_series() {
+	local number
+	for number in {10..59}; do
+		mkdir -p "$1/e$number"
+		snippet "$1/e$number/v.s" 'move.w (a0),d1' 'lsl.w d0,d1' "rept $number" nop endr
+		{
+			echo "name = \"e$((number / 5))/$number\"  machines = {megadrive}"
+			printf 'case c%d { set = {"d0=%d"} }\n' 1 1 2 2 3 3 4 4 5 5
+			printf 'variant %s { file = "v.s" }\n' a b c d
+		} >"$1/e$number/experiment.conf"
+	done
+}
+
 machines=$(busrig benches --json | jq -r '.benches[] | select(.name | startswith("virtual-")).machine')

@@ -137,6 +137,19 @@ expect_status 0 busrig release one
 night 0
 expect_silence
 
+# A bench that is down is reported, and holds nothing up.
+cat >>rig.conf <<'END'
+bench dead { machine = megadrive  analyzer { driver = command  command = {false} }
+	loader { driver = command  command = {false} } }
+END
+expect_status 0 busrig stop
+expect_status 0 busrigd --detach
+configure 'suite s { folder = "mixed"  paths = {good, crash}  benches = {dead} }'
+night 3
+expect_json '[.jobs[].state]' '["fault","cancelled"]'
+expect_alert 'dead has been down'
+grep -q '>down<' report.html || fail "the report lacks the bench that is down"
+
 echo 'socket = "no-such-socket"' >down.conf
 BUSRIG_CONFIG=down.conf night 3
 expect_alert 'no daemon is listening'
