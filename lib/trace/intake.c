@@ -135,6 +135,7 @@ static void take_cycles(struct intake *intake, const uint16_t *lines, unsigned c
 	struct plane waits;
 	unsigned start = 0;
 
+	g_assert(count <= BLOCK_SAMPLES);
 	find_waits(intake, lines, count, &waits);
 	for (struct plane_cursor cursor = plane_start(&waits); start <= count;) {
 		unsigned wait = plane_next(&cursor), end = MIN(wait, count), first = stream->count;

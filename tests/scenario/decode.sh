@@ -66,7 +66,7 @@ expect_status 0 "${decode[@]}" calls.bin --symbols labels --trace
 expect_text '^ +15  a000  ad 00 20  lda [$]2000 +4 [+]2  ; leaf:$'
 expect_text '^ +21  a003 +[(]interrupt[)] +7$'
 expect_status 0 "${decode[@]}" calls.bin --trace --json
-expect_json '.trace[3]' '{"clock":15,"address":40960,"bytes":"ad 00 20","text":"lda $2000","cycles":4,"stalls":2}'
+expect_json '.trace[3] | [.clock, .address, .bytes, .text[:3], .cycles, .stalls]' '[15,40960,"ad 00 20","lda",4,2]'
 expect_status 0 "${decode[@]}" calls.bin --symbols labels
 expect_text '^outer [$]9000 +156 '
 

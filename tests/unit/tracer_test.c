@@ -201,7 +201,8 @@ static void follow_console(const struct machine *machine, uint64_t seed, struct 
 	while (recording_cycle(recording, at)->address != 0xfffd)
 		at++;
 	at++;
-	for (unsigned i = 0; i < record.steps->len; i++) {
+	/* Too little follows the last steps to show whether a sample fetch is in them. */
+	for (unsigned i = 0; i + 4 < record.steps->len; i++) {
 		const struct traced_step *step =
 			&g_array_index(record.steps, struct traced_step, i);
 
