@@ -3,10 +3,19 @@
 # shellcheck source=tests/scenario/lab-lib.sh
 . "$BUSRIG_SOURCE/tests/scenario/lab-lib.sh"
 
-# Every job is queued before any bench is free, so that their captures meet.
+# A capture waits for its ROM, so a loader that is slow to start one makes the captures meet.
+cat >slowly <<'END'
+#!/bin/sh
+case " $* " in *" start "*) sleep 0.4 ;; esac
+exec "$@"
+END
+slow_loaders=(--loader={megadrive,nes,bbc,amiga}"=command")
+
+# Every job is queued before any bench is free.
 cat >together <<'END'
 #!/bin/bash
 set -e
+sed -i "s|command = {|&'$PWD/slowly', |" "$BUSRIG_CONFIG"
 machines=(megadrive nes bbc amiga)
 for machine in "${machines[@]}"; do
 	busrig hold "lab-$machine" --for 1h --reason queueing
@@ -17,7 +26,7 @@ for machine in "${machines[@]}"; do
 done
 busrig wait --json 1 2 3 4
 END
-chmod +x together
+chmod +x slowly together
 for machine in megadrive nes bbc amiga; do
 	mkdir $machine
 	echo "machines = {$machine} variant v { file = ../$machine.s }" >$machine/experiment.conf
@@ -30,8 +39,8 @@ expect_together() {
 	expect_results .cycles.max '[16,5,5,16]'
 }
 
-expect_together --one-bus
-expect_together --usbfs-memory 8 # Room for two captures of the four.
+expect_together --one-bus "${slow_loaders[@]}"
+expect_together --usbfs-memory 5 "${slow_loaders[@]}" # Room for one capture.
 expect_status 70 "$lab" --usbfs-memory 3 busrig time -m nes --bench lab-nes nes.s
 expect_text 'raise .*usbfs_memory_mb'
 
