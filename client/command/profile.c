@@ -6,6 +6,7 @@
 #include "client/submission.h"
 #include "client/trace/buttons.h"
 #include "client/view/text.h"
+#include "lib/base/file.h"
 #include "lib/base/spelling.h"
 #include "lib/job/profile_plan.h"
 #include "lib/rom/rom.h"
@@ -176,12 +177,11 @@ static json_t *read_details(const struct given *given, struct error *err)
 
 static bool read_rom(const char *path, GPtrArray *roms, struct error *err)
 {
-	GError *failure = NULL;
-	g_autofree char *file = NULL;
 	size_t size;
+	g_autofree char *file = file_read(path, FILE_MAX_INPUT_MIB, &size, err);
 
-	if (!g_file_get_contents(path, &file, &size, &failure))
-		return error_take(err, ERROR_INPUT, failure);
+	if (!file)
+		return false;
 
 	struct rom *rom = rom_new(&machine_nes, (const uint8_t *)file, size, err);
 
