@@ -41,6 +41,7 @@ libdaemon_a_SOURCES += \
 	daemon/store/outages.c daemon/store/outages.h \
 	daemon/store/overview.c daemon/store/overview.h \
 	daemon/store/query.c daemon/store/query.h \
+	daemon/store/result_text.c daemon/store/result_text.h \
 	daemon/store/results.c daemon/store/results.h \
 	daemon/store/snapshot.c daemon/store/snapshot.h \
 	daemon/store/sql.c daemon/store/sql.h \

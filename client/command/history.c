@@ -188,11 +188,11 @@ static bool run(struct invocation *invocation, struct error *err)
 
 	if (!request)
 		return false;
-	json_object_update_new(request,
-			       json_pack("{sI sb sb sb}", "limit",
-					 (json_int_t)(is_cut ? TEXT_LIMIT : limit), "aside",
-					 given.has_aside, "lines", true, "inputs",
-					 invocation->is_json || invocation->export == EXPORT_CSV));
+	json_object_update_new(
+		request,
+		json_pack("{sI sb sb sb sb}", "limit", (json_int_t)(is_cut ? TEXT_LIMIT : limit),
+			  "aside", given.has_aside, "lines", true, "brief", !invocation->is_json,
+			  "inputs", invocation->is_json || invocation->export == EXPORT_CSV));
 	return is_text ? print_text(invocation, request, is_cut, err)
 		       : print_data(invocation, request, err);
 }

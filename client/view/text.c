@@ -10,6 +10,13 @@
 
 static char *escape(const char *text, const char *kept)
 {
+	const char *end = text;
+
+	while (g_ascii_isprint(*end))
+		end++;
+	if (!*end)
+		return g_strdup(text);
+
 	g_autofree char *valid = g_utf8_make_valid(text, -1);
 	GString *safe = g_string_new(NULL);
 

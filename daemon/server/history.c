@@ -15,7 +15,8 @@
 struct search {
 	GArray *ids;
 	unsigned next;
-	bool wants_inputs, wants_lines;
+	unsigned parts;
+	bool wants_lines;
 };
 
 static bool is_exhausted(const struct search *search)
@@ -34,7 +35,7 @@ static struct message *next_lines(struct search *search, struct store *store)
 	g_autoptr(GString) lines = g_string_sized_new(LINES_BYTES);
 
 	while (!is_exhausted(search) && lines->len < LINES_BYTES &&
-	       results_append_line(store, next_id(search), !search->wants_inputs, lines))
+	       results_append_line(store, next_id(search), search->parts, lines))
 		search->next++;
 	return lines->len ? reply_from_lines(g_steal_pointer(&lines)) : NULL;
 }
@@ -46,8 +47,7 @@ static struct message *next_result(struct request *request, struct store *store)
 
 	if (reply || is_exhausted(search))
 		return reply;
-	reply = results_get(store, next_id(search),
-			    RESULT_ORIGIN | (search->wants_inputs ? RESULT_INPUTS : 0));
+	reply = results_get(store, next_id(search), search->parts);
 	search->next++;
 	return reply;
 }
@@ -96,6 +96,7 @@ static bool prepare_history(struct request *request, struct store *store, struct
 	const json_t *json = request->message->json;
 	struct history_filter filter = { 0 };
 	g_autofree char *commits = NULL;
+	bool wants_inputs = false, is_brief = false;
 
 	if (!read_series(json, &filter.series, err) || !read_commits(json, &commits, err) ||
 	    !member_text(json, "since", OPTIONAL, &filter.since, err) ||
@@ -103,10 +104,13 @@ static bool prepare_history(struct request *request, struct store *store, struct
 	    !member_flag(json, "clean", &filter.is_clean, err) ||
 	    !member_flag(json, "aside", &filter.has_aside, err) ||
 	    !member_integer(json, "limit", OPTIONAL, 1, INT64_MAX, &filter.limit, err) ||
-	    !member_flag(json, "inputs", &search->wants_inputs, err) ||
+	    !member_flag(json, "inputs", &wants_inputs, err) ||
+	    !member_flag(json, "brief", &is_brief, err) ||
 	    !member_flag(json, "lines", &search->wants_lines, err))
 		return false;
 	filter.commits = commits;
+	search->parts =
+		RESULT_ORIGIN | (wants_inputs ? RESULT_INPUTS : 0) | (is_brief ? RESULT_BRIEF : 0);
 	search->ids = history_list(store, &filter);
 	return true;
 }
@@ -148,7 +152,7 @@ static void clear(struct request *request)
 const struct request_kind kind_history = {
 	.name = "history",
 	.members = MEMBERS(SERIES_MEMBERS, "since", "until", "commits", "clean", "aside", "limit",
-			   "inputs", "lines"),
+			   "inputs", "brief", "lines"),
 	.state_size = sizeof(struct search),
 	.prepare = prepare_history,
 	.start = start_history,

@@ -3,6 +3,7 @@
 
 #include "daemon/store/changes.h"
 #include "daemon/store/content.h"
+#include "daemon/store/result_text.h"
 #include "lib/protocol/reply.h"
 
 #define KEPT_REPORTS 16
@@ -14,10 +15,6 @@
 
 #define PLAIN(name) ",'" name "'," name
 #define NESTED(name) ",'" name "', json(" name ")"
-#define BOOLEAN(name) ",'" name "', json(iif(" name ", 'true', 'false'))"
-#define FIGURE(name)                                                                        \
-	",'" name "', json(iif(" name "_min IS NULL, NULL, json_object('min'," name "_min," \
-	"'mean'," name "_mean, 'max'," name "_max)))"
 
 /* clang-format off */
 static const char insert_result[] =
@@ -47,28 +44,7 @@ static const char insert_listing[] =
 static const char select_listing[] =
 	"SELECT json_object('lines', json(json)" NESTED("input") NESTED("stalls") PLAIN("note") ")"
 	" FROM listings JOIN documents ON id = lines_id WHERE result_id = ?1";
-
-static const char select_result[] =
-	"SELECT json_object('variant', variant, 'case', case_name" PLAIN("verdict")
-	BOOLEAN("broken") BOOLEAN("passed") BOOLEAN("confirmed") BOOLEAN("reference")
-	PLAIN("weight") PLAIN("code_hash") PLAIN("inputs_hash") PLAIN("bytes") PLAIN("ram")
-	PLAIN("zero_page") PLAIN("exit") PLAIN("note") PLAIN("passes")
-	FIGURE("cycles") FIGURE("elapsed") FIGURE("accesses") NESTED("histogram") NESTED("details")
-	", 'sweep', json(iif(axes IS NULL, NULL, json_object('axes', json(axes)"
-	PLAIN("inputs") PLAIN("failed")
-	NESTED("best_input") NESTED("worst_input") NESTED("first_failed_input") ")))),"
-	" json_object('job', job" PLAIN("experiment") PLAIN("machine") PLAIN("bench")
-	PLAIN("source") PLAIN("started") ", 'commit', git_commit" BOOLEAN("has_local_changes") "),"
-	" outcomes_id, timings_id"
-	" FROM history LEFT JOIN sweeps ON result_id = result WHERE result = ?1";
 /* clang-format on */
-
-enum {
-	COLUMN_RESULT,
-	COLUMN_ORIGIN,
-	COLUMN_OUTCOMES,
-	COLUMN_TIMINGS
-};
 
 int64_t results_add_series(struct store *store, int64_t job, const char *variant,
 			   const char *case_name)
@@ -186,21 +162,25 @@ static void attach_document(struct store *store, struct message *reply, int64_t 
 
 struct message *results_get(struct store *store, int64_t result, unsigned parts)
 {
-	sqlite3_stmt *row = sql_run(store, select_result, SQL_VALUES(sql_integer(result)));
+	sqlite3_stmt *row = result_row(store, result);
 
 	if (!row)
 		return NULL;
 
-	json_t *json = sql_column_json(store, row, COLUMN_RESULT);
+	g_autoptr(GString) text = g_string_new(NULL);
 
-	if (parts & RESULT_ORIGIN)
-		json_object_update_new(json, sql_column_json(store, row, COLUMN_ORIGIN));
+	result_row_append(row, parts, text);
+
+	json_t *json = json_loadb(text->str, text->len, 0, NULL);
+
+	if (!json)
+		sql_fail_damaged(store, "a stored text");
 
 	struct message *reply = reply_new("result", json);
 
 	if (parts & RESULT_INPUTS) {
-		attach_document(store, reply, sqlite3_column_int64(row, COLUMN_OUTCOMES));
-		attach_document(store, reply, sqlite3_column_int64(row, COLUMN_TIMINGS));
+		attach_document(store, reply, sqlite3_column_int64(row, RESULT_ROW_OUTCOMES));
+		attach_document(store, reply, sqlite3_column_int64(row, RESULT_ROW_TIMINGS));
 	}
 	if (parts & RESULT_LISTING)
 		json_object_set_new(
@@ -209,16 +189,14 @@ struct message *results_get(struct store *store, int64_t result, unsigned parts)
 	return reply;
 }
 
-bool results_append_line(struct store *store, int64_t result, bool takes_sweeps, GString *lines)
+bool results_append_line(struct store *store, int64_t result, unsigned parts, GString *lines)
 {
-	sqlite3_stmt *row = sql_run(store, select_result, SQL_VALUES(sql_integer(result)));
+	sqlite3_stmt *row = result_row(store, result);
 
-	if (!row || (!takes_sweeps && sqlite3_column_type(row, COLUMN_OUTCOMES) != SQLITE_NULL))
+	if (!row || ((parts & RESULT_INPUTS) &&
+		     sqlite3_column_type(row, RESULT_ROW_OUTCOMES) != SQLITE_NULL))
 		return false;
-	/* The two objects become one, with a comma where their braces met. */
-	g_string_append(lines, (const char *)sqlite3_column_text(row, COLUMN_ORIGIN));
-	lines->str[lines->len - 1] = ',';
-	g_string_append(lines, (const char *)sqlite3_column_text(row, COLUMN_RESULT) + 1);
+	result_row_append(row, parts, lines);
 	g_string_append_c(lines, '\n');
 	return true;
 }

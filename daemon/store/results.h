@@ -10,6 +10,7 @@ enum result_parts {
 	RESULT_ORIGIN = 1 << 0, /* The job, bench, time and commit. */
 	RESULT_INPUTS = 1 << 1, /* A sweep's two strings, as attachments. */
 	RESULT_LISTING = 1 << 2,
+	RESULT_BRIEF = 1 << 3, /* Leaves out what no table shows. */
 };
 
 /* Gives the series that a job's result belongs to, whether it is new or not. */
@@ -22,9 +23,8 @@ void results_add(struct store *store, const struct attempt *attempt, GBytes *fra
 /* A `result` reply with those parts, or NULL. */
 struct message *results_get(struct store *store, int64_t result, unsigned parts);
 
-/* Adds a result, with its origin, as a line of JSON. False if it is missing, or a sweep not taken.
- */
-bool results_append_line(struct store *store, int64_t result, bool takes_sweeps, GString *lines);
+/* Adds a line of JSON. False if the result is missing, or has inputs that are wanted. */
+bool results_append_line(struct store *store, int64_t result, unsigned parts, GString *lines);
 
 /* What a doctor's job gave in place of results, or NULL. */
 json_t *results_get_report(struct store *store, int64_t job);

@@ -51,8 +51,8 @@ against "last night's changes" 'busrig changes --since 12h'
 against jobs 'busrig jobs'
 
 for format in --json --csv; do
-	ms=$(runs=3 on long median_ms "busrig history e4 $format")
-	report "history of 365,000 results, $format" "$(jq -n "$ms / 1000")" s 'at most' 10
+	whole_ms=$(runs=3 on long median_ms "busrig history e4 $format")
+	report "history of 365,000 results, $format" "$(jq -n "$whole_ms / 1000")" s 'at most' 10
 done
 
 # Enough nights are queued to outlast the timing, which is checked.

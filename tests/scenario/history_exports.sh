@@ -4,6 +4,7 @@
 # shellcheck source=tests/scenario/history_lib.sh
 . "$BUSRIG_SOURCE/tests/scenario/history_lib.sh"
 
+# shellcheck disable=SC2016
 name='=HYPERLINK("http://example.invalid"),<b>&amp;|*x* [a](b) `c` www.example.invalid ]]>é'
 variant=$'@SUM(1)\e[0m'
 

@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # SPDX-License-Identifier: MIT
 # For the scenarios that need a git history.
 # shellcheck source=tests/scenario/lib.sh
