@@ -47,7 +47,7 @@ TESTS += tests/scenario/regions.sh tests/scenario/regions_executable.sh \
 	tests/scenario/regions_trouble.sh \
 	tests/scenario/surroundings.sh
 TESTS += tests/scenario/interrupts.sh tests/scenario/limits.sh
-EXTRA_DIST += tests/bench tests/scenario
+EXTRA_DIST += tests/bench tests/scenario tests/seed.h
 
 # Every script in tests/bench prints figures beside their targets. BENCH=NAME runs just one.
 EXTRA_PROGRAMS += tests/bench/decoding

@@ -9,6 +9,7 @@
 #include "client/build/build.h"
 #include "client/snippets.h"
 #include "tests/fuzz/target.h"
+#include "tests/seed.h"
 
 static const struct fuzz_target *const targets[] = {
 	&fuzz_protocol, &fuzz_snippets, &fuzz_manifests, &fuzz_symbols, &fuzz_roms,
@@ -124,20 +125,12 @@ static void mutate(GByteArray *bytes, GBytes *other, GRand *rand)
 	}
 }
 
-static uint32_t from_environment(const char *name)
-{
-	const char *text = g_getenv(name);
-
-	return text ? (uint32_t)g_ascii_strtoull(text, NULL, 10) : 1;
-}
-
 static void run_quickly(const struct fuzz_target *target, const GPtrArray *seeds)
 {
-	g_autoptr(GRand) rand = g_rand_new_with_seed(from_environment("BUSRIG_SEED"));
-	unsigned runs = target->quick_runs * from_environment("BUSRIG_SOAK");
+	g_autoptr(GRand) rand = g_rand_new_with_seed(test_seed());
+	unsigned runs = target->quick_runs * test_soak();
 
-	g_printerr("%s: %u runs from seed %u\n", target->name, runs,
-		   from_environment("BUSRIG_SEED"));
+	g_printerr("%s: %u runs from seed %u\n", target->name, runs, test_seed());
 	for (unsigned run = 0; run < runs; run++) {
 		g_autoptr(GByteArray) bytes =
 			g_bytes_unref_to_array(g_bytes_ref(seeds->pdata[run % seeds->len]));

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lib/cpu/m6502/opcodes.h"
+#include "tests/seed.h"
 #include "tests/unit/asm_fixture.h"
 
 #define ROUNDS 30
@@ -87,10 +88,10 @@ static void write_instruction(GRand *random, unsigned opcode, GString *source, G
 static void every_opcode_comes_back(void **state)
 {
 	static const char *const dialects[] = { NULL, "mos", "ca65", "beebasm" };
-	g_autoptr(GRand) random = g_rand_new_with_seed(fixture_setting("BUSRIG_SEED"));
+	g_autoptr(GRand) random = g_rand_new_with_seed(test_seed());
 
 	(void)state;
-	for (uint32_t round = 0; round < ROUNDS * fixture_setting("BUSRIG_SOAK"); round++) {
+	for (uint32_t round = 0; round < ROUNDS * test_soak(); round++) {
 		g_autoptr(GString) text = g_string_new(NULL);
 		g_autoptr(GString) equates = g_string_new("\n");
 		g_autoptr(GByteArray) bytes = g_byte_array_new();

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "lib/cpu/m68k/instructions.h"
+#include "tests/seed.h"
 #include "tests/unit/asm_fixture.h"
 
 struct writer {
@@ -351,10 +352,10 @@ static unsigned check_opcodes(GRand *random, unsigned first, unsigned end, bool 
 
 static void every_opcode_comes_back(void **state)
 {
-	g_autoptr(GRand) random = g_rand_new_with_seed(fixture_setting("BUSRIG_SEED"));
+	g_autoptr(GRand) random = g_rand_new_with_seed(test_seed());
 
 	(void)state;
-	for (uint32_t round = 0; round < fixture_setting("BUSRIG_SOAK"); round++) {
+	for (uint32_t round = 0; round < test_soak(); round++) {
 		unsigned count = check_opcodes(random, 0, 0x10000, true);
 
 		for (unsigned first = 0; first < 0x10000; first += 0x800)

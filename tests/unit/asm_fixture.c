@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "tests/seed.h"
+
 int fixture_enter(void **state)
 {
 	*state = g_dir_make_tmp("asm-test-XXXXXX", NULL);
@@ -138,13 +140,6 @@ void fixture_check(struct source source, const struct example *examples, size_t 
 	assert_int_equal(failures, 0);
 }
 
-uint32_t fixture_setting(const char *name)
-{
-	const char *text = g_getenv(name);
-
-	return text ? (uint32_t)g_ascii_strtoull(text, NULL, 0) : 1;
-}
-
 const char *fixture_pick(GRand *random, const char *choices)
 {
 	g_auto(GStrv) list = g_strsplit(choices, "|", 0);
@@ -155,7 +150,7 @@ const char *fixture_pick(GRand *random, const char *choices)
 void fixture_compare(const struct assembled *assembled, const GByteArray *expected,
 		     const char *text)
 {
-	uint32_t seed = fixture_setting("BUSRIG_SEED");
+	uint32_t seed = test_seed();
 
 	if (!assembled->program) {
 		fail_msg("BUSRIG_SEED=%u: %s", seed, assembled->err.message);

@@ -51,9 +51,6 @@ void fixture_check(struct source source, const struct example *examples, size_t 
 		const struct example examples[] = { __VA_ARGS__ };       \
 		fixture_check(source, examples, G_N_ELEMENTS(examples)); \
 	} while (0)
-
-/* For property tests: BUSRIG_SEED and BUSRIG_SOAK, or 1. */
-uint32_t fixture_setting(const char *name);
 /* One of the texts between the bars. It lasts as long as the program. */
 const char *fixture_pick(GRand *random, const char *choices);
 /* Fails with the seed, and with the first line of `text` whose bytes are not those expected. */

@@ -11,6 +11,7 @@
 
 #include "lib/capture/signals.h"
 #include "lib/capture/writer.h"
+#include "tests/seed.h"
 
 #define VCD_HEAD \
 	"$timescale 1 us $end $var wire 1 ! a $end $var wire 1 # b $end $enddefinitions $end\n"
@@ -26,15 +27,10 @@ static void reading_clear(struct reading *reading)
 	g_clear_pointer(&reading->samples, g_byte_array_unref);
 }
 
-static unsigned setting(const char *name)
-{
-	return g_getenv(name) ? (unsigned)g_ascii_strtoull(g_getenv(name), NULL, 10) : 1;
-}
-
 static GRand *seeded(void)
 {
-	print_message("BUSRIG_SEED=%u\n", setting("BUSRIG_SEED"));
-	return g_rand_new_with_seed(setting("BUSRIG_SEED"));
+	print_message("BUSRIG_SEED=%u\n", test_seed());
+	return g_rand_new_with_seed(test_seed());
 }
 
 static unsigned draw(GRand *dice, size_t count)
@@ -228,7 +224,7 @@ static void finds_the_rate_behind_rounded_times(void **state)
 	g_autoptr(GRand) dice = seeded();
 
 	(void)state;
-	for (unsigned i = 0; i < 52 * setting("BUSRIG_SOAK"); i++) {
+	for (unsigned i = 0; i < 52 * test_soak(); i++) {
 		uint64_t rate_hz = 1000 * rates_khz[i % G_N_ELEMENTS(rates_khz)];
 		bool is_vcd = i % 2;
 		int64_t first = (int64_t)draw(dice, 1000000000) - (is_vcd ? 0 : 500000000);
@@ -289,7 +285,7 @@ static void reads_back_what_it_writes(void **state)
 	g_autoptr(GRand) dice = seeded();
 
 	(void)state;
-	for (unsigned i = 0; i < 40 * setting("BUSRIG_SOAK"); i++) {
+	for (unsigned i = 0; i < 40 * test_soak(); i++) {
 		unsigned channel_count = 1 + draw(dice, CAPTURE_MAX_CHANNELS);
 		struct capture_layout layout =
 			numbered_layout(channel_count, i % 5 ? 1 + draw(dice, 500000000) : 0);
@@ -314,7 +310,7 @@ static void survives_damage(void **state)
 			     list_changes(samples, layout.rate_hz, 0, false) };
 
 	(void)state;
-	for (unsigned i = 0; i < 600 * setting("BUSRIG_SOAK"); i++) {
+	for (unsigned i = 0; i < 600 * test_soak(); i++) {
 		const GString *file = files[i % 3];
 		g_autofree char *copy = g_memdup2(file->str, file->len);
 		bool is_cut = draw(dice, 4) == 0;

@@ -15,6 +15,7 @@
 #include "client/snippets.h"
 #include "daemon/measure/measure.h"
 #include "daemon/rig/bench.h"
+#include "tests/seed.h"
 
 #define CORRUPTIONS 50 /* For each machine. */
 #define PACKET_BYTES 512
@@ -206,13 +207,6 @@ static json_t *measure(const struct plan *plan, const struct bench_config *bench
 	return results;
 }
 
-static uint32_t from_environment(const char *name)
-{
-	const char *text = g_getenv(name);
-
-	return text ? (uint32_t)g_ascii_strtoull(text, NULL, 10) : 1;
-}
-
 /* Returns whether it was a fault. */
 static bool try_seed(const struct plan *plan, struct bench_config bench, const char *folder,
 		     uint32_t seed)
@@ -246,7 +240,7 @@ static void damage_gives_the_right_numbers_or_a_fault(void **state)
 	struct rig_config *config = rig_config_load(NULL, &err);
 	g_autofree char *folder = g_dir_make_tmp("busrig-XXXXXX", NULL);
 	struct bench_config *bench = config->benches;
-	unsigned faults = 0, count = CORRUPTIONS * from_environment("BUSRIG_SOAK");
+	unsigned faults = 0, count = CORRUPTIONS * test_soak();
 
 	while (bench->machine != *state || !bench->is_virtual)
 		bench++;
@@ -257,7 +251,7 @@ static void damage_gives_the_right_numbers_or_a_fault(void **state)
 	struct plan *plan = build(bench->machine, folder);
 
 	for (uint32_t i = 0; i < count; i++)
-		faults += try_seed(plan, *bench, folder, from_environment("BUSRIG_SEED") + i);
+		faults += try_seed(plan, *bench, folder, test_seed() + i);
 	print_message("%u of %u were faults\n", faults, count);
 	assert_in_range(faults, count / 4, count - 1);
 	plan_free(plan);

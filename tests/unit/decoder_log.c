@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tests/seed.h"
+
 static void take_mark(void *context, const struct mark *mark)
 {
 	GArray *marks = context;
@@ -201,17 +203,10 @@ static struct {
 	uint32_t seed;
 } running;
 
-static uint32_t setting(const char *name)
-{
-	const char *text = getenv(name);
-
-	return text ? (uint32_t)strtoul(text, NULL, 0) : 1;
-}
-
 void for_seeds(unsigned rounds, void (*property)(GRand *dice))
 {
-	for (unsigned i = 0; i < rounds * setting("BUSRIG_SOAK"); i++) {
-		running.seed = setting("BUSRIG_SEED") + i;
+	for (unsigned i = 0; i < rounds * test_soak(); i++) {
+		running.seed = test_seed() + i;
 		running.dice = g_rand_new_with_seed(running.seed);
 		property(running.dice);
 		g_clear_pointer(&running.dice, g_rand_free);

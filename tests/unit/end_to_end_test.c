@@ -15,6 +15,7 @@
 #include "daemon/measure/measure.h"
 #include "lib/cpu/m6502.h"
 #include "lib/cpu/m68k.h"
+#include "tests/seed.h"
 
 #define PROGRAMS 40
 #define MOST_INSTRUCTIONS 60
@@ -338,13 +339,6 @@ static void check_program(const struct bench_config *standard, const char *folde
 		check_figure(result, "elapsed", trial->cycles, seed);
 }
 
-static uint32_t from_environment(const char *name)
-{
-	const char *text = g_getenv(name);
-
-	return text ? (uint32_t)g_ascii_strtoull(text, NULL, 10) : 1;
-}
-
 static void random_programs_get_the_cores_own_count(void **state)
 {
 	struct error err;
@@ -354,8 +348,8 @@ static void random_programs_get_the_cores_own_count(void **state)
 
 	while (bench->machine != *state)
 		bench++;
-	for (uint32_t i = 0; i < PROGRAMS * from_environment("BUSRIG_SOAK"); i++)
-		check_program(bench, folder, from_environment("BUSRIG_SEED") + i);
+	for (uint32_t i = 0; i < PROGRAMS * test_soak(); i++)
+		check_program(bench, folder, test_seed() + i);
 	g_rmdir(folder);
 	rig_config_free(config);
 }

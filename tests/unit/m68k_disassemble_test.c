@@ -10,6 +10,7 @@
 
 #include "client/asm/object.h"
 #include "lib/cpu/m68k/disassembler.h"
+#include "tests/seed.h"
 
 #define ORIGIN 0x10000
 #define STRIDE 7 /* The seed chooses which seventh of the opcodes. */
@@ -27,9 +28,7 @@ static void invent(uint8_t *bytes, unsigned opcode, GRand *rand)
 
 static void text_assembles_to_the_same_bytes(G_GNUC_UNUSED void **state)
 {
-	const char *seed_text = g_getenv("BUSRIG_SEED");
-	uint32_t seed = seed_text ? (uint32_t)g_ascii_strtoull(seed_text, NULL, 10) : 1,
-		 origin = ORIGIN;
+	uint32_t seed = test_seed(), origin = ORIGIN;
 	g_autoptr(GRand) rand = g_rand_new_with_seed(seed);
 	g_autoptr(GString) text = g_string_new("\torg $10000\n");
 	g_autoptr(GByteArray) wanted = g_byte_array_new();

@@ -6,23 +6,18 @@
 
 #include <stdlib.h>
 
+#include "tests/seed.h"
+
 enum {
 	NOP = 0x4E71,
 	EXTEND = 0x10,
 	OVERFLOW = 0x02
 };
 
-static unsigned setting(const char *name)
-{
-	const char *text = g_getenv(name);
-
-	return text ? (unsigned)strtoul(text, NULL, 0) : 1;
-}
-
 static int seed_random(void **state)
 {
-	print_message("BUSRIG_SEED=%u\n", setting("BUSRIG_SEED"));
-	*state = g_rand_new_with_seed(setting("BUSRIG_SEED"));
+	print_message("BUSRIG_SEED=%u\n", test_seed());
+	*state = g_rand_new_with_seed(test_seed());
 	return 0;
 }
 
@@ -61,7 +56,7 @@ static struct board *random_program(uint32_t seed)
 
 static void test_waits_and_slicing_change_nothing_but_the_clock(void **state)
 {
-	for (unsigned left = 150 * setting("BUSRIG_SOAK"); left; left--) {
+	for (unsigned left = 150 * test_soak(); left; left--) {
 		uint32_t seed = g_rand_int(*state);
 		g_autofree struct board *stepped = random_program(seed);
 		g_autofree struct board *waiting = random_program(seed);
@@ -87,7 +82,7 @@ static void test_a_shift_equals_as_many_shifts_by_one(void **state)
 {
 	g_autofree struct board *board = BOARD_RUNNING(NOP);
 
-	for (unsigned left = 2000 * setting("BUSRIG_SOAK"); left; left--) {
+	for (unsigned left = 2000 * test_soak(); left; left--) {
 		/* Any direction, kind and size, of D0; by 1, or with bit 5 set by D1. */
 		unsigned opcode =
 			0xE200 | (g_rand_int(*state) & 0x118) | g_rand_int(*state) % 3 << 6;
@@ -118,7 +113,7 @@ static void test_division_undoes_multiplication_within_yachts_bounds(void **stat
 {
 	g_autofree struct board *board = BOARD_RUNNING(NOP);
 
-	for (unsigned left = 5000 * setting("BUSRIG_SOAK"); left; left--) {
+	for (unsigned left = 5000 * test_soak(); left; left--) {
 		bool is_signed = g_rand_boolean(*state);
 		unsigned signed_bit = is_signed ? 0x100 : 0;
 		uint32_t factor = g_rand_int(*state) & 0xFFFF;

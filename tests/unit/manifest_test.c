@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "client/manifest.h"
+#include "tests/seed.h"
 
 static const char *const sources[] = { "table.asm", "bpl.asm", "a.s", "b.asm", "b.s", "init.s" };
 
@@ -221,11 +222,6 @@ static void test_mistakes_name_their_line_and_fix(void **state)
 	}
 }
 
-static guint32 number_from_environment(const char *name, guint32 usual)
-{
-	return getenv(name) ? (guint32)g_ascii_strtoull(getenv(name), NULL, 0) : usual;
-}
-
 static const char *pick(GRand *random, const char *const *choices)
 {
 	return choices[g_rand_int_range(random, 0, (gint32)g_strv_length((char **)choices))];
@@ -261,11 +257,11 @@ static GString *retype_example(GRand *random, unsigned *lines)
 
 static void test_retyping_changes_nothing_and_lines_stay_right(void **state)
 {
-	guint32 seed = number_from_environment("BUSRIG_SEED", 1);
+	guint32 seed = test_seed();
 
 	(void)state;
 	print_message("BUSRIG_SEED=%u\n", seed);
-	for (guint32 round = 0; round < 200 * number_from_environment("BUSRIG_SOAK", 1); round++) {
+	for (guint32 round = 0; round < 200 * test_soak(); round++) {
 		g_autoptr(GRand) random = g_rand_new_with_seed(seed + round);
 		unsigned lines;
 		g_autoptr(GString) text = retype_example(random, &lines);
@@ -297,13 +293,13 @@ static void test_a_file_cut_inside_a_brace_is_refused(void **state)
 
 static void test_damaged_files_are_read_or_refused_as_input(void **state)
 {
-	guint32 seed = number_from_environment("BUSRIG_SEED", 1);
+	guint32 seed = test_seed();
 	g_autoptr(GRand) random = g_rand_new_with_seed(seed);
 	static const char junk[] = "{}=,\"'\\#/*+$;\n \xe2\x80\xff";
 
 	(void)state;
 	print_message("BUSRIG_SEED=%u\n", seed);
-	for (guint32 round = 0; round < 1000 * number_from_environment("BUSRIG_SOAK", 1); round++) {
+	for (guint32 round = 0; round < 1000 * test_soak(); round++) {
 		g_autofree char *text = g_strdup(design_example);
 		struct error err;
 

@@ -5,6 +5,7 @@
 
 #include "lib/protocol/endpoint.h"
 #include "lib/protocol/reply.h"
+#include "tests/seed.h"
 #include "tests/unit/sample_job.h"
 
 /* Written out from the table in docs/protocol.md. */
@@ -13,11 +14,6 @@ static const char documented_frame[] = "BRIG\0\1\0\2\0\0\0\7\0\0\0\3"
 				       "\0\0\0\3x\0z"
 				       "\0\0\0\0";
 #define DOCUMENTED_BYTES (sizeof(documented_frame) - 1)
-
-static unsigned setting(const char *name)
-{
-	return g_getenv(name) ? (unsigned)strtoul(g_getenv(name), NULL, 0) : 1;
-}
 
 static void test_a_frame_is_as_documented(G_GNUC_UNUSED void **state)
 {
@@ -74,11 +70,11 @@ static void test_each_kind_of_damage_is_named(G_GNUC_UNUSED void **state)
 
 static void test_whatever_decodes_encodes_again(G_GNUC_UNUSED void **state)
 {
-	g_autoptr(GRand) random = g_rand_new_with_seed(setting("BUSRIG_SEED"));
+	g_autoptr(GRand) random = g_rand_new_with_seed(test_seed());
 	unsigned accepted = 0;
 
-	print_message("BUSRIG_SEED=%u\n", setting("BUSRIG_SEED"));
-	for (unsigned round = 0; round < 20000 * setting("BUSRIG_SOAK"); round++) {
+	print_message("BUSRIG_SEED=%u\n", test_seed());
+	for (unsigned round = 0; round < 20000 * test_soak(); round++) {
 		size_t size =
 			DOCUMENTED_BYTES - (round % 4 ? 0 : g_rand_int(random) % DOCUMENTED_BYTES);
 		char *bytes = g_memdup2(documented_frame, size);

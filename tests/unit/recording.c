@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "tests/unit/recording.h"
+#include "tests/seed.h"
 
 #define INES_HEADER_SIZE 16
 #define M6502_ROM_SIZE 0x4000
@@ -192,19 +193,12 @@ void recording_check(const struct recording *recording, const char *name, double
 			 line, recording->machine->name, recording->seed, name, value, low, high);
 }
 
-static uint64_t setting(const char *name)
-{
-	const char *text = g_getenv(name);
-
-	return text ? g_ascii_strtoull(text, NULL, 0) : 1;
-}
-
 uint64_t first_seed(void)
 {
-	return setting("BUSRIG_SEED");
+	return test_seed();
 }
 
 uint64_t end_seed(unsigned count)
 {
-	return first_seed() + count * setting("BUSRIG_SOAK");
+	return first_seed() + count * test_soak();
 }

@@ -11,6 +11,8 @@
 
 #include <cmocka.h>
 
+#include "tests/seed.h"
+
 #define MEGA "bench a {\nmachine = megadrive\n"
 #define AMIGA "bench a {\nmachine = amiga\n"
 #define BBC "bench a {\nmachine = bbc\n"
@@ -33,11 +35,6 @@ static const char lab[] =
 	"  analyzer { driver = fx2lafw  port = \"2-2\" }\n"
 	"  power { driver = hid-relay  port = \"3-1\"  channel = 2 }\n"
 	"}\n";
-
-static unsigned setting(const char *name)
-{
-	return (unsigned)strtoul(g_getenv(name) ? g_getenv(name) : "1", NULL, 0);
-}
 
 static struct rig_config *load(const char *text, struct error *err)
 {
@@ -200,7 +197,7 @@ static void mistakes_name_their_line_and_cause(void **state)
 
 static void any_order_of_pins_reads_back(void **state)
 {
-	for (unsigned round = 0; round < 100 * setting("BUSRIG_SOAK"); round++) {
+	for (unsigned round = 0; round < 100 * test_soak(); round++) {
 		const struct wiring *wiring =
 			round % 2 ? &machine_bbc.wiring : &machine_megadrive.wiring;
 		g_autoptr(GString) text = g_string_new(NULL);
@@ -224,7 +221,7 @@ static void any_order_of_pins_reads_back(void **state)
 
 static void a_damaged_file_gives_whole_benches_or_a_line(void **state)
 {
-	for (unsigned round = 0; round < 1000 * setting("BUSRIG_SOAK"); round++) {
+	for (unsigned round = 0; round < 1000 * test_soak(); round++) {
 		g_autoptr(GString) text = g_string_new(lab);
 		struct error err;
 
@@ -246,7 +243,7 @@ static void a_damaged_file_gives_whole_benches_or_a_line(void **state)
 
 int main(void)
 {
-	g_autoptr(GRand) random = g_rand_new_with_seed(setting("BUSRIG_SEED"));
+	g_autoptr(GRand) random = g_rand_new_with_seed(test_seed());
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_lab_reads_the_same_however_it_is_saved),
 		cmocka_unit_test(a_private_daemon_has_a_virtual_bench_for_each_machine),
@@ -255,6 +252,6 @@ int main(void)
 		cmocka_unit_test_prestate(a_damaged_file_gives_whole_benches_or_a_line, random),
 	};
 
-	print_message("BUSRIG_SEED=%u\n", setting("BUSRIG_SEED"));
+	print_message("BUSRIG_SEED=%u\n", test_seed());
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

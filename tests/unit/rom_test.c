@@ -8,12 +8,9 @@
 
 #include <cmocka.h>
 
-#define BLOCK 0x4000
+#include "tests/seed.h"
 
-static unsigned setting(const char *name)
-{
-	return (unsigned)strtoul(g_getenv(name) ? g_getenv(name) : "1", NULL, 0);
-}
+#define BLOCK 0x4000
 
 static GByteArray *random_bytes(GRand *random, size_t size)
 {
@@ -83,7 +80,7 @@ static void check_megadrive_forms(GRand *random)
 
 static void every_megadrive_form_gives_the_plain_rom(void **state)
 {
-	for (unsigned i = 0; i < 20 * setting("BUSRIG_SOAK"); i++)
+	for (unsigned i = 0; i < 20 * test_soak(); i++)
 		check_megadrive_forms(*state);
 }
 
@@ -211,7 +208,7 @@ static void any_nes_header_is_refused_or_lies_within_the_file(void **state)
 	g_autoptr(GByteArray) file = random_bytes(*state, 0x10000);
 	unsigned accepted = 0;
 
-	for (unsigned i = 0; i < 5000 * setting("BUSRIG_SOAK"); i++) {
+	for (unsigned i = 0; i < 5000 * test_soak(); i++) {
 		size_t size = (size_t)g_rand_int_range(*state, 16, (gint32)file->len);
 		struct error err;
 
@@ -235,7 +232,7 @@ static void any_nes_header_is_refused_or_lies_within_the_file(void **state)
 
 int main(void)
 {
-	g_autoptr(GRand) random = g_rand_new_with_seed(setting("BUSRIG_SEED"));
+	g_autoptr(GRand) random = g_rand_new_with_seed(test_seed());
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test_prestate(every_megadrive_form_gives_the_plain_rom, random),
 		cmocka_unit_test(a_wrong_checksum_is_only_a_warning),
@@ -246,6 +243,6 @@ int main(void)
 					  random),
 	};
 
-	print_message("BUSRIG_SEED=%u\n", setting("BUSRIG_SEED"));
+	print_message("BUSRIG_SEED=%u\n", test_seed());
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

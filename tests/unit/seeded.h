@@ -11,20 +11,17 @@
 #include <cmocka.h>
 #include <glib.h>
 
-static inline unsigned seeded_setting(const char *name)
-{
-	return g_getenv(name) ? (unsigned)g_ascii_strtoull(g_getenv(name), NULL, 10) : 1;
-}
+#include "tests/seed.h"
 
 static inline unsigned seeded_soak(void)
 {
-	return seeded_setting("BUSRIG_SOAK");
+	return test_soak();
 }
 
 static inline int seeded_setup(void **state)
 {
-	print_message("BUSRIG_SEED=%u\n", seeded_setting("BUSRIG_SEED"));
-	*state = g_rand_new_with_seed(seeded_setting("BUSRIG_SEED"));
+	print_message("BUSRIG_SEED=%u\n", test_seed());
+	*state = g_rand_new_with_seed(test_seed());
 	return 0;
 }
 
