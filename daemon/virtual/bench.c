@@ -15,7 +15,7 @@ struct virtual_bench {
 	struct console *console;
 	enum console_state state;
 	bool is_started;
-	uint8_t samples[BUFFER_SIZE];
+	_Alignas(uint16_t) uint8_t samples[BUFFER_SIZE]; /* A profile reads them as words. */
 };
 
 static void enter(struct virtual_bench *bench, enum console_state state)

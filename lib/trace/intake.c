@@ -135,19 +135,18 @@ static void take_cycles(struct intake *intake, const uint16_t *lines, unsigned c
 	struct plane waits;
 	unsigned start = 0;
 
-	g_assert(count <= BLOCK_SAMPLES);
 	find_waits(intake, lines, count, &waits);
 	for (struct plane_cursor cursor = plane_start(&waits); start <= count;) {
 		unsigned wait = plane_next(&cursor), end = MIN(wait, count), first = stream->count;
 
 		append(intake, lines + start, end - start);
-		for (; oddity->index < end; oddity++) {
+		for (; oddity->index < MIN(end, BLOCK_SAMPLES); oddity++) {
 			stream->flags[first + oddity->index - start] |= oddity->flags;
 			if (oddity->stretch)
 				stream_add_stall(stream, first + oddity->index - start,
 						 oddity->stretch);
 		}
-		if (wait < count)
+		if (wait < MIN(count, BLOCK_SAMPLES))
 			intake->waits += 1 + (oddity->index == wait ? oddity++->stretch : 0);
 		start = end + 1;
 	}
