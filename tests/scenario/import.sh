@@ -7,7 +7,13 @@
 at() {
 	BUSRIG_STATE=$scratch/$1 busrig "${@:2}"
 }
-trap 'for lab in state attic cellar clone; do at "$lab" stop >/dev/null; done; rm -rf "$scratch"' EXIT
+clean_up() {
+	for lab in state attic cellar clone; do
+		at "$lab" stop >/dev/null
+	done
+	rm -rf "$scratch"
+}
+trap clean_up EXIT
 
 # run_nops LAB COUNT: 4 cycles each.
 run_nops() {

@@ -44,3 +44,5 @@ eventually has_only_its_listener
 grep -q libasan "/proc/$daemon/maps" || (($(memory_kib) <= early_kib + allowed_kib)) || fail "memory grows"
 [ "$(grep -c '^busrig night' alerts)" = $((nights / 4)) ] || fail "there is not one alert for each step"
 expect_sql "SELECT count(*), sum(changes) FROM nights WHERE failures = '[]'" "$nights|$((nights / 4))"
+expect_status 0 busrig stop
+! grep -A 30 Sanitizer "$BUSRIG_STATE/busrigd.log" || fail "the daemon has leaks"
