@@ -216,7 +216,8 @@ static const struct bench_config *find_bench(const struct rig_config *rig, const
 int main(int argc, char **argv)
 {
 	struct error err = { .message = "usage: conformance BENCH [TEST-PATTERN]" };
-	struct rig_config *rig = rig_config_load(g_getenv("BUSRIG_CONFIG"), &err);
+	const char *path = g_getenv("BUSRIG_CONFIG");
+	struct rig_config *rig = rig_config_load(path && *path ? path : NULL, &err);
 	struct fixture fixture = { find_bench(rig, argv[1]), .state_dir = ".", .attempt = 1 };
 #define CHECK(test) cmocka_unit_test_prestate_setup_teardown(test, NULL, close_bench, &fixture)
 	const struct CMUnitTest tests[] = {
