@@ -31,6 +31,7 @@ enum {
 	MMC1_OUTER_BANK = 0x10, /* A CHR bit, on boards with 512 KiB of PRG. */
 	MMC3_SWAP_PRG = 0x40,
 	MMC3_SWAP_CHR = 0x80,
+	MAX_PRG_SIZE = 256 * 0x4000, /* UxROM with all eight bank bits. */
 };
 
 static bool read_layout(const uint8_t *file, size_t size, struct nes_layout *layout,
@@ -57,6 +58,10 @@ bool nes_cart_check(const uint8_t *file, size_t size, struct error *err)
 			"the ROM needs mapper %u, and the virtual NES has only mappers 0 to "
 			"%d; use a hardware bench",
 			layout.mapper, NES_LAST_MAPPER);
+	if (layout.prg_size > MAX_PRG_SIZE)
+		return error_set(err, ERROR_INPUT,
+				 "the ROM has more PRG than the 4 MiB that its mapper could reach; "
+				 "check its header");
 	if (layout.prg_size % NES_PRG_WINDOW || layout.chr_size % NES_CHR_WINDOW)
 		return error_set(
 			err, ERROR_INPUT,

@@ -152,7 +152,7 @@ static void hidden_time(GRand *dice)
 		else if (kind == TAS)
 			signal_tas(signal);
 		else
-			signal_idle(signal, 202 + roll(dice, 5000));
+			signal_idle(signal, 302 + roll(dice, 5000));
 		signal_work(signal, roll(dice, 3), span);
 		*span = (struct span){ .elapsed = signal->clock - start,
 				       .accesses = span->accesses + (kind == TAS) };

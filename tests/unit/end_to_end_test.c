@@ -251,6 +251,8 @@ static struct plan *build(const struct trial *trial, const char *folder)
 				       .max_elapsed = NO_BUDGET };
 	struct experiment experiment = { .name = (char *)"random",
 					 .folder = (char *)folder,
+					 .machines =
+						 (const struct machine *[]){ trial->machine, NULL },
 					 .variants = &variant,
 					 .variant_count = 1,
 					 .cases = &test_case,
