@@ -11,7 +11,9 @@ dist_udevrules_DATA = dist/60-busrig.rules
 sysusers_DATA = dist/sysusers/busrig.conf
 completion_DATA = dist/completion/busrig
 man_MANS = dist/busrig.1 dist/busrigd.8
-EXTRA_DIST += dist debian
+# Naming the folder itself would name the target `dist`, which would then call itself for ever.
+EXTRA_DIST += debian dist/60-busrig.rules dist/busrig-nightly.service.in dist/busrig-nightly.timer \
+	dist/busrig.sysusers dist/busrigd.service.in dist/completion.sh dist/manual.sh dist/slurm
 CLEANFILES += $(systemdsystemunit_DATA) $(sysusers_DATA) $(completion_DATA) $(man_MANS)
 
 dist/%.service: dist/%.service.in Makefile

@@ -108,7 +108,7 @@ static json_t *begin(struct night *night, const char *key, struct error *err)
 	json_t *request = json_pack(
 		"{ss ss ss sI sI}", "request", "begin_night", "key", key, "runner", runner,
 		"deadline", (json_int_t)config->timeout_s + WINDING_UP_S, "overdue",
-		(json_int_t)(config->interval_s + config->interval_s / LATENESS_DIVISOR));
+		(json_int_t)config->interval_s + config->interval_s / LATENESS_DIVISOR);
 	g_autoptr(json_t) alerted = ask(night, request, "alerted", err);
 
 	return json_incref(json_array_get(alerted, 0));

@@ -43,4 +43,4 @@ bool run_trial_for_marks(const struct measurement *measurement, const uint8_t *r
 /* The console time that may pass before a ROM's first mark. */
 double measurement_boot_timeout_s(const struct measurement *measurement);
 
-void measurement_report_progress(void *measurement);
+void measurement_report_progress(void *context);

@@ -5,8 +5,8 @@
 
 #define CPU_DIVIDER 7
 #define LINE_MASTER_CLOCKS 3420U
-#define COUNTER_VALUES 0x200 /* Both counters have nine bits, and jump ahead to end on the last. \
-			      */
+/* Both counters have nine bits, and jump ahead to end on the last. */
+#define COUNTER_VALUES 0x200
 
 /* A wide line fits because 30 of its pixels, during the sync, are as slow as a narrow line's. */
 #define SLOW_PIXEL_CLOCKS 10U

@@ -74,6 +74,7 @@ static const char *check_output(struct tally *tally, const struct plan_output *o
 	size_t size = (size_t)output->size, at = 0;
 	uint8_t mask = (uint8_t)output->mask;
 
+	g_assert(size == 0 || (found && wanted));
 	while (at < size && ((found[at] ^ wanted[at]) & mask) == 0)
 		at++;
 	if (at == size)

@@ -85,6 +85,7 @@ json_t *input_json(const struct plan_series *series, size_t input)
 		const struct plan_axis *axis = &series->axes[i];
 
 		stride /= axis->count;
+		g_assert(stride > 0);
 		json_object_set_new(json, axis->name,
 				    json_integer(axis->first + (json_int_t)input / stride %
 								       axis->count * axis->step));

@@ -68,4 +68,5 @@ thousand_series() {
 	done
 }
 
+# shellcheck disable=SC2034 # The scripts that source this file use it.
 machines=$(busrig benches --json | jq -r '.benches[] | select(.name | startswith("virtual-")).machine')

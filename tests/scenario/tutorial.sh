@@ -6,6 +6,7 @@
 
 export GIT_{AUTHOR,COMMITTER}_NAME=test GIT_{AUTHOR,COMMITTER}_EMAIL=test@example.invalid
 mkdir work
+# shellcheck disable=SC2016 # The backquotes are Markdown fences.
 sed -n '/^```sh$/,/^```$/{/^```/!p}' "$BUSRIG_SOURCE/docs/tutorial.md" >commands
 expect_status 0 env -C work bash -e ../commands
 
