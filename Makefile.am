@@ -53,6 +53,7 @@ include client/emulator/local.mk
 include experiments/local.mk
 include dist/local.mk
 include firmware/local.mk
+include machines/local.mk
 include tests/local.mk
 include tests/devices/local.mk
 include tests/fuzz/local.mk

@@ -1,30 +1,13 @@
-# Each harness is linked twice, with its workspace one page apart. The bytes that differ are the
-# ones to change when the client moves the workspace out of a user's way.
-HARNESSES = $(foreach machine,megadrive nes amiga bbc,$(foreach page,0 1,firmware/$(machine)-$(page).bin))
+M68K_HARNESS = firmware/m68k/harness.inc
+M6502_HARNESS = firmware/m6502/harness.inc firmware/m6502/harness.cfg
+EXTRA_DIST += $(M68K_HARNESS) $(M6502_HARNESS)
 
-link_m68k_harness = $(MKDIR_P) firmware && \
+# These take the address of the code, on a 68000 only, and then that of the workspace.
+link_m68k_harness = $(MKDIR_P) $(@D) && \
 	$(M68K_AS) -m68000 --register-prefix-optional -I $(srcdir)/firmware -o $@.o $< && \
 	$(M68K_LD) -Ttext=$(1) --defsym workspace=$(2) --oformat binary -o $@ $@.o
-
-firmware/megadrive-%.bin: firmware/megadrive/harness.s firmware/m68k/harness.inc
-	$(AM_V_GEN)$(call link_m68k_harness,0,0xff0$*00)
-
-firmware/amiga-%.bin: firmware/amiga/harness.s firmware/m68k/harness.inc
-	$(AM_V_GEN)$(call link_m68k_harness,0xfc0000,0x$*00)
-
-M6502_HARNESS = firmware/m6502/harness.inc firmware/m6502/harness.cfg
-link_m6502_harness = $(MKDIR_P) firmware && $(CA65) -I $(srcdir)/firmware -o $@.o $< && \
+link_m6502_harness = $(MKDIR_P) $(@D) && $(CA65) -I $(srcdir)/firmware -o $@.o $< && \
 	$(LD65) -C $(srcdir)/firmware/m6502/harness.cfg -S $(1) -o $@ $@.o
-
-firmware/nes-%.bin: firmware/nes/harness.s $(M6502_HARNESS)
-	$(AM_V_GEN)$(call link_m6502_harness,0x7$*00)
-
-firmware/bbc-%.bin: firmware/bbc/harness.s $(M6502_HARNESS)
-	$(AM_V_GEN)$(call link_m6502_harness,0x7$*00)
-
-EXTRA_DIST += firmware/amiga/harness.s firmware/bbc/harness.s firmware/megadrive/harness.s firmware/nes/harness.s \
-	firmware/m68k/harness.inc $(M6502_HARNESS)
-CLEANFILES += $(HARNESSES) $(HARNESSES:=.o)
 
 # What runs with the Amiga's OS alive. Its harness is linked at two addresses, which shows the
 # client where the relocations are.

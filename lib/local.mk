@@ -11,8 +11,4 @@ libshared_a_SOURCES += \
 	lib/job/scripted_reads.c lib/job/scripted_reads.h \
 	lib/job/spread.c lib/job/spread.h \
 	lib/job/sweep_rows.c lib/job/sweep_rows.h \
-	lib/machine/machine.c lib/machine/machine.h \
-	lib/machine/amiga.c \
-	lib/machine/bbc.c \
-	lib/machine/megadrive.c \
-	lib/machine/nes.c
+	lib/machine/machine.c lib/machine/machine.h

@@ -28,12 +28,7 @@ libclient_a_SOURCES += \
 	client/build/symbol_file.c client/build/symbol_file.h \
 	client/build/target.c client/build/target.h \
 	client/build/pairing.c client/build/pairing.h \
-	client/build/target/m6502.c client/build/target/m68k.c \
-	$(MACHINE_TARGETS)
-
-MACHINE_TARGETS = client/build/target/amiga.c \
-	client/build/target/bbc.c client/build/target/megadrive.c client/build/target/nes.c
-$(MACHINE_TARGETS:.c=.$(OBJEXT)): $(HARNESSES)
+	client/build/target/m6502.c client/build/target/m68k.c
 
 check_PROGRAMS += tests/unit/symbol_file_test
 TESTS += tests/unit/symbol_file_test

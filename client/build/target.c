@@ -1,15 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/build/target.h"
 
-static const struct target *const targets[] = { &target_megadrive, &target_nes, &target_amiga,
-						&target_bbc };
+static const struct target *const targets[] = { EACH_MACHINE(&target) };
 
 const struct target *target_for(const struct machine *machine)
 {
-	for (size_t i = 0; i < G_N_ELEMENTS(targets); i++)
-		if (targets[i]->machine == machine)
-			return targets[i];
-	g_assert_not_reached();
+	return targets[machine_index(machine)];
 }
 
 void target_put(const struct target *target, uint8_t *bytes, unsigned size, uint32_t value)

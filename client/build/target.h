@@ -54,6 +54,7 @@ struct target {
 	const struct machine *machine;
 	const struct target_cpu *cpu;
 	const char *extension;
+	const uint8_t *probe; /* The source of the snippet that `doctor` runs. */
 
 	struct range rom;
 	uint32_t rom_step; /* A ROM's size is a multiple of this power of two; zero for no ROM. */
@@ -84,7 +85,7 @@ struct target {
 };
 
 extern const struct target_cpu target_m68k, target_m6502;
-extern const struct target target_megadrive, target_nes, target_amiga, target_bbc;
+extern const struct target EACH_MACHINE(target);
 
 const struct target *target_for(const struct machine *machine);
 

@@ -4,20 +4,8 @@
 #include <glib/gstdio.h>
 
 #include "client/build/build.h"
+#include "client/build/target.h"
 #include "client/snippets.h"
-#include "lib/base/embed.h"
-
-EMBED(probe_megadrive, "firmware/probe/megadrive.s");
-EMBED(probe_amiga, "firmware/probe/amiga.s");
-EMBED(probe_nes, "firmware/probe/nes.s");
-EMBED(probe_bbc, "firmware/probe/bbc.s");
-
-static const unsigned char *source_for(const struct machine *machine)
-{
-	if (machine->cpu == CPU_68000)
-		return machine == &machine_amiga ? probe_amiga : probe_megadrive;
-	return machine == &machine_nes ? probe_nes : probe_bbc;
-}
 
 static struct plan *build_file(char *path, const struct machine *machine, struct error *err)
 {
@@ -52,7 +40,7 @@ struct plan *probe_build(const struct machine *machine, struct error *err)
 	g_autofree char *path = folder ? g_build_filename(folder, "probe.s", NULL) : NULL;
 	struct plan *plan = NULL;
 
-	if (path && g_file_set_contents(path, (const char *)source_for(machine), -1, &cause))
+	if (path && g_file_set_contents(path, (const char *)target_for(machine)->probe, -1, &cause))
 		plan = build_file(path, machine, err);
 	else
 		error_take(err, ERROR_SYSTEM, cause);

@@ -3,12 +3,12 @@
 #include "daemon/measure/game_watch.h"
 #include "daemon/measure/kind.h"
 #include "daemon/virtual/bench.h"
-#include "daemon/virtual/nes_cart.h"
 #include "daemon/virtual/trial.h"
 #include "lib/base/hash.h"
 #include "lib/job/record.h"
 #include "lib/job/result.h"
 #include "lib/trace/tracer.h"
+#include "machines/nes/model_cart.h"
 
 #define SMALLEST_PRG 0x2000
 

@@ -8,22 +8,12 @@
 /* A ROM starts after a reset of once to twice this, far shorter than a real one. */
 #define RESET_CLOCKS 4096
 
-static const struct console_model *const models[] = { &megadrive_model, &nes_model, &amiga_model,
-						      &bbc_model };
-
-static const struct console_model *find_model(const struct machine *machine)
-{
-	for (size_t i = 0; i < G_N_ELEMENTS(models); i++) {
-		if (models[i]->machine == machine)
-			return models[i];
-	}
-	g_assert_not_reached();
-}
+static const struct console_model *const models[] = { EACH_MACHINE(&model) };
 
 struct console *console_new(const struct machine *machine, const struct machine_region *region,
 			    uint64_t seed)
 {
-	const struct console_model *model = find_model(machine);
+	const struct console_model *model = models[machine_index(machine)];
 	struct console *console = g_malloc0(model->size);
 
 	console->model = model;

@@ -1,20 +1,8 @@
 libdaemon_a_SOURCES += \
-	daemon/virtual/amiga.c \
-	daemon/virtual/amiga_agnus.c daemon/virtual/amiga_agnus.h \
-	daemon/virtual/amiga_blitter.c daemon/virtual/amiga_blitter.h \
-	daemon/virtual/bbc.c \
-	daemon/virtual/bbc_devices.c daemon/virtual/bbc_devices.h \
 	daemon/virtual/console.c daemon/virtual/console.h \
 	daemon/virtual/dice.h \
-	daemon/virtual/megadrive.c \
-	daemon/virtual/megadrive_beam.c daemon/virtual/megadrive_beam.h \
-	daemon/virtual/megadrive_devices.c daemon/virtual/megadrive_devices.h \
 	daemon/virtual/model.h \
 	daemon/virtual/needs.h \
-	daemon/virtual/nes.c \
-	daemon/virtual/nes_apu.c daemon/virtual/nes_apu.h \
-	daemon/virtual/nes_cart.c daemon/virtual/nes_cart.h \
-	daemon/virtual/nes_ppu.c daemon/virtual/nes_ppu.h \
 	daemon/virtual/sampler.c daemon/virtual/sampler.h \
 	daemon/virtual/sampler_6502.c daemon/virtual/sampler_6502.h \
 	daemon/virtual/sampler_68000.c daemon/virtual/sampler_68000.h \

@@ -34,7 +34,6 @@ struct console_marks {
 
 /* The last three paint until the sampler's clock reaches `until`, or an instruction past it. */
 struct console_model {
-	const struct machine *machine;
 	size_t size; /* Of the model's struct, which starts zeroed and owns nothing. */
 	struct console_marks marks;
 	void (*init)(struct console *console);
@@ -47,7 +46,7 @@ struct console_model {
 	void (*run)(struct console *console, uint64_t until);
 };
 
-extern const struct console_model megadrive_model, nes_model, amiga_model, bbc_model;
+extern const struct console_model EACH_MACHINE(model);
 
 /* Records that the program has touched something that the model lacks, or has it at work. */
 void console_need(struct console *console, enum need_kind kind, const char *what, uint32_t address);

@@ -7,15 +7,7 @@
 
 #include "lib/bus/probe.h"
 
-static const struct {
-	const struct machine *machine;
-	const struct bus_decoder *bus;
-} decoders[] = {
-	{ &machine_megadrive, &megadrive_decoder },
-	{ &machine_nes, &nes_decoder },
-	{ &machine_bbc, &bbc_decoder },
-	{ &machine_amiga, &amiga_decoder },
-};
+static const struct bus_decoder *const decoders[] = { EACH_MACHINE(&decoder) };
 
 /* A window is a new block, after the samples that a decoder may look back on. */
 #define PAST_SAMPLES (LOOK_BACK_SAMPLES + BLOCK_SAMPLES)
@@ -36,11 +28,7 @@ struct decoder *decoder_new(const struct decoder_config *config)
 	struct decoder *decoder = g_new0(struct decoder, 1);
 	const struct scanner *vector = config->portable ? NULL : scanner_avx2();
 
-	for (size_t i = 0; i < G_N_ELEMENTS(decoders); i++) {
-		if (decoders[i].machine == config->machine)
-			decoder->bus = decoders[i].bus;
-	}
-	g_assert(decoder->bus);
+	decoder->bus = decoders[machine_index(config->machine)];
 	decoder->probe.config = *config;
 	decoder->probe.scanner = vector ? vector : &scanner_portable;
 	decoder->sample_size = wiring_sample_size(&config->machine->wiring);

@@ -1,6 +1,4 @@
 libshared_a_SOURCES += \
-	lib/bus/amiga_decoder.c \
-	lib/bus/bbc_decoder.c \
 	lib/bus/clock_fault.c lib/bus/clock_fault.h \
 	lib/bus/decoder.c lib/bus/decoder.h \
 	lib/bus/grid.c lib/bus/grid.h \
@@ -10,8 +8,6 @@ libshared_a_SOURCES += \
 	lib/bus/m68k_decoder.c lib/bus/m68k_decoder.h \
 	lib/bus/m68k_gap.c lib/bus/m68k_gap.h \
 	lib/bus/m68k_span.c lib/bus/m68k_span.h \
-	lib/bus/megadrive_decoder.c \
-	lib/bus/nes_decoder.c \
 	lib/bus/phasor.c lib/bus/phasor.h \
 	lib/bus/plane.h \
 	lib/bus/probe.c lib/bus/probe.h \

@@ -27,7 +27,7 @@ struct bus_decoder {
 	void (*step)(void *state, const uint8_t *block, uint64_t sample);
 };
 
-extern const struct bus_decoder megadrive_decoder, nes_decoder, bbc_decoder, amiga_decoder;
+extern const struct bus_decoder EACH_MACHINE(decoder);
 
 /* The bit of a sample that carries a signal, which is numbered as in the machine's wiring. */
 static inline uint16_t probe_bit(const struct probe *probe, unsigned signal)

@@ -16,10 +16,6 @@ libclient_a_SOURCES += \
 	client/doctor/survey.c client/doctor/survey.h \
 	client/doctor/view.c client/doctor/view.h
 
-PROBES = $(addprefix firmware/probe/,megadrive.s amiga.s nes.s bbc.s)
-EXTRA_DIST += firmware/probe
-client/doctor/probe.$(OBJEXT): $(PROBES)
-
 check_PROGRAMS += tests/unit/doctor_test
 tests_unit_doctor_test_SOURCES = tests/unit/doctor_test.c $(RECORDING)
 TESTS += tests/unit/doctor_test

@@ -1,8 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 #include "lib/machine/machine.h"
 
-const struct machine *const machines[] = { &machine_megadrive, &machine_nes, &machine_amiga,
-					   &machine_bbc, NULL };
+const struct machine *const machines[] = { EACH_MACHINE(&machine), NULL };
+
+size_t machine_index(const struct machine *machine)
+{
+	size_t index = 0;
+
+	while (machines[index] && machines[index] != machine)
+		index++;
+	g_assert(machines[index]);
+	return index;
+}
 
 const struct machine *machine_find(const char *name, struct error *err)
 {

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "lib/base/error.h"
+#include "machines/list.h"
 
 #define WIRING_MAX_CHANNELS 16
 
@@ -80,8 +81,11 @@ struct machine {
 	bool begin_mark_is_read; /* As is the end mark. */
 };
 
-extern const struct machine machine_megadrive, machine_nes, machine_amiga, machine_bbc;
+extern const struct machine EACH_MACHINE(machine);
 extern const struct machine *const machines[]; /* Ends with NULL. */
+
+/* Where it stands in `machines`, and so in every table made by EACH_MACHINE. */
+size_t machine_index(const struct machine *machine);
 
 /* Both ignore letter case, and list the choices when they fail. A NULL region is the default. */
 const struct machine *machine_find(const char *name, struct error *err);

@@ -1,18 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-/* Each machine's part of rom.c. A reader fills in a zeroed `rom`. */
-
 #include "lib/rom/rom.h"
 
-bool megadrive_rom_has_header(const uint8_t *file, size_t size);
-bool megadrive_rom_read(struct rom *rom, const uint8_t *file, size_t size, struct error *err);
-void megadrive_rom_mend_checksum(struct rom *rom);
+/* The ROM files of one machine. */
+struct rom_forms {
+	/* Fills in a zeroed `rom`. */
+	bool (*read)(struct rom *rom, const uint8_t *file, size_t size, struct error *err);
+	bool (*has_header)(const uint8_t *file, size_t size); /* NULL if they have none. */
+	void (*mend_checksum)(struct rom *rom);		      /* NULL if nothing checks one. */
+};
 
-bool nes_rom_has_header(const uint8_t *file, size_t size);
-bool nes_rom_read(struct rom *rom, const uint8_t *file, size_t size, struct error *err);
-
-bool amiga_rom_has_header(const uint8_t *file, size_t size);
-bool amiga_rom_read(struct rom *rom, const uint8_t *file, size_t size, struct error *err);
-
-bool bbc_rom_read(struct rom *rom, const uint8_t *file, size_t size, struct error *err);
+extern const struct rom_forms EACH_MACHINE(rom_forms);

@@ -1,10 +1,6 @@
 libshared_a_SOURCES += \
-	lib/rom/amiga.c \
-	lib/rom/bbc.c \
 	lib/rom/boot_disk.c lib/rom/boot_disk.h \
 	lib/rom/forms.h \
-	lib/rom/megadrive.c \
-	lib/rom/nes.c \
 	lib/rom/rom.c lib/rom/rom.h
 
 check_PROGRAMS += tests/unit/rom_test

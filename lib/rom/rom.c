@@ -5,16 +5,7 @@
 
 #include "lib/rom/forms.h"
 
-static const struct reader {
-	const struct machine *machine;
-	bool (*read)(struct rom *rom, const uint8_t *file, size_t size, struct error *err);
-	bool (*has_header)(const uint8_t *file, size_t size); /* NULL if its ROMs have none. */
-} readers[] = {
-	{ &machine_megadrive, megadrive_rom_read, megadrive_rom_has_header },
-	{ &machine_nes, nes_rom_read, nes_rom_has_header },
-	{ &machine_amiga, amiga_rom_read, amiga_rom_has_header },
-	{ &machine_bbc, bbc_rom_read, NULL },
-};
+static const struct rom_forms *const forms[] = { EACH_MACHINE(&rom_forms) };
 
 static bool is_archive(const uint8_t *file, size_t size)
 {
@@ -32,14 +23,12 @@ static void name_wrong_file(const struct machine *machine, const uint8_t *file, 
 {
 	if (is_archive(file, size))
 		error_set(err, ERROR_INPUT, "this is an archive, not a ROM; unpack it first");
-	for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
-		const struct reader *other = &readers[i];
-
-		if (other->machine != machine && other->has_header && other->has_header(file, size))
+	for (size_t i = 0; machines[i]; i++)
+		if (machines[i] != machine && forms[i]->has_header &&
+		    forms[i]->has_header(file, size))
 			error_set(err, ERROR_INPUT,
 				  "this is a ROM for the %s, not the %s; choose the machine %s",
-				  other->machine->title, machine->title, other->machine->name);
-	}
+				  machines[i]->title, machine->title, machines[i]->name);
 }
 
 static bool read_file(struct rom *rom, const struct machine *machine, const uint8_t *file,
@@ -47,10 +36,7 @@ static bool read_file(struct rom *rom, const struct machine *machine, const uint
 {
 	if (size == 0)
 		return error_set(err, ERROR_INPUT, "the ROM is empty");
-	for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
-		if (readers[i].machine == machine)
-			return readers[i].read(rom, file, size, err);
-	return error_set(err, ERROR_INPUT, "the %s takes no ROM files", machine->title);
+	return forms[machine_index(machine)]->read(rom, file, size, err);
 }
 
 struct rom *rom_new(const struct machine *machine, const uint8_t *file, size_t size,
@@ -67,8 +53,10 @@ struct rom *rom_new(const struct machine *machine, const uint8_t *file, size_t s
 
 void rom_mend_checksum(struct rom *rom, const struct machine *machine)
 {
-	if (machine == &machine_megadrive)
-		megadrive_rom_mend_checksum(rom);
+	const struct rom_forms *own = forms[machine_index(machine)];
+
+	if (own->mend_checksum)
+		own->mend_checksum(rom);
 }
 
 void rom_free(struct rom *rom)

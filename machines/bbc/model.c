@@ -1,0 +1,289 @@
+/* SPDX-License-Identifier: MIT */
+/* The BBC Model B's bus: memory, 1 MHz stretching, and what its Tube connector shows. */
+
+#include "daemon/virtual/sampler_6502.h"
+#include "lib/cpu/m6502.h"
+#include "machines/bbc/model_devices.h"
+
+enum {
+	RAM_SIZE = 0x8000,
+	ROM_START = 0xc000,
+	ROM_SIZE = 0x4000,
+	DEVICES_START = 0xfc00,
+	TUBE_START = 0xfee0,
+	DEVICES_END = 0xff00,
+};
+
+enum {
+	RW = 1 << 8,
+	TUBE = 1 << 9,
+	A0 = 1 << 10,
+	A2 = 1 << 11,
+	IRQ = 1 << 12,
+	A3 = 1 << 13,
+	RST = 1 << 14,
+	CLOCK = 1 << 15,
+};
+
+#define TUBE_OPEN_BUS 0xfe
+#define RESET_BOUNCES 4
+#define INTERRUPTS_MASKED 0x04
+
+/* A slow access ends with a 1 MHz period, so its length depends on the phase that it starts in. */
+struct slow_stencils {
+	struct stencil in_phase[2], out_of_phase[3];
+};
+
+struct bbc {
+	struct console console;
+	struct m6502
+		cpu; /* Its count of cycles takes in the stalls, to keep up with the sampler. */
+	struct bbc_devices devices;
+	struct stencil ram_read, rom_read, write;
+	struct slow_stencils slow_read, slow_write;
+	uint8_t ram[RAM_SIZE];
+};
+
+static bool is_device(uint16_t address)
+{
+	return address >= DEVICES_START && address < DEVICES_END;
+}
+
+static bool is_tube(uint16_t address)
+{
+	return address >= TUBE_START && address < DEVICES_END;
+}
+
+static bool is_slow(uint16_t address)
+{
+	return (address >= 0xfc00 && address <= 0xfe1f) || /* FRED, JIM, CRTC, ACIA, serial ULA */
+	       (address >= 0xfe40 && address <= 0xfe7f) || /* VIAs */
+	       (address >= 0xfec0 && address <= 0xfedf);   /* ADC */
+}
+
+static inline unsigned tube_levels(uint16_t address, uint8_t data)
+{
+	/* A1 is not wired. */
+	static const uint16_t low_lines[16] = {
+		0,  A0,	     0,	 A0,	  A2,	   A2 | A0,	 A2,	  A2 | A0,
+		A3, A3 | A0, A3, A3 | A0, A3 | A2, A3 | A2 | A0, A3 | A2, A3 | A2 | A0,
+	};
+
+	return CLOCK | RST | IRQ | (is_tube(address) ? 0 : TUBE) | low_lines[address % 16] | data;
+}
+
+/* Returns the length of the cycle. */
+static unsigned show_slow_cycle(struct bbc *bbc, const struct slow_stencils *slow, unsigned levels)
+{
+	struct sampler *sampler = &bbc->console.sampler;
+	bool in_phase = sampler->clock % 2 == 0;
+	const struct stencil *stencils = in_phase ? slow->in_phase : slow->out_of_phase;
+	unsigned clocks =
+		in_phase ? G_N_ELEMENTS(slow->in_phase) : G_N_ELEMENTS(slow->out_of_phase);
+
+	for (unsigned i = 0; i < clocks; i++)
+		sampler_paint(sampler, &stencils[i], levels, 1);
+	return clocks;
+}
+
+static const struct stencil *read_stencil(const struct bbc *bbc, uint16_t address)
+{
+	return address >= ROM_START && !is_device(address) ? &bbc->rom_read : &bbc->ram_read;
+}
+
+G_GNUC_NO_INLINE static uint8_t show_any_cycle(struct bbc *bbc, enum true_cycle_kind kind,
+					       uint16_t address, uint8_t data)
+{
+	bool reads = kind == TRUE_READ;
+	unsigned levels = tube_levels(address, data) | (reads ? RW : 0);
+	unsigned clocks = 1;
+
+	if (is_slow(address))
+		clocks = show_slow_cycle(bbc, reads ? &bbc->slow_read : &bbc->slow_write, levels);
+	else
+		sampler_paint(&bbc->console.sampler,
+			      reads ? read_stencil(bbc, address) : &bbc->write, levels, 1);
+	CONSOLE_REPORT(&bbc->console, kind, bbc->cpu.cycles, clocks, clocks - 1, address, data);
+	bbc->cpu.cycles += clocks - 1;
+	return data;
+}
+
+G_GNUC_NO_INLINE static uint8_t read_device(struct bbc *bbc, uint16_t address)
+{
+	uint8_t data = is_tube(address) ? TUBE_OPEN_BUS
+					: bbc_devices_read(&bbc->devices, &bbc->console, address);
+
+	bbc->cpu.irq = bbc_devices_irq(&bbc->devices);
+	return show_any_cycle(bbc, TRUE_READ, address,
+			      console_read_byte(&bbc->console, address, data));
+}
+
+G_GNUC_NO_INLINE static void write_anything(struct bbc *bbc, uint16_t address, uint8_t data)
+{
+	if (is_device(address)) {
+		bbc_devices_write(&bbc->devices, &bbc->console, address, data);
+		bbc->cpu.irq = bbc_devices_irq(&bbc->devices);
+	}
+	show_any_cycle(bbc, TRUE_WRITE, address, data);
+}
+
+/* Most cycles only touch memory, which is much faster in a function that makes no call. */
+static uint8_t bus_read(struct m6502 *cpu, uint16_t address)
+{
+	struct bbc *bbc = cpu->context;
+	uint8_t data;
+
+	if (address >= RAM_SIZE && (address < ROM_START || is_device(address)))
+		return read_device(bbc, address);
+	data = address < RAM_SIZE ? bbc->ram[address] : bbc->console.rom[address - ROM_START];
+	if (bbc->console.watch)
+		return show_any_cycle(bbc, TRUE_READ, address, data);
+	sampler_paint(&bbc->console.sampler, read_stencil(bbc, address),
+		      tube_levels(address, data) | RW, 1);
+	return data;
+}
+
+static void bus_write(struct m6502 *cpu, uint16_t address, uint8_t data)
+{
+	struct bbc *bbc = cpu->context;
+
+	if (address < RAM_SIZE)
+		bbc->ram[address] = data;
+	if (address >= RAM_SIZE || bbc->console.watch)
+		write_anything(bbc, address, data);
+	else
+		sampler_paint(&bbc->console.sampler, &bbc->write, tube_levels(address, data), 1);
+}
+
+static void run(struct console *console, uint64_t until)
+{
+	struct bbc *bbc = (struct bbc *)console;
+
+	m6502_run(&bbc->cpu, MIN(until, bbc->devices.next_vsync));
+	bbc_devices_advance(&bbc->devices, bbc->cpu.cycles);
+	bbc->cpu.irq = bbc_devices_irq(&bbc->devices);
+	if (!(bbc->cpu.p & INTERRUPTS_MASKED))
+		bbc_devices_report_timers(&bbc->devices, console);
+}
+
+/* The machine has no menu. This is a MOS, which polls a VIA and looks for a second processor. */
+static void run_menu(struct console *console, uint64_t until)
+{
+	struct bbc *bbc = (struct bbc *)console;
+	struct dice *dice = &console->dice;
+
+	while (console->sampler.clock < until) {
+		for (unsigned i = dice_below(dice, 16); i < 20; i++)
+			sampler_paint(&console->sampler, &bbc->rom_read,
+				      tube_levels((uint16_t)i, (uint8_t)dice_roll(dice)) | RW, 1);
+		if (dice_one_in(dice, 8))
+			sampler_paint(&console->sampler, &bbc->write, tube_levels(TUBE_START, 0x81),
+				      1);
+		else
+			show_slow_cycle(bbc, &bbc->slow_read, tube_levels(0xfe4d, 0) | RW);
+	}
+}
+
+static void show_reset(struct bbc *bbc, bool held, uint64_t until)
+{
+	unsigned levels = (tube_levels(0xffff, 0xff) | RW) ^ (held ? RST : 0);
+
+	while (bbc->console.sampler.clock < until)
+		sampler_paint(&bbc->console.sampler, &bbc->rom_read, levels, 1);
+}
+
+static void hold_reset(struct console *console, uint64_t until)
+{
+	show_reset((struct bbc *)console, true, until);
+}
+
+static void start(struct console *console)
+{
+	struct bbc *bbc = (struct bbc *)console;
+
+	for (unsigned i = 0; i < 2 * RESET_BOUNCES; i++)
+		show_reset(bbc, i % 2, console->sampler.clock + 1 + dice_below(&console->dice, 64));
+	bbc->cpu.cycles = console->sampler.clock;
+	bbc->cpu.irq = false;
+	bbc_devices_reset(&bbc->devices);
+	m6502_reset(&bbc->cpu);
+}
+
+static void power_on(struct console *console)
+{
+	struct bbc *bbc = (struct bbc *)console;
+
+	dice_fill(&console->dice, bbc->ram, sizeof(bbc->ram));
+}
+
+static bool find_program(const uint8_t **rom G_GNUC_UNUSED, size_t *size, struct error *err)
+{
+	if (*size != ROM_SIZE)
+		return error_set(err, ERROR_INPUT,
+				 "the ROM has %zu bytes; use an image of 16 KiB for the MOS socket",
+				 *size);
+	return true;
+}
+
+/* Stretching adds a clock to the high phase, and when out of phase one to the low phase too. */
+static void cut_slow(struct sampler_6502 *bus, struct slow_stencils *slow, struct shape_6502 shape,
+		     double data_delay_ns)
+{
+	shape.clocks = G_N_ELEMENTS(slow->in_phase);
+	shape.data_valid_ns += data_delay_ns;
+	sampler_6502_cut(bus, slow->in_phase, shape);
+	shape.clocks = G_N_ELEMENTS(slow->out_of_phase);
+	shape.rise_ns += bus->sampler->clock_ns;
+	shape.data_valid_ns += bus->sampler->clock_ns;
+	sampler_6502_cut(bus, slow->out_of_phase, shape);
+}
+
+static void init(struct console *console)
+{
+	struct bbc *bbc = (struct bbc *)console;
+	struct dice *dice = &console->dice;
+	double clock_ns = console->sampler.clock_ns;
+	struct wiring_6502 wiring = {
+		.lines = { LINE_6502_ADDRESS, LINE_6502_DECODED, LINE_6502_ADDRESS,
+			   LINE_6502_ADDRESS, LINE_6502_STEADY, LINE_6502_ADDRESS, LINE_6502_STEADY,
+			   LINE_6502_CLOCK },
+		.address_hold_ns = 15,
+	};
+	struct shape_6502 shape = { .clocks = 1 };
+	struct sampler_6502 bus;
+
+	wiring.address_valid_ns = dice_range(dice, 140, 170);
+	wiring.decoded_valid_ns = dice_range(dice, wiring.address_valid_ns, 220);
+	sampler_6502_init(&bus, &console->sampler, &wiring);
+	shape.rise_ns = clock_ns - dice_range(dice, 235, 270);
+
+	shape.data_valid_ns = shape.rise_ns + dice_range(dice, 50, 110);
+	shape.data_hold_ns = 30;
+	sampler_6502_cut(&bus, &bbc->write, shape);
+	cut_slow(&bus, &bbc->slow_write, shape, 0);
+
+	shape.data_valid_ns = clock_ns - dice_range(dice, 30, 120);
+	shape.data_hold_ns = DATA_6502_LONGEST_HOLD_NS;
+	sampler_6502_cut(&bus, &bbc->ram_read, shape);
+	cut_slow(&bus, &bbc->slow_read, shape, clock_ns);
+
+	shape.data_valid_ns = wiring.address_valid_ns + 70;
+	shape.data_hold_ns = dice_range(dice, 50, DATA_6502_LONGEST_HOLD_NS);
+	sampler_6502_cut(&bus, &bbc->rom_read, shape);
+
+	bbc->cpu = (struct m6502){ .has_decimal_mode = true,
+				   .bus = { bus_read, bus_write },
+				   .context = bbc };
+}
+
+const struct console_model model_bbc = {
+	.size = sizeof(struct bbc),
+	.marks = { TRUE_WRITE, 0xfee8, 0xfee8 },
+	.init = init,
+	.find_program = find_program,
+	.power_on = power_on,
+	.start = start,
+	.hold_reset = hold_reset,
+	.run_menu = run_menu,
+	.run = run,
+};

@@ -1,0 +1,139 @@
+/* SPDX-License-Identifier: MIT */
+/* What the Mega Drive's cartridge slot adds to a 68000's bus: marks on /TIME, and the VDP's DMA. */
+
+#include <string.h>
+
+#include "lib/bus/m68k_decoder.h"
+
+enum signal {
+	VCLK,
+	AS,
+	TIME,
+	CAS0,
+	LWR,
+	A1
+};
+
+#define TAS_CLOCKS 10
+
+struct megadrive {
+	struct m68k_decoder core;
+	bool marks_have_cas0;
+	uint8_t symbol_of[256]; /* By sample: A3-A1. */
+};
+
+static const struct grid_rule clock_rule = {
+	.signal = VCLK,
+	.divider = 1,
+	.min_share = 0.55, /* A narrowed low pulse falls between samples one time in four. */
+	.step_limit = 0.1,
+};
+
+static void init(void *state, struct probe *probe)
+{
+	struct megadrive *decoder = state;
+
+	for (unsigned sample = 0; sample < G_N_ELEMENTS(decoder->symbol_of); sample++)
+		decoder->symbol_of[sample] = (uint8_t)probe_read(probe, sample, A1, 3);
+	m68k_decoder_init(&decoder->core, probe, &clock_rule,
+			  (struct m68k_wiring){
+				  .as = AS,
+				  .other_strobes = probe_bit(probe, CAS0) | probe_bit(probe, LWR),
+				  .usual_most_clocks = TAS_CLOCKS - 1,
+			  });
+}
+
+/* How many of eight samples have a signal low. */
+static unsigned count_low(const struct probe *probe, const uint8_t *first, enum signal signal)
+{
+	const uint64_t each_byte = 0x0101010101010101;
+	uint64_t samples;
+
+	memcpy(&samples, first, sizeof(samples));
+	return (unsigned)((~samples >> probe->config.pins[signal] & each_byte) * each_byte >> 56);
+}
+
+/*
+ * Reads a strobe round the end of a cycle, where one low sample is a spike. /LWR falls a clock late
+ * and trails its cause, so on a slow bench most of its pulse comes after /AS has risen.
+ */
+static unsigned count_strobe(const struct m68k_bus *bus, unsigned position, enum signal signal)
+{
+	return count_low(bus->probe, bus->raw + position - 5, signal);
+}
+
+/* DMA shows as /CAS0 falling while /AS stays high for longer than their delays can differ. */
+static void find_dma(struct m68k_bus *bus)
+{
+	struct trace cas0;
+
+	probe_trace(bus->probe, bus->clean, probe_low(bus->probe, CAS0), &cas0);
+	FOR_EACH_WORD (word) {
+		uint64_t fell = trace_earlier(&cas0, word, 3) & ~trace_earlier(&cas0, word, 4);
+		uint64_t busy =
+			trace_word(&bus->strobe, word) | trace_earlier(&bus->strobe, word, 3);
+
+		bus->hidden.words[word] = fell & ~busy;
+	}
+}
+
+/* TAS holds /AS through a read and a write that has no strobe. Its extra clocks are not waits. */
+static void find_tas(struct m68k_bus *bus)
+{
+	FOR_EACH_BIT (position, &bus->long_cycles) {
+		if (count_strobe(bus, position, CAS0) < 2 && count_strobe(bus, position, LWR) < 2)
+			plane_set(&bus->hidden, position);
+	}
+}
+
+/*
+ * Only a read is a mark. One low sample of /LWR is a spike, or what a spike left of a short write,
+ * and /CAS0 tells which on a console whose marks have it.
+ */
+static void take_time_cycle(struct megadrive *decoder, unsigned position)
+{
+	const struct m68k_bus *bus = &decoder->core.bus;
+	unsigned writing = count_strobe(bus, position, LWR);
+	bool reading = count_strobe(bus, position, CAS0) >= 2;
+
+	if (writing == 0)
+		decoder->marks_have_cas0 = reading;
+	if (writing < 2 && (reading || !decoder->marks_have_cas0))
+		m68k_decoder_mark(&decoder->core, position,
+				  decoder->symbol_of[(bus->clean + position)[-2]]);
+}
+
+static void find_marks(struct megadrive *decoder)
+{
+	const struct m68k_bus *bus = &decoder->core.bus;
+	struct trace time;
+	struct plane cycles;
+
+	probe_trace(bus->probe, bus->clean, probe_low(bus->probe, TIME), &time);
+	/* A spike can move an edge of /TIME past one of these samples, but not both. */
+	FOR_EACH_WORD (word)
+		cycles.words[word] = bus->rises.words[word] & (trace_earlier(&time, word, 2) |
+							       trace_earlier(&time, word, 3));
+	FOR_EACH_BIT (position, &cycles)
+		take_time_cycle(decoder, position);
+}
+
+static void step(void *state, const uint8_t *block, uint64_t sample)
+{
+	struct megadrive *decoder = state;
+	struct m68k_bus *bus = &decoder->core.bus;
+	struct trace clock;
+	struct plane clock_edges;
+
+	probe_trace(bus->probe, block, probe_high(bus->probe, VCLK), &clock);
+	trace_find_starts(&clock, &clock_edges);
+	if (!m68k_decoder_enter(&decoder->core, &clock_edges, block, sample))
+		return;
+	find_dma(bus);
+	m68k_bus_time(bus);
+	find_tas(bus);
+	find_marks(decoder);
+	m68k_decoder_leave(&decoder->core);
+}
+
+const struct bus_decoder decoder_megadrive = { sizeof(struct megadrive), init, step };

@@ -1,0 +1,362 @@
+/* SPDX-License-Identifier: MIT */
+/* The NES's bus: its memory map, open bus, both kinds of DMA, and what its slot shows. */
+
+#include "daemon/virtual/model.h"
+#include "daemon/virtual/sampler_6502.h"
+#include "lib/cpu/m6502.h"
+#include "lib/job/profile_plan.h"
+#include "lib/job/scripted_reads.h"
+#include "machines/nes/model_apu.h"
+
+enum {
+	RAM_SIZE = 0x800,
+	DEVICES_START = 0x2000,
+	SPRITE_PORT = 0x2004,
+	APU_START = 0x4000,
+	APU_STATUS = 0x4015,
+	EXPANSION_START = 0x4020,
+	CART_RAM_START = 0x6000,
+	ROM_START = 0x8000,
+};
+
+#define SPRITE_BYTES 256
+#define DMC_LEAD_CYCLES 2 /* The halt and a dummy cycle. */
+
+enum {
+	RW = 1 << 8,
+	ROMSEL = 1 << 9,
+	A0_SHIFT = 10,
+	A11_SHIFT = 11,
+	M2 = 1 << 15
+};
+
+struct nes {
+	struct console console;
+	struct m6502
+		cpu; /* Its count of cycles takes in the stalls, to keep up with the sampler. */
+	uint64_t next_event; /* No device needs attention before this cycle. */
+	uint8_t open_bus;
+	bool cart_drives_open_bus; /* An EverDrive N8 gives the high byte of the address. */
+	bool floating_m2_flickers;
+	uint64_t pad_read_end;
+	uint64_t pad_frame; /* One more than the frame whose buttons are down, or 0 before the
+			       first. */
+	struct nes_apu apu;
+	struct stencil read_stencil, write_stencil;
+	uint8_t ram[RAM_SIZE];
+	uint8_t cart_ram[ROM_START - CART_RAM_START];
+	struct nes_ppu ppu;
+	struct nes_cart cart;
+};
+
+static uint64_t now(const struct nes *nes)
+{
+	return nes->console.sampler.clock;
+}
+
+static unsigned slot_levels(uint16_t address, uint8_t data)
+{
+	return M2 | (address < ROM_START ? ROMSEL : 0) | (address & 1U) << A0_SHIFT |
+	       (address >> 11 & 0xfU) << A11_SHIFT | data;
+}
+
+static inline void show_read(struct nes *nes, uint16_t address, uint8_t data)
+{
+	nes->open_bus = data;
+	sampler_paint(&nes->console.sampler, &nes->read_stencil, slot_levels(address, data) | RW,
+		      1);
+}
+
+static inline void show_write(struct nes *nes, uint16_t address, uint8_t data)
+{
+	nes->open_bus = data;
+	sampler_paint(&nes->console.sampler, &nes->write_stencil, slot_levels(address, data), 1);
+}
+
+/* Frame 1 starts with the first NMI, as a profile's does. */
+static void press_buttons(struct nes *nes)
+{
+	if (!nes->pad_frame && !nes->cpu.nmi && nes->ppu.frames <= PROFILE_STARTUP_FRAMES)
+		return;
+	if (nes->pad_frame != nes->ppu.frames + 1)
+		scripted_reads_next(nes->console.reads, PROFILE_PAD_ADDRESS, &nes->apu.buttons);
+	nes->pad_frame = nes->ppu.frames + 1;
+}
+
+static void update_interrupts(struct nes *nes)
+{
+	nes->cpu.nmi = nes_ppu_nmi(&nes->ppu);
+	nes->cpu.irq = nes_apu_irq(&nes->apu) || nes->cart.irq;
+	if (nes->console.reads)
+		press_buttons(nes);
+}
+
+static void advance_devices(struct nes *nes)
+{
+	uint64_t ppu_change = nes_ppu_advance(&nes->ppu, now(nes));
+	uint64_t apu_change = nes_apu_advance(&nes->apu, now(nes));
+
+	nes->next_event = nes->apu.sprite_dma_wanted
+				  ? 0
+				  : MIN(MIN(ppu_change, apu_change), nes->apu.dmc_halt);
+	update_interrupts(nes);
+}
+
+static uint8_t read_ppu(struct nes *nes, uint16_t address)
+{
+	nes_ppu_advance(&nes->ppu, now(nes));
+	if (nes_ppu_is_read_unknown(&nes->ppu, address))
+		console_need(&nes->console, NEED_ANSWER, "bytes that the PPU is drawing", address);
+	return nes_ppu_read(&nes->ppu, now(nes), address);
+}
+
+/* A pad sees reads in a row, as when DMA halts the CPU, as one. */
+static uint8_t read_apu(struct nes *nes, uint16_t address)
+{
+	bool is_repeat = address > APU_STATUS && nes->pad_read_end == now(nes);
+
+	if (address > APU_STATUS)
+		nes->pad_read_end = now(nes) + 1;
+	return is_repeat ? nes->open_bus : nes_apu_read(&nes->apu, address, nes->open_bus);
+}
+
+static uint8_t read_device(struct nes *nes, uint16_t address)
+{
+	uint8_t data = nes->open_bus;
+
+	if (address < EXPANSION_START) {
+		data = address < APU_START ? read_ppu(nes, address) : read_apu(nes, address);
+		update_interrupts(nes);
+	} else {
+		console_need(&nes->console, NEED_ANSWER, "cartridge's own registers", address);
+		data = nes->cart_drives_open_bus ? (uint8_t)(address >> 8) : data;
+	}
+	data = console_read_byte(&nes->console, address, data);
+	/* The APU's status never leaves the chip. */
+	show_read(nes, address, address == APU_STATUS ? nes->open_bus : data);
+	return data;
+}
+
+static inline uint8_t read_cycle(struct nes *nes, uint16_t address)
+{
+	uint8_t data;
+
+	if (address >= ROM_START)
+		data = nes_cart_read(&nes->cart, address);
+	else if (address < DEVICES_START)
+		data = nes->ram[address % RAM_SIZE];
+	else if (address >= CART_RAM_START)
+		data = nes->cart_ram[address - CART_RAM_START];
+	else
+		return read_device(nes, address);
+	show_read(nes, address, data);
+	return data;
+}
+
+static void write_device(struct nes *nes, uint16_t address, uint8_t data)
+{
+	nes_ppu_advance(&nes->ppu, now(nes));
+	if (address < APU_START) {
+		nes_ppu_write(&nes->ppu, address, data);
+		update_interrupts(nes);
+		return;
+	}
+	if (address >= ROM_START)
+		nes_cart_write(&nes->cart, now(nes), address, data);
+	else
+		nes_apu_write(&nes->apu, now(nes), address, data);
+	advance_devices(nes);
+}
+
+static inline void write_cycle(struct nes *nes, uint16_t address, uint8_t data)
+{
+	if (address < DEVICES_START)
+		nes->ram[address % RAM_SIZE] = data;
+	else if (address < EXPANSION_START || address >= ROM_START)
+		write_device(nes, address, data);
+	else if (address >= CART_RAM_START)
+		nes->cart_ram[address - CART_RAM_START] = data;
+	show_write(nes, address, data);
+}
+
+/* Runs both DMA units until neither wants the bus. A cycle that neither uses repeats the read. */
+static void run_dma(struct nes *nes, uint16_t halted_address)
+{
+	struct nes_apu *apu = &nes->apu;
+	uint64_t start = now(nes);
+	bool for_sprites = apu->sprite_dma_wanted;
+	unsigned sprite_byte = for_sprites ? 0 : SPRITE_BYTES;
+	bool holds_byte = false;
+	uint8_t byte = 0;
+	unsigned clocks;
+
+	apu->sprite_dma_wanted = false;
+	while (sprite_byte < SPRITE_BYTES || apu->dmc_halt <= now(nes)) {
+		bool can_get = nes_is_get_cycle(now(nes)) && now(nes) > start;
+		uint64_t dmc_halt = MAX(apu->dmc_halt, start);
+
+		if (can_get && dmc_halt < now(nes) && now(nes) - dmc_halt >= DMC_LEAD_CYCLES) {
+			read_cycle(nes, nes_apu_fetch_sample(apu));
+		} else if (can_get && sprite_byte < SPRITE_BYTES) {
+			byte = read_cycle(nes, (uint16_t)(apu->sprite_page * 256U + sprite_byte));
+			holds_byte = true;
+		} else if (holds_byte) {
+			write_cycle(nes, SPRITE_PORT, byte);
+			holds_byte = false;
+			sprite_byte++;
+		} else {
+			read_cycle(nes, halted_address);
+		}
+		if (now(nes) >= nes->next_event)
+			advance_devices(nes);
+	}
+	clocks = (unsigned)(now(nes) - start);
+	nes->cpu.cycles += clocks;
+	CONSOLE_REPORT(&nes->console, for_sprites ? TRUE_DMA : TRUE_DMC, start, clocks, clocks, 0,
+		       0);
+}
+
+G_GNUC_NO_INLINE static uint8_t read_anything(struct m6502 *cpu, uint16_t address)
+{
+	struct nes *nes = cpu->context;
+	uint8_t data;
+
+	if (G_UNLIKELY(now(nes) >= nes->next_event)) {
+		advance_devices(nes);
+		if (nes->apu.sprite_dma_wanted || nes->apu.dmc_halt <= now(nes))
+			run_dma(nes, address);
+	}
+	data = read_cycle(nes, address);
+	CONSOLE_REPORT(&nes->console, TRUE_READ, now(nes) - 1, 1, 0, address, data);
+	return data;
+}
+
+/* Most cycles are plain reads of memory, which are much faster in a function that makes no call. */
+static uint8_t bus_read(struct m6502 *cpu, uint16_t address)
+{
+	struct nes *nes = cpu->context;
+
+	if ((address >= DEVICES_START && address < CART_RAM_START) || now(nes) >= nes->next_event ||
+	    nes->console.watch)
+		return read_anything(cpu, address);
+	return read_cycle(nes, address);
+}
+
+/* DMA cannot halt a write, so it waits for the next read. */
+static void bus_write(struct m6502 *cpu, uint16_t address, uint8_t data)
+{
+	struct nes *nes = cpu->context;
+
+	if (G_UNLIKELY(now(nes) >= nes->next_event))
+		advance_devices(nes);
+	write_cycle(nes, address, data);
+	CONSOLE_REPORT(&nes->console, TRUE_WRITE, now(nes) - 1, 1, 0, address, data);
+}
+
+static void run(struct console *console, uint64_t until)
+{
+	m6502_run(&((struct nes *)console)->cpu, until);
+}
+
+/* An EverDrive's menu uses its registers and RAM, and $C800 differs from a mark only in /ROMSEL. */
+static void run_menu(struct console *console, uint64_t until)
+{
+	static const uint16_t targets[] = { 0x0010, 0x01fd, 0x2007, 0x40f0, 0x40f1,
+					    0x4100, 0x5000, 0x6800, 0xc800, 0xc801 };
+	struct nes *nes = (struct nes *)console;
+	struct dice *dice = &console->dice;
+
+	while (now(nes) < until) {
+		uint16_t target = targets[dice_below(dice, G_N_ELEMENTS(targets))];
+
+		for (unsigned i = dice_below(dice, 8); i < 10; i++)
+			show_read(nes, (uint16_t)(0xe000 + i), (uint8_t)dice_roll(dice));
+		(dice_one_in(dice, 2) ? show_write : show_read)(nes, target,
+								(uint8_t)dice_roll(dice));
+	}
+}
+
+/* The CPU lets go of its pins, M2 among them. */
+static void hold_reset(struct console *console, uint64_t until)
+{
+	struct nes *nes = (struct nes *)console;
+
+	while (now(nes) < until) {
+		bool flips = nes->floating_m2_flickers && dice_one_in(&console->dice, 8);
+
+		sampler_freeze(&console->sampler, console->stuck_levels ^ (flips ? M2 : 0), 1);
+	}
+}
+
+static void start(struct console *console)
+{
+	struct nes *nes = (struct nes *)console;
+
+	nes_cart_reset(&nes->cart, console->rom, console->rom_size);
+	nes_ppu_reset(&nes->ppu, &nes->cart, console_is_pal(console), now(nes), &console->dice);
+	nes_apu_reset(&nes->apu, console_is_pal(console), now(nes), &console->dice);
+	nes->pad_frame = 0;
+	if (nes_cart_has_ram_banks(&nes->cart))
+		console_need(console, NEED_ANSWER, "further banks of cartridge RAM",
+			     CART_RAM_START);
+	advance_devices(nes);
+	nes->cpu.pc = ROM_START; /* Keeps the dummy reads of the reset away from the devices. */
+	nes->cpu.cycles = now(nes);
+	m6502_reset(&nes->cpu);
+}
+
+static void power_on(struct console *console)
+{
+	struct nes *nes = (struct nes *)console;
+
+	dice_fill(&console->dice, nes->ram, sizeof(nes->ram));
+	dice_fill(&console->dice, nes->cart_ram, sizeof(nes->cart_ram));
+}
+
+/* The cartridge needs the whole file, with its header and its CHR. */
+static bool find_program(const uint8_t **rom, size_t *size, struct error *err)
+{
+	return nes_cart_check(*rom, *size, err);
+}
+
+static void init(struct console *console)
+{
+	struct nes *nes = (struct nes *)console;
+	struct dice *dice = &console->dice;
+	double clock_ns = console->sampler.clock_ns;
+	struct wiring_6502 wiring = {
+		.lines = { LINE_6502_ADDRESS, LINE_6502_GATED, LINE_6502_ADDRESS, LINE_6502_ADDRESS,
+			   LINE_6502_ADDRESS, LINE_6502_ADDRESS, LINE_6502_ADDRESS,
+			   LINE_6502_CLOCK },
+		.address_hold_ns = 10,
+	};
+	struct shape_6502 shape = { .clocks = 1 };
+	struct sampler_6502 bus;
+
+	wiring.address_valid_ns = dice_range(dice, 140, 200);
+	wiring.gated_lag_ns = dice_range(dice, 0, 33);
+	sampler_6502_init(&bus, &console->sampler, &wiring);
+
+	shape.rise_ns = clock_ns * (1 - dice_range(dice, 0.59, 0.72));
+	shape.data_hold_ns = dice_range(dice, 30, DATA_6502_LONGEST_HOLD_NS);
+	shape.data_valid_ns = shape.rise_ns + dice_range(dice, 160, 220);
+	sampler_6502_cut(&bus, &nes->write_stencil, shape);
+	shape.data_valid_ns = clock_ns - dice_range(dice, 110, 200);
+	sampler_6502_cut(&bus, &nes->read_stencil, shape);
+
+	nes->cart_drives_open_bus = dice_one_in(dice, 2);
+	nes->floating_m2_flickers = dice_one_in(dice, 2);
+	nes->cpu = (struct m6502){ .bus = { bus_read, bus_write }, .context = nes };
+}
+
+const struct console_model model_nes = {
+	.size = sizeof(struct nes),
+	.marks = { TRUE_WRITE, 0x4800, 0x4800 },
+	.init = init,
+	.find_program = find_program,
+	.power_on = power_on,
+	.start = start,
+	.hold_reset = hold_reset,
+	.run_menu = run_menu,
+	.run = run,
+};
