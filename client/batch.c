@@ -3,16 +3,15 @@
 
 #include <stdatomic.h>
 
-#include "client/build/build.h"
+#include "client/build/checkout.h"
+#include "client/view/progress.h"
 
 /* The work is mostly waiting for assemblers, which are processes of their own. */
 #define MAX_THREADS 8
 
 struct task {
-	const struct experiment *experiment;
-	const struct machine *machine;
-	struct plan *plan;
-	struct error err;
+	struct product *product;
+	struct error *failure;
 };
 
 struct batch {
@@ -25,6 +24,7 @@ struct batch {
 static void *work(void *context)
 {
 	struct batch *batch = context;
+	struct error err;
 
 	while (!batch->has_failed) {
 		unsigned index = batch->next++;
@@ -34,9 +34,10 @@ static void *work(void *context)
 
 		struct task *task = &g_array_index(batch->tasks, struct task, index);
 
-		task->plan = build_plan(task->experiment, task->machine, &task->err);
-		if (!task->plan)
+		if (!product_build(task->product, &err)) {
+			task->failure = g_memdup2(&err, sizeof(err));
 			batch->has_failed = true;
+		}
 	}
 	return NULL;
 }
@@ -47,42 +48,92 @@ static void run_tasks(GArray *tasks)
 	unsigned count = MIN(tasks->len, MIN(g_get_num_processors(), MAX_THREADS));
 	GThread *helpers[MAX_THREADS];
 
+	progress_show("Building");
 	for (unsigned i = 1; i < count; i++)
 		helpers[i] = g_thread_new("build", work, &batch);
 	work(&batch);
 	for (unsigned i = 1; i < count; i++)
 		g_thread_join(helpers[i]);
+	progress_clear();
+}
+
+static void task_clear(void *task)
+{
+	g_free(((struct task *)task)->failure);
+}
+
+static bool build_unrecalled(const GPtrArray *products, bool names_machine, struct error *err)
+{
+	g_autoptr(GArray) tasks = g_array_new(false, false, sizeof(struct task));
+
+	g_array_set_clear_func(tasks, task_clear);
+	for (unsigned i = 0; i < products->len; i++) {
+		struct task task = { .product = products->pdata[i] };
+
+		if (!product_recall(task.product))
+			g_array_append_val(tasks, task);
+	}
+	if (tasks->len > 0)
+		run_tasks(tasks);
+	for (unsigned i = 0; i < tasks->len; i++) {
+		const struct task *task = &g_array_index(tasks, struct task, i);
+
+		if (!task->failure)
+			continue;
+		*err = *task->failure;
+		if (names_machine && task->product->experiment->machines[1])
+			error_prefix(err, "for %s", task->product->machine->name);
+		return false;
+	}
+	return true;
+}
+
+/* A build takes a while. If the checkout moved meanwhile, its sources may be of neither state. */
+static json_t *find_origin(const struct product *product, struct checkouts *before,
+			   struct checkouts *after)
+{
+	const struct experiment *experiment = product->experiment;
+
+	if (experiment->exported_commit)
+		return json_pack("{s:s, s:b}", "commit", experiment->exported_commit, "aside",
+				 true);
+
+	json_auto_t *first = checkouts_describe(before, experiment->folder, product->sources);
+
+	if (product->is_recalled)
+		return json_incref(first);
+
+	json_t *last = checkouts_describe(after, experiment->folder, product->sources);
+
+	if (json_object_size(last) > 0 && !json_equal(first, last))
+		json_object_set_new(last, "has_local_changes", json_true());
+	return last;
 }
 
 GPtrArray *batch_build(const GPtrArray *experiments, const struct machine *only, struct error *err)
 {
-	g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(struct task));
-	g_autoptr(GPtrArray) plans = g_ptr_array_new_with_free_func((GDestroyNotify)plan_free);
-	const struct task *failed = NULL;
+	g_autoptr(GPtrArray) products =
+		g_ptr_array_new_with_free_func((GDestroyNotify)product_free);
+	struct checkouts *before = checkouts_new(), *after = checkouts_new();
 
-	for (size_t i = 0; i < experiments->len; i++) {
+	for (unsigned i = 0; i < experiments->len; i++) {
 		const struct experiment *experiment = experiments->pdata[i];
 
-		for (const struct machine **machine = experiment->machines; *machine; machine++) {
-			struct task task = { .experiment = experiment, .machine = *machine };
-
+		if (!experiment->exported_commit)
+			checkouts_prepare(before, experiment->folder);
+		for (const struct machine **machine = experiment->machines; *machine; machine++)
 			if (!only || only == *machine)
-				g_array_append_val(tasks, task);
-		}
+				g_ptr_array_add(products, product_new(experiment, *machine));
 	}
-	run_tasks(tasks);
-	for (size_t i = 0; i < tasks->len; i++) {
-		const struct task *task = &g_array_index(tasks, struct task, i);
 
-		if (task->plan)
-			g_ptr_array_add(plans, task->plan);
-		else if (!failed)
-			failed = task;
+	bool is_built = build_unrecalled(products, !only, err);
+
+	for (unsigned i = 0; is_built && i < products->len; i++) {
+		struct product *product = products->pdata[i];
+
+		product->origin = find_origin(product, before, after);
 	}
-	if (!failed)
-		return g_steal_pointer(&plans);
-	*err = failed->err;
-	if (!only && failed->experiment->machines[1])
-		error_prefix(err, "for %s", failed->machine->name);
-	return NULL;
+	checkouts_free(before);
+	checkouts_free(after);
+	return is_built ? g_steal_pointer(&products) : NULL;
 }

@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-/* Builds many experiments, side by side. */
+/* Builds many experiments, side by side, unless the cache has them. */
 
-#include "client/experiment.h"
-#include "lib/job/plan.h"
+#include "client/build/product.h"
 
 /*
- * Gives an array that owns a plan for each machine of each experiment, in order, or the first
+ * Gives an array that owns a product for each machine of each experiment, in order, or the first
  * error in that order. If `only` is not NULL, other machines are left out, so it may be empty.
  */
 GPtrArray *batch_build(const GPtrArray *experiments, const struct machine *only, struct error *err);

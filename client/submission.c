@@ -2,7 +2,6 @@
 #include "client/submission.h"
 
 #include "client/batch.h"
-#include "client/view/progress.h"
 #include "client/view/text.h"
 #include "lib/base/spelling.h"
 #include "lib/protocol/limits.h"
@@ -51,50 +50,113 @@ static void warn_of_shared_names(const GPtrArray *experiments)
 	}
 }
 
-static bool suits(const struct plan *plan, bool has_os)
-{
-	return plan_needs_os(plan) == has_os;
-}
-
 /* If the bench can run none of them, all stay, for the daemon to refuse. */
-static void leave_out_unsuited(GPtrArray *plans, const char *bench, bool has_os)
+static void leave_out_unsuited(GPtrArray *products, const char *bench, bool has_os)
 {
 	bool can_run_one = false;
 
-	for (unsigned i = 0; i < plans->len; i++)
-		can_run_one |= suits(plans->pdata[i], has_os);
-	for (unsigned i = 0; can_run_one && i < plans->len;) {
-		const struct plan *plan = plans->pdata[i];
+	for (unsigned i = 0; i < products->len; i++)
+		can_run_one |= ((const struct product *)products->pdata[i])->needs_os == has_os;
+	for (unsigned i = 0; can_run_one && i < products->len;) {
+		const struct product *product = products->pdata[i];
 
-		if (suits(plan, has_os)) {
+		if (product->needs_os == has_os) {
 			i++;
 			continue;
 		}
 		text_complain("leaving out '%s': it needs the %s, which bench %s cannot offer",
-			      plan->experiment, has_os ? "bare machine" : "OS", bench);
-		g_ptr_array_remove_index(plans, i);
+			      product->experiment->name, has_os ? "bare machine" : "OS", bench);
+		g_ptr_array_remove_index(products, i);
 	}
 }
 
-static struct message *request_new(const struct connection *connection, const GPtrArray *plans,
-				   const char *bench, int priority)
+/* What stays the same however a submission is sent. */
+struct order {
+	struct connection *connection;
+	const char *key; /* The daemon knows a repeated request by it, and then queues nothing. */
+	const char *bench;
+	int priority;
+};
+
+static struct message *request_new(const struct order *order)
 {
-	/* The daemon knows a repeated request by its key, and then queues nothing. */
-	g_autofree char *key = g_uuid_string_random();
-	json_t *jobs = json_array();
-	struct message *request = message_new(
-		json_pack("{ss ss si ss so}", "request", "submit", "key", key, "priority", priority,
-			  "config", connection_config_id(connection), "jobs", jobs));
+	return message_new(json_pack("{ss ss si ss s[]}", "request", "submit", "key", order->key,
+				     "priority", order->priority, "config",
+				     connection_config_id(order->connection), "jobs"));
+}
 
-	for (size_t i = 0; i < plans->len; i++) {
+static json_t *add_job(const struct order *order, struct message *request, const char *build_id)
+{
+	json_t *job = json_pack("{ss* ss?}", "build", build_id, "bench", order->bench);
+
+	json_array_append_new(json_object_get(request->json, "jobs"), job);
+	return job;
+}
+
+static json_t *jobs_of(const json_t *reply, struct error *err)
+{
+	if (reply && !json_object_get(reply, "job"))
+		error_set(err, ERROR_SYSTEM, "the daemon did not say which jobs it queued");
+	return json_incref(json_object_get(reply, "job"));
+}
+
+/* `products` are those that the plans are of, or NULL. */
+static json_t *send_plans(const struct order *order, const GPtrArray *plans,
+			  const GPtrArray *products, struct error *err)
+{
+	struct message *request = request_new(order);
+
+	for (unsigned i = 0; i < plans->len; i++) {
 		const struct plan *plan = plans->pdata[i];
+		const struct product *product = products ? products->pdata[i] : NULL;
 
-		json_array_append_new(jobs, json_pack("{sO si ss?}", "plan", plan->json, "roms",
-						      (int)plan->roms->len, "bench", bench));
-		for (size_t rom = 0; rom < plan->roms->len; rom++)
+		json_object_update_new(
+			add_job(order, request, product ? product->build_id : NULL),
+			json_pack("{sO si}", "plan", plan->json, "roms", (int)plan->roms->len));
+		for (unsigned rom = 0; rom < plan->roms->len; rom++)
 			g_ptr_array_add(request->attachments, g_bytes_ref(plan->roms->pdata[rom]));
 	}
-	return request;
+
+	g_autoptr(json_t) reply = connection_ask(order->connection, request, err);
+
+	return jobs_of(reply, err);
+}
+
+static bool are_all_recalled(const GPtrArray *products)
+{
+	for (unsigned i = 0; i < products->len; i++)
+		if (!((const struct product *)products->pdata[i])->is_recalled)
+			return false;
+	return true;
+}
+
+static json_t *send_build_ids(const struct order *order, const GPtrArray *products,
+			      struct error *err)
+{
+	struct message *request = request_new(order);
+
+	for (unsigned i = 0; i < products->len; i++) {
+		const struct product *product = products->pdata[i];
+
+		json_object_update(add_job(order, request, product->build_id), product->origin);
+	}
+	return connection_ask(order->connection, request, err);
+}
+
+/* Builds that were sent before are only named, unless the daemon has forgotten one. */
+static json_t *send_products(const struct order *order, const GPtrArray *products,
+			     struct error *err)
+{
+	if (are_all_recalled(products)) {
+		g_autoptr(json_t) reply = send_build_ids(order, products, err);
+
+		if (!json_object_get(reply, "unknown"))
+			return jobs_of(reply, err);
+	}
+
+	g_autoptr(GPtrArray) plans = products_open(products, err);
+
+	return plans ? send_plans(order, plans, products, err) : NULL;
 }
 
 json_t *submission_send(struct connection *connection, const GPtrArray *experiments,
@@ -113,14 +175,13 @@ json_t *submission_send(struct connection *connection, const GPtrArray *experime
 		return NULL;
 	}
 	warn_of_shared_names(experiments);
-	progress_show("Building");
 
-	g_autoptr(GPtrArray) plans = batch_build(experiments, only, err);
+	g_autoptr(GPtrArray) products = batch_build(experiments, only, err);
+	g_autofree char *key = g_uuid_string_random();
 
-	progress_clear();
-	if (!plans)
+	if (!products)
 		return NULL;
-	if (only && plans->len == 0) {
+	if (only && products->len == 0) {
 		error_set(err, ERROR_INPUT,
 			  "bench %s is a %s, and nothing given here is for that machine; choose "
 			  "another from `busrig benches`, or leave out --bench",
@@ -128,17 +189,14 @@ json_t *submission_send(struct connection *connection, const GPtrArray *experime
 		return NULL;
 	}
 	if (bench)
-		leave_out_unsuited(plans, bench, has_os);
-	return submission_send_plans(connection, plans, bench, priority, err);
+		leave_out_unsuited(products, bench, has_os);
+	return send_products(&(struct order){ connection, key, bench, priority }, products, err);
 }
 
 json_t *submission_send_plans(struct connection *connection, const GPtrArray *plans,
 			      const char *bench, int priority, struct error *err)
 {
-	g_autoptr(json_t) reply =
-		connection_ask(connection, request_new(connection, plans, bench, priority), err);
+	g_autofree char *key = g_uuid_string_random();
 
-	if (reply && !json_object_get(reply, "job"))
-		error_set(err, ERROR_SYSTEM, "the daemon did not say which jobs it queued");
-	return json_incref(json_object_get(reply, "job"));
+	return send_plans(&(struct order){ connection, key, bench, priority }, plans, NULL, err);
 }

@@ -96,6 +96,20 @@ bool inputs_are_unchanged(GVariant *inputs)
 	return true;
 }
 
+GPtrArray *inputs_list_files(GVariant *inputs)
+{
+	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+	const char *subject;
+	GVariantIter each;
+	uint8_t question;
+
+	g_variant_iter_init(&each, inputs);
+	while (g_variant_iter_next(&each, "(y^&ay&s)", &question, &subject, NULL))
+		if (question == QUESTION_CONTENTS)
+			g_ptr_array_add(paths, g_strdup(subject));
+	return paths;
+}
+
 static void note(enum question question, const char *subject, const char *answer)
 {
 	if (record)

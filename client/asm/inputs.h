@@ -16,6 +16,8 @@ void inputs_begin(void);
 /* Returns the record, or NULL if the build cannot be repeated from it. */
 GVariant *inputs_end(void);
 bool inputs_are_unchanged(GVariant *inputs);
+/* The paths of the files that were read. */
+GPtrArray *inputs_list_files(GVariant *inputs);
 
 /* As file_read(), g_file_test() and g_find_program_in_path(). */
 char *inputs_read(const char *path, size_t *size, struct error *err);

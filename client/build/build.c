@@ -3,9 +3,6 @@
 
 #include <inttypes.h>
 
-#include "client/asm/inputs.h"
-#include "client/build/cache.h"
-#include "client/build/checkout.h"
 #include "client/build/os/executable.h"
 #include "client/build/os/target.h"
 #include "client/build/program.h"
@@ -199,10 +196,9 @@ static bool build_all(struct build *build, struct error *err)
 	return true;
 }
 
-static struct plan *build_cases(const struct experiment *experiment, const struct machine *machine,
-				struct error *err)
+static json_t *draft_cases(const struct experiment *experiment, const struct machine *machine,
+			   GPtrArray *roms, struct error *err)
 {
-	g_autoptr(GPtrArray) roms = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
 	g_autoptr(GPtrArray) exits = g_ptr_array_new_with_free_func(g_free);
 	const struct target *target = experiment->needs_os ? &target_os : target_for(machine);
 	struct build build = {
@@ -220,46 +216,28 @@ static struct plan *build_cases(const struct experiment *experiment, const struc
 			  experiment->name, "machine", machine->name, "calls_per_frame",
 			  experiment->calls_per_frame, "tools", build.tools, "variants",
 			  build.variants, "series", build.series);
-	struct plan *plan = NULL;
+	bool is_built = json ? build_all(&build, err)
+			     : error_set(err, ERROR_INPUT,
+					 "the experiment's name is not UTF-8; give it another");
 
-	if (!json) {
-		error_set(err, ERROR_INPUT, "the experiment's name is not UTF-8; give it another");
-	} else if (build_all(&build, err)) {
+	if (is_built)
 		json_object_set_new(json, "images", packer_finish(build.packer));
-		checkout_describe(experiment, json);
-		plan = plan_new(json, roms, err);
-	}
 	packer_free(build.packer);
-	return plan;
+	return is_built ? json_incref(json) : NULL;
 }
 
-static struct plan *recall(const struct experiment *experiment, const struct hash *key)
+json_t *build_draft(const struct experiment *experiment, const struct machine *machine,
+		    GPtrArray *roms, struct error *err)
 {
-	g_autoptr(GPtrArray) roms = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-	json_auto_t *json = cache_find(key, roms);
-
-	if (!json)
-		return NULL;
-	checkout_describe(experiment, json);
-	return plan_new(json, roms, &(struct error){ 0 });
+	return (experiment->is_of_roms ? program_draft : draft_cases)(experiment, machine, roms,
+								      err);
 }
 
 struct plan *build_plan(const struct experiment *experiment, const struct machine *machine,
 			struct error *err)
 {
-	struct hash key;
-	bool has_key = !experiment->exported_commit && cache_key_make(experiment, machine, &key);
-	struct plan *plan = has_key ? recall(experiment, &key) : NULL;
+	g_autoptr(GPtrArray) roms = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+	json_auto_t *json = build_draft(experiment, machine, roms, err);
 
-	if (plan)
-		return plan;
-	inputs_begin();
-	plan = (experiment->is_of_roms ? program_build_plan : build_cases)(experiment, machine,
-									   err);
-
-	g_autoptr(GVariant) inputs = inputs_end();
-
-	if (plan && has_key && inputs)
-		cache_add(&key, inputs, plan);
-	return plan;
+	return json ? plan_new(json, roms, err) : NULL;
 }

@@ -1,11 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-/* Plans that were built before. Any failure here only means that a plan is built again. */
+/* Files of earlier builds, of bounded total size. Any failure here only costs a new build. */
+
+#include <glib.h>
 
 #include "client/build/cache_key.h"
-#include "lib/job/plan.h"
 
-/* Returns NULL unless every input is as it was. Adds the ROMs to `roms`. The JSON has no commit. */
-json_t *cache_find(const struct hash *key, GPtrArray *roms);
-void cache_add(const struct hash *key, GVariant *inputs, const struct plan *plan);
+/* Returns NULL if the entry is missing or damaged. */
+GBytes *cache_find(const struct hash *key);
+
+/* Makes the folder if need be. */
+bool cache_is_usable(void);
+void cache_add(const struct hash *key, const void *bytes, size_t size);

@@ -16,6 +16,7 @@ libclient_a_SOURCES += \
 	client/build/loop_watch.c client/build/loop_watch.h \
 	client/build/macros.c client/build/macros.h \
 	client/build/program.c client/build/program.h \
+	client/build/product.c client/build/product.h \
 	client/build/packer.c client/build/packer.h \
 	client/build/placement.c client/build/placement.h \
 	client/build/ram.c client/build/ram.h \

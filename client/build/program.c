@@ -3,7 +3,6 @@
 
 #include "client/asm/inputs.h"
 #include "client/build/binary.h"
-#include "client/build/checkout.h"
 #include "client/build/hunks.h"
 #include "client/build/macros.h"
 #include "client/setting.h"
@@ -196,10 +195,9 @@ static uint32_t write_codes(const struct build *build, struct marked_rom *progra
 	return identity;
 }
 
-static struct plan *describe(const struct build *build, struct error *err)
+static json_t *describe(const struct build *build, GPtrArray *roms, struct error *err)
 {
 	const struct experiment *experiment = build->experiment;
-	g_autoptr(GPtrArray) roms = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
 	json_t *variants = json_array(), *series = json_array(), *identities = json_array();
 	double timeout_s = 0;
 
@@ -220,7 +218,7 @@ static struct plan *describe(const struct build *build, struct error *err)
 		g_ptr_array_add(roms, g_bytes_new(rom->bytes, rom->size));
 	}
 
-	json_auto_t *json = json_pack(
+	json_t *json = json_pack(
 		"{s:i, s:s, s:s, s:s, s:f, s:{s:s}, s:o, s:o, s:{s:I, s:I, s:f, s:o}}", "format",
 		PLAN_FORMAT, "kind", build->needs_os ? PLAN_KIND_OS_REGIONS : PLAN_KIND_REGIONS,
 		"experiment", experiment->name, "machine", build->machine->name, "calls_per_frame",
@@ -229,27 +227,25 @@ static struct plan *describe(const struct build *build, struct error *err)
 		(json_int_t)experiment->skipped_frames, "timeout_s", timeout_s, "identities",
 		identities);
 
-	if (!json) {
+	if (!json)
 		error_set(err, ERROR_INPUT, "the experiment's name is not UTF-8; give it another");
-		return NULL;
-	}
-	checkout_describe(experiment, json);
-	return plan_new(json, roms, err);
+	return json;
 }
 
-struct plan *program_build_plan(const struct experiment *experiment, const struct machine *machine,
-				struct error *err)
+json_t *program_draft(const struct experiment *experiment, const struct machine *machine,
+		      GPtrArray *roms, struct error *err)
 {
 	g_autoptr(GPtrArray) regions = g_ptr_array_new_null_terminated(1, NULL, true);
 	g_autofree struct marked_rom *programs =
 		g_new0(struct marked_rom, experiment->variant_count);
 	struct build build = { experiment, machine, programs, .regions = regions };
-	struct plan *plan =
-		load_all(&build, err) && check_cases(&build, err) ? describe(&build, err) : NULL;
+	json_t *json = load_all(&build, err) && check_cases(&build, err)
+			       ? describe(&build, roms, err)
+			       : NULL;
 
 	for (size_t i = 0; i < experiment->variant_count; i++) {
 		rom_free(programs[i].rom);
 		g_free(programs[i].macros);
 	}
-	return plan;
+	return json;
 }

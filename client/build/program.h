@@ -6,5 +6,6 @@
 #include "client/experiment.h"
 #include "lib/job/plan.h"
 
-struct plan *program_build_plan(const struct experiment *experiment, const struct machine *machine,
-				struct error *err);
+/* As build_draft(). */
+json_t *program_draft(const struct experiment *experiment, const struct machine *machine,
+		      GPtrArray *roms, struct error *err);

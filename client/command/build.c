@@ -209,7 +209,8 @@ static bool run(struct invocation *invocation, struct error *err)
 	for (size_t i = 0; experiments && i < experiments->len; i++)
 		((struct experiment *)experiments->pdata[i])->is_for_emulators = true;
 
-	g_autoptr(GPtrArray) plans = experiments ? batch_build(experiments, only, err) : NULL;
+	g_autoptr(GPtrArray) products = experiments ? batch_build(experiments, only, err) : NULL;
+	g_autoptr(GPtrArray) plans = products ? products_open(products, err) : NULL;
 
 	if (!plans)
 		return false;

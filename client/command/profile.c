@@ -210,7 +210,7 @@ static struct plan *make_plan(const struct given *given, const char *path, struc
 		PLAN_KIND_PROFILE, "details", details, "experiment", name, "machine",
 		machine_nes.name, "calls_per_frame", 0.0, "tools", "busrig", PACKAGE_VERSION);
 
-	checkout_describe(&(struct experiment){ .folder = folder }, json);
+	checkout_describe_folder(folder, json);
 	return plan_new(json, roms, err);
 }
 

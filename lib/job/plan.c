@@ -306,10 +306,14 @@ static bool read_plan(struct plan *plan, struct error *err)
 	       read_images(plan, images, err);
 }
 
+bool plan_kind_needs_os(const char *kind)
+{
+	return g_str_equal(kind, PLAN_KIND_OS) || g_str_equal(kind, PLAN_KIND_OS_REGIONS);
+}
+
 bool plan_needs_os(const struct plan *plan)
 {
-	return g_str_equal(plan->kind, PLAN_KIND_OS) ||
-	       g_str_equal(plan->kind, PLAN_KIND_OS_REGIONS);
+	return plan_kind_needs_os(plan->kind);
 }
 
 bool plan_output_is_pointer(const char *name)

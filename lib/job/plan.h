@@ -137,6 +137,7 @@ struct plan {
 	struct plan_image *images;
 };
 
+bool plan_kind_needs_os(const char *kind);
 bool plan_needs_os(const struct plan *plan);
 
 /* Whether an output is a whole 68000 address register. */

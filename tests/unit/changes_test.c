@@ -86,7 +86,7 @@ static void run_night(struct lab *lab, int night)
 
 	g_ptr_array_add(roms, sample_rom());
 
-	struct new_job job = { plan_new(json, roms, &err), &bench };
+	struct new_job job = { plan_new(json, roms, &err), .bench = &bench };
 
 	json_decref(store_submit(lab->store,
 				 &(struct submission){ .key = key, .jobs = &job, .job_count = 1 },

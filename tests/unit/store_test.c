@@ -70,7 +70,7 @@ static int64_t submit_with_key(struct lab *lab, const char *experiment, int prio
 	g_ptr_array_add(roms, sample_rom());
 	json_object_set_new(json, "commit", json_string(key));
 
-	struct new_job job = { plan_new(json, roms, &err), &lab->bench };
+	struct new_job job = { plan_new(json, roms, &err), .bench = &lab->bench };
 	struct submission submission = { 1000, key, priority, &job, 1 };
 
 	assert_non_null(job.plan);

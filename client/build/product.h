@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/* What building an experiment for one machine gave, now or on an earlier run. */
+
+#include "client/experiment.h"
+#include "lib/job/plan.h"
+
+struct product {
+	const struct experiment *experiment;
+	const struct machine *machine;
+	char *build_id;	  /* Random. It is the same only if the cache gave the same build. */
+	bool is_recalled; /* From the cache. */
+	bool needs_os;
+	GPtrArray *sources; /* The paths that the build read, or NULL if they are not known. */
+	json_t *origin;	    /* The members of the plan that tell its commit. */
+
+	/* For product.c. One that is recalled stays packed, as a daemon that has it needs none. */
+	GBytes *packed;
+	json_t *json;
+	GPtrArray *roms;
+};
+
+struct product *product_new(const struct experiment *experiment, const struct machine *machine);
+void product_free(struct product *product);
+
+/* Each fills in all but `origin`. The first fails unless the cache has that very build. */
+bool product_recall(struct product *product);
+bool product_build(struct product *product, struct error *err);
+
+/* Gives an array that owns the plan of each of the products. */
+GPtrArray *products_open(const GPtrArray *products, struct error *err);
