@@ -14,15 +14,31 @@ static char *path_of(const char *name)
 	return g_build_filename(g_get_user_cache_dir(), "busrig", "plans", name, NULL);
 }
 
-GBytes *cache_find(const struct hash *key)
+GBytes *cache_pack(GVariant *value)
+{
+	g_autoptr(GVariant) held = g_variant_ref_sink(value);
+
+	return block_pack(g_variant_get_data(held), g_variant_get_size(held));
+}
+
+GVariant *cache_unpack(const void *bytes, size_t size, const char *type, struct error *err)
+{
+	g_autoptr(GBytes) plain = block_unpack(bytes, size, err);
+
+	return plain ? g_variant_ref_sink(
+			       g_variant_new_from_bytes(G_VARIANT_TYPE(type), plain, false))
+		     : NULL;
+}
+
+GVariant *cache_find(const struct hash *key, const char *type)
 {
 	g_autofree char *path = path_of(key->hex);
 	g_autofree char *bytes = NULL;
 	size_t size;
 
-	return g_file_get_contents(path, &bytes, &size, NULL)
-		       ? block_unpack(bytes, size, &(struct error){ 0 })
-		       : NULL;
+	if (!g_file_get_contents(path, &bytes, &size, NULL))
+		return NULL;
+	return cache_unpack(bytes, size, type, &(struct error){ 0 });
 }
 
 struct stored {
@@ -71,11 +87,11 @@ bool cache_is_usable(void)
 	return g_mkdir_with_parents(folder, 0700) == 0;
 }
 
-void cache_add(const struct hash *key, const void *bytes, size_t size)
+void cache_add(const struct hash *key, GVariant *value)
 {
 	g_autofree char *folder = path_of(NULL);
 	g_autofree char *path = path_of(key->hex);
-	g_autoptr(GBytes) packed = block_pack(bytes, size);
+	g_autoptr(GBytes) packed = cache_pack(value);
 	gssize packed_size = (gssize)g_bytes_get_size(packed);
 
 	unlink(path);

@@ -1,15 +1,19 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-/* Files of earlier builds, of bounded total size. Any failure here only costs a new build. */
+/* What earlier runs worked out, in files of bounded total size. A failure here only costs time. */
 
-#include <glib.h>
-
-#include "client/build/cache_key.h"
+#include "lib/base/error.h"
+#include "lib/base/hash.h"
 
 /* Returns NULL if the entry is missing or damaged. */
-GBytes *cache_find(const struct hash *key);
+GVariant *cache_find(const struct hash *key, const char *type);
 
 /* Makes the folder if need be. */
 bool cache_is_usable(void);
-void cache_add(const struct hash *key, const void *bytes, size_t size);
+/* Takes over a floating reference. */
+void cache_add(const struct hash *key, GVariant *value);
+
+/* The form of an entry, compressed and with a checksum, for a part that is seldom needed. */
+GBytes *cache_pack(GVariant *value);
+GVariant *cache_unpack(const void *bytes, size_t size, const char *type, struct error *err);

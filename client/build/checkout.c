@@ -7,16 +7,19 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "client/build/checkout_memo.h"
+
 #define COMMIT_LINE "# branch.oid "
-#define UNTRACKED_LINE "? "
 
 struct checkout {
 	char *top;
 	GPid git;
-	FILE *answer; /* Until it has been read. */
+	gint64 asked_us;
+	FILE *output; /* Of git, until it has been read. */
 	char *commit; /* NULL if git knows of none. */
 	bool has_tracked_changes;
-	GPtrArray *untracked; /* Absolute paths of files and whole folders. */
+	GPtrArray *untracked; /* Absolute paths of files and whole folders, as are the next. */
+	GHashTable *ignored;
 };
 
 struct checkouts {
@@ -41,15 +44,17 @@ static void start_git(struct checkout *checkout)
 				  "--no-ahead-behind",
 				  "--no-renames",
 				  "--untracked-files=normal",
+				  "--ignored=matching",
 				  NULL };
 	int output;
 
+	checkout->asked_us = g_get_real_time();
 	if (g_spawn_async_with_pipes(NULL, (char **)command, NULL,
 				     G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL |
 					     G_SPAWN_LEAVE_DESCRIPTORS_OPEN |
 					     G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES,
 				     NULL, NULL, &checkout->git, NULL, &output, NULL, NULL))
-		checkout->answer = fdopen(output, "r");
+		checkout->output = fdopen(output, "r");
 }
 
 /* git puts an unusual name in quotes, with the escapes of C. */
@@ -63,30 +68,44 @@ static char *read_path(const char *top, const char *text)
 
 static void read_line(struct checkout *checkout, const char *line)
 {
-	if (g_str_has_prefix(line, UNTRACKED_LINE))
-		g_ptr_array_add(checkout->untracked,
-				read_path(checkout->top, line + strlen(UNTRACKED_LINE)));
-	else if (*line != '#')
+	if (g_str_has_prefix(line, "? "))
+		g_ptr_array_add(checkout->untracked, read_path(checkout->top, line + 2));
+	else if (g_str_has_prefix(line, "! "))
+		g_hash_table_add(checkout->ignored, read_path(checkout->top, line + 2));
+	else if (*line && *line != '#')
 		checkout->has_tracked_changes = true;
 	/* Before the first commit, git says "(initial)". */
 	else if (g_str_has_prefix(line, COMMIT_LINE) && g_ascii_isxdigit(line[strlen(COMMIT_LINE)]))
 		checkout->commit = g_strdup(line + strlen(COMMIT_LINE));
 }
 
+static void read_answer(struct checkout *checkout, const char *answer)
+{
+	g_autofree char *copy = g_strdup(answer);
+
+	for (char *rest = copy; rest;)
+		read_line(checkout, strsep(&rest, "\n"));
+}
+
 static void await_git(struct checkout *checkout)
 {
-	g_autofree char *line = NULL;
-	size_t room = 0;
+	g_autofree char *answer = NULL;
 	int status = 0;
 
-	if (!checkout || !checkout->answer)
+	if (!checkout || !checkout->output)
 		return;
-	while (getline(&line, &room, checkout->answer) > 0)
-		read_line(checkout, g_strdelimit(line, "\n", '\0'));
-	fclose(g_steal_pointer(&checkout->answer));
+
+	bool has_answer = getdelim(&answer, &(size_t){ 0 }, '\0', checkout->output) > 0;
+
+	fclose(g_steal_pointer(&checkout->output));
 	TEMP_FAILURE_RETRY(waitpid(checkout->git, &status, 0));
-	/* An answer that was cut short may lack the changes. */
-	checkout->has_tracked_changes |= status != 0;
+	if (!has_answer)
+		return;
+	read_answer(checkout, answer);
+	if (status == 0)
+		checkout_memo_add(checkout->top, answer, checkout->ignored, checkout->asked_us);
+	else /* An answer that was cut short may lack the changes. */
+		checkout->has_tracked_changes = true;
 }
 
 static void checkout_free(void *context)
@@ -95,6 +114,7 @@ static void checkout_free(void *context)
 
 	await_git(checkout);
 	g_ptr_array_unref(checkout->untracked);
+	g_hash_table_unref(checkout->ignored);
 	g_free(checkout->commit);
 	g_free(checkout->top);
 	g_free(checkout);
@@ -143,8 +163,15 @@ static struct checkout *find_checkout(struct checkouts *checkouts, const char *f
 	checkout = checkouts->newest = g_new0(struct checkout, 1);
 	checkout->top = g_steal_pointer(&top);
 	checkout->untracked = g_ptr_array_new_with_free_func(g_free);
+	checkout->ignored = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_hash_table_insert(checkouts->by_top, checkout->top, checkout);
-	start_git(checkout);
+
+	g_autofree char *answer = checkout_memo_find(checkout->top);
+
+	if (answer)
+		read_answer(checkout, answer);
+	else
+		start_git(checkout);
 	return checkout;
 }
 

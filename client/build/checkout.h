@@ -9,7 +9,7 @@
 struct checkouts *checkouts_new(void);
 void checkouts_free(struct checkouts *checkouts);
 
-/* Starts git, so that it works beside the caller. */
+/* Starts git if it is needed, so that it works beside the caller. */
 void checkouts_prepare(struct checkouts *checkouts, const char *folder);
 
 /*

@@ -5,6 +5,7 @@ libclient_a_SOURCES += \
 	client/build/cache.c client/build/cache.h \
 	client/build/cache_key.c client/build/cache_key.h \
 	client/build/checkout.c client/build/checkout.h \
+	client/build/checkout_memo.c client/build/checkout_memo.h \
 	client/build/findings.c client/build/findings.h \
 	client/build/image.c client/build/image.h \
 	client/build/item.c client/build/item.h \
@@ -34,4 +35,4 @@ libclient_a_SOURCES += \
 check_PROGRAMS += tests/unit/symbol_file_test
 TESTS += tests/unit/symbol_file_test
 
-TESTS += tests/scenario/plan_cache.sh
+TESTS += tests/scenario/checkout.sh tests/scenario/plan_cache.sh

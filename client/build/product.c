@@ -4,7 +4,7 @@
 #include "client/asm/inputs.h"
 #include "client/build/build.h"
 #include "client/build/cache.h"
-#include "lib/capture/packing.h"
+#include "client/build/cache_key.h"
 #include "lib/job/record.h"
 
 /* An entry of the cache: the inputs, the build's id, whether it needs the OS, and a packed plan. */
@@ -40,20 +40,14 @@ static bool make_key(const struct product *product, struct hash *key)
 	       cache_key_make(product->experiment, product->machine, key);
 }
 
-static GVariant *variant_of(const char *type, GBytes *bytes)
-{
-	return g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(type), bytes, false));
-}
-
 bool product_recall(struct product *product)
 {
 	struct hash key;
-	g_autoptr(GBytes) bytes = make_key(product, &key) ? cache_find(&key) : NULL;
+	g_autoptr(GVariant) entry = make_key(product, &key) ? cache_find(&key, ENTRY_TYPE) : NULL;
 
-	if (!bytes)
+	if (!entry)
 		return false;
 
-	g_autoptr(GVariant) entry = variant_of(ENTRY_TYPE, bytes);
 	g_autoptr(GVariant) inputs = NULL;
 	g_autoptr(GVariant) packed = NULL;
 	const char *build_id;
@@ -83,22 +77,17 @@ static GBytes *pack_plan(const struct product *product)
 	g_variant_builder_init(&roms, G_VARIANT_TYPE_BYTESTRING_ARRAY);
 	for (unsigned i = 0; i < product->roms->len; i++)
 		g_variant_builder_add_value(&roms, bytestring_of(product->roms->pdata[i]));
-
-	g_autoptr(GVariant) plan =
-		g_variant_ref_sink(g_variant_new("(^ayaay)", text ? text : "", &roms));
-
-	return block_pack(g_variant_get_data(plan), g_variant_get_size(plan));
+	return cache_pack(g_variant_new("(^ayaay)", text ? text : "", &roms));
 }
 
 static bool unpack_plan(struct product *product, struct error *err)
 {
-	g_autoptr(GBytes) bytes = block_unpack(g_bytes_get_data(product->packed, NULL),
-					       g_bytes_get_size(product->packed), err);
+	g_autoptr(GVariant) plan = cache_unpack(g_bytes_get_data(product->packed, NULL),
+						g_bytes_get_size(product->packed), PLAN_TYPE, err);
 
-	if (!bytes)
+	if (!plan)
 		return false;
 
-	g_autoptr(GVariant) plan = variant_of(PLAN_TYPE, bytes);
 	g_autoptr(GVariant) roms = NULL;
 	const char *text;
 
@@ -115,11 +104,9 @@ static bool unpack_plan(struct product *product, struct error *err)
 static void remember(const struct product *product, const struct hash *key, GVariant *inputs)
 {
 	g_autoptr(GBytes) packed = pack_plan(product);
-	g_autoptr(GVariant) entry = g_variant_ref_sink(
-		g_variant_new("(@" INPUTS_TYPE "sb@ay)", inputs, product->build_id,
-			      product->needs_os, bytestring_of(packed)));
 
-	cache_add(key, g_variant_get_data(entry), g_variant_get_size(entry));
+	cache_add(key, g_variant_new("(@" INPUTS_TYPE "sb@ay)", inputs, product->build_id,
+				     product->needs_os, bytestring_of(packed)));
 }
 
 bool product_build(struct product *product, struct error *err)

@@ -70,48 +70,19 @@ expect_cycles md 64
 
 # The commit and the local changes are looked up each time.
 commit() {
-	git -C "$1" add . && git -C "$1" -c user.name=t -c user.email=t@example.org commit -qm "$2"
+	git -C md add . && git -C md -c user.name=t -c user.email=t@example.org commit -qm "$1"
 }
 expect_checkout() {
 	expect_cached md
 	expect_json '.jobs[] | [.commit, .has_local_changes]' "$1"
 }
 git init -q md
-commit md first
+commit first
 expect_checkout "[\"$(git -C md rev-parse HEAD)\",false]"
 echo note >md/notes
 expect_checkout "[\"$(git -C md rev-parse HEAD)\",true]"
-commit md second
+commit second
 expect_checkout "[\"$(git -C md rev-parse HEAD)\",false]"
-
-# Untracked files outside the folder count only if they hold it, or are among its sources.
-expect_changes() {
-	expect_status 0 busrig submit "${@:2}" --json
-	expect_json '[.jobs[].has_local_changes]' "$1"
-}
-mkdir -p repo/new/inner repo/uses repo/kept
-echo 'machines = {nes} variant v { file = "../a é.s" }' >repo/uses/experiment.conf
-echo 'machines = {nes} variant v { }' | tee repo/kept/experiment.conf >repo/new/inner/experiment.conf
-for file in repo/{kept/v,new/inner/v,'a é'}.s; do snippet "$file" nop; done
-git init -q repo
-git -C repo add uses kept
-git -C repo -c user.name=t -c user.email=t@example.org commit -qm third
-git -C repo config status.showUntrackedFiles no
-for _ in built cached; do
-	expect_changes '[false,true,true]' repo/{kept,uses,new/inner}
-done
-commit repo fourth
-expect_changes '[false,false,false]' repo/{kept,uses,new/inner}
-echo >>repo/uses/experiment.conf
-expect_changes '[true]' repo/kept
-
-# The checkout was not at one commit throughout this build.
-printf '\x60' >repo/kept/rts
-echo 'machines = {nes} variant v { binary = rts origin = 0x8000
-	command = "sleep 0.2; git -c user.name=t -c user.email=t@example.org commit -qm next --allow-empty" }' \
-	>repo/kept/experiment.conf
-commit repo fifth
-expect_changes '[true]' repo/kept
 
 # Another build of busrig, or of the assembler.
 mkdir own tools
