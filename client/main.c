@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include <errno.h>
 #include <fcntl.h>
-#include <locale.h>
 #include <unistd.h>
 
 #include "client/command/command.h"
@@ -99,8 +98,6 @@ static void check_stdout(void)
 
 int main(int argc, char **argv)
 {
-	/* All text is UTF-8, and tables need the widths of its characters. */
-	setlocale(LC_CTYPE, "C.UTF-8");
 	atexit(check_stdout);
 	/* The daemon's socket would take its number, and the output would go there unnoticed. */
 	if (fcntl(STDOUT_FILENO, F_GETFD) < 0) {

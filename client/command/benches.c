@@ -28,7 +28,7 @@ static void activity_cell(struct table *table, const json_t *bench)
 	else if (queued)
 		table_cell(table, "%s%s%lld queued", state ? state : "", state ? ", " : "", queued);
 	else
-		table_cell(table, "%s", state ? state : "idle");
+		table_text(table, state ? state : "idle");
 }
 
 static void print_benches(const json_t *benches)
@@ -44,10 +44,10 @@ static void print_benches(const json_t *benches)
 	for (size_t key = 0; key < G_N_ELEMENTS(keys); key++)
 		table_column(table, keys[key], TABLE_LEFT);
 	json_array_foreach (benches, i, bench) {
-		table_cell(table, "%s", record_text(bench, "name"));
+		table_text(table, record_text(bench, "name"));
 		activity_cell(table, bench);
 		for (size_t key = 0; key < G_N_ELEMENTS(keys); key++)
-			table_cell(table, "%s", record_text(bench, keys[key]));
+			table_text(table, record_text(bench, keys[key]));
 	}
 	table_finish(table);
 	json_array_foreach (benches, i, bench) {

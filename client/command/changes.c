@@ -99,11 +99,11 @@ static size_t print_job_changes(const json_t *changes, size_t first)
 	for (; record_integer(json_array_get(changes, i), "job") == job; i++) {
 		const json_t *change = json_array_get(changes, i);
 
-		table_cell(table, "%s", record_text(change, "variant"));
-		table_cell(table, "%s", record_text(change, "case"));
-		table_cell(table, "%s", record_text(change, "change"));
+		table_text(table, record_text(change, "variant"));
+		table_text(table, record_text(change, "case"));
+		table_text(table, record_text(change, "change"));
 		table_tone(table, record_flag(change, "worse") ? TONE_FAILED : TONE_BEST);
-		table_cell(table, "%s", record_text(change, "why"));
+		table_text(table, record_text(change, "why"));
 	}
 	table_finish(table);
 	return i;

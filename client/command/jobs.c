@@ -55,17 +55,16 @@ static void print_jobs(const json_t *jobs)
 		double priority = record_number(job, "priority");
 
 		table_cell(table, "%lld", record_integer(job, "id"));
-		table_cell(table, "%s", record_text(job, "state"));
+		table_text(table, record_text(job, "state"));
 		table_tone(table, record_is(job, "state", "fault") ? TONE_FAILED : TONE_PLAIN);
-		table_cell(table, "%s", record_text(job, "experiment"));
-		table_cell(table, "%s", record_text(job, "bench"));
-		table_cell(table, "%s", record_text(job, "source"));
-		table_cell(table, "%s", text_time(record_text(job, "submitted")).text);
+		table_text(table, record_text(job, "experiment"));
+		table_text(table, record_text(job, "bench"));
+		table_text(table, record_text(job, "source"));
+		table_text(table, text_time(record_text(job, "submitted")).text);
 		table_cell(table, "%lld", record_integer(job, "attempts"));
-		table_cell(table, "%s",
-			   priority == 0		  ? ""
-			   : priority == PRIORITY_NIGHTLY ? "nightly"
-							  : text_number(priority).text);
+		table_text(table, priority == 0			 ? ""
+				  : priority == PRIORITY_NIGHTLY ? "nightly"
+								 : text_number(priority).text);
 	}
 	table_finish(table);
 }

@@ -25,7 +25,7 @@ static void cycles_cell(struct table *table, const struct comparison *comparison
 		g_string_append(text, " *");
 	if (comparison->case_count > 1 && result_tone(entry->result) != TONE_PLAIN)
 		g_string_append_printf(text, " %s", result_verdict_text(entry->result).text);
-	table_cell(table, "%s", text->str);
+	table_text(table, text->str);
 	table_tone(table, entry->is_fastest ? TONE_BEST : result_tone(entry->result));
 }
 
@@ -60,16 +60,15 @@ static void print_only_case(const struct comparison *comparison)
 
 		name_cell(table, comparison, variant);
 		cycles_cell(table, comparison, variant, 0);
-		table_cell(table, "%s",
-			   (entry->cycles.max > entry->cycles.min
-				    ? figure_range_text(entry->elapsed)
-				    : figure_mean_text(entry->elapsed))
-				   .text);
-		table_cell(table, "%s", figure_range_text(entry->accesses).text);
+		table_text(table, (entry->cycles.max > entry->cycles.min
+					   ? figure_range_text(entry->elapsed)
+					   : figure_mean_text(entry->elapsed))
+					  .text);
+		table_text(table, figure_range_text(entry->accesses).text);
 		size_cells(table, entry->result);
-		table_cell(table, "%s", result_verdict_text(entry->result).text);
+		table_text(table, result_verdict_text(entry->result).text);
 		table_tone(table, result_tone(entry->result));
-		table_cell(table, "%s", shows_exits ? record_text(entry->result, "exit") : "");
+		table_text(table, shows_exits ? record_text(entry->result, "exit") : "");
 	}
 	table_finish(table);
 }
@@ -121,7 +120,7 @@ static void print_details(const struct comparison *comparison)
 	for (size_t i = 0; i < comparison->variant_count; i++) {
 		const struct contender *variant = &comparison->variants[i];
 
-		table_cell(table, "%s", variant->name);
+		table_text(table, variant->name);
 		size_cells(table, variant->entries->result);
 		for (size_t column = 0; !is_alike && column < comparison->case_count; column++)
 			table_cell(table, "%s / %s",

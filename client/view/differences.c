@@ -232,7 +232,7 @@ static void print_rows(const json_t *rows, const char *const *columns)
 		for (size_t column = 0; columns[column]; column++) {
 			const char *text = record_text(row, columns[column]);
 
-			table_cell(table, "%s", text);
+			table_text(table, text);
 			if (g_str_equal(columns[column], "status"))
 				table_tone(table, g_str_equal(text, "REGRESSED") ? TONE_FAILED
 						  : g_str_equal(text, "better")	 ? TONE_BEST

@@ -20,7 +20,7 @@ static void range_cell(struct table *table, double min, double max, int decimals
 	if (isnan(min))
 		table_figure(table, NAN);
 	else if (strcmp(least, most) == 0)
-		table_cell(table, "%s", least);
+		table_text(table, least);
 	else
 		table_cell(table, "%s..%s", least, most);
 }
@@ -121,10 +121,9 @@ static void add_row(struct table *table, const struct machine_region *region,
 	else
 		table_cell(table, "%.0f%s", median_clocks(entry), is_fastest ? " *" : "");
 	table_tone(table, is_fastest ? TONE_BEST : TONE_PLAIN);
-	table_cell(table, "%s",
-		   isnan(entry->cycles.min) ? "" : figure_range_text(entry->cycles).text);
-	table_cell(table, "%s", passes);
-	table_cell(table, "%s", result_verdict_text(entry->result).text);
+	table_text(table, isnan(entry->cycles.min) ? "" : figure_range_text(entry->cycles).text);
+	table_text(table, passes);
+	table_text(table, result_verdict_text(entry->result).text);
 	table_tone(table, result_tone(entry->result));
 }
 
@@ -146,7 +145,7 @@ static bool print_case(const struct comparison *comparison, const struct machine
 	for (size_t i = 0; i < comparison->variant_count; i++) {
 		const struct contender *variant = &comparison->variants[i];
 
-		table_cell(table, "%s", variant->name);
+		table_text(table, variant->name);
 		add_row(table, region, &variant->entries[column], variant == fastest);
 	}
 	table_finish(table);

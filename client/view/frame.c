@@ -59,14 +59,14 @@ static void add_row(struct table *table, const struct comparison *comparison,
 				       difference);
 	if (variant->is_fastest)
 		g_string_append(expected, " *");
-	table_cell(table, "%s", variant->name);
-	table_cell(table, "%s", expected->str);
+	table_text(table, variant->name);
+	table_text(table, expected->str);
 	table_tone(table, variant->is_fastest ? TONE_BEST : TONE_PLAIN);
 	table_figure(table, round(variant->frame_cycles));
 	if (is_compared)
 		table_figure(table, round(variant->frame_saving));
 	else
-		table_cell(table, "%s", "");
+		table_text(table, "");
 	if (isnan(variant->frame_share))
 		table_figure(table, NAN);
 	else if (variant->frame_share < 0.001)

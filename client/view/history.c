@@ -133,19 +133,19 @@ static void add_rows(struct table *table, const struct series *series)
 		const struct row *row = &g_array_index(series->rows, struct row, i);
 		double change = row->cycles_mean - earlier_cycles;
 
-		table_cell(table, "%s", series->variant);
-		table_cell(table, "%s", series->test_case);
+		table_text(table, series->variant);
+		table_text(table, series->test_case);
 		table_cell(table, "%lld", row->job);
-		table_cell(table, "%s", row->started);
-		table_cell(table, "%s", row->commit);
+		table_text(table, row->started);
+		table_text(table, row->commit);
 		if (fabs(change) > 0)
 			table_cell(table, "%s (%s)", row->cycles, text_signed(change).text);
 		else
-			table_cell(table, "%s", row->cycles);
-		table_cell(table, "%s", row->elapsed);
+			table_text(table, row->cycles);
+		table_text(table, row->elapsed);
 		for (size_t size = 0; size < G_N_ELEMENTS(row->sizes); size++)
 			table_figure(table, row->sizes[size]);
-		table_cell(table, "%s", row->verdict);
+		table_text(table, row->verdict);
 		table_tone(table, row->tone);
 		if (!isnan(row->cycles_mean))
 			earlier_cycles = row->cycles_mean;
@@ -194,12 +194,12 @@ static void add_chart(struct table *table, const struct series *series, unsigned
 	for (unsigned line = 0; line < height; line++) {
 		g_autofree char *bars = chart_line(chart, line, height);
 
-		table_cell(table, "%s", line ? "" : series->variant);
-		table_cell(table, "%s", line ? "" : series->test_case);
-		table_cell(table, "%s", line ? "" : is_of_cycles ? "cycles" : "elapsed");
-		table_cell(table, "%s", line == height - 1 ? text_number(chart->low).text : "");
-		table_cell(table, "%s", line ? "" : text_number(chart->high).text);
-		table_cell(table, "%s", bars);
+		table_text(table, line ? "" : series->variant);
+		table_text(table, line ? "" : series->test_case);
+		table_text(table, line ? "" : is_of_cycles ? "cycles" : "elapsed");
+		table_text(table, line == height - 1 ? text_number(chart->low).text : "");
+		table_text(table, line ? "" : text_number(chart->high).text);
+		table_text(table, bars);
 	}
 }
 

@@ -23,15 +23,15 @@ static void add_line(struct table *table, const json_t *line, double stalls)
 	bool has_run = field(line, LISTING_RUNS) > 0;
 
 	table_cell(table, "%04X", (unsigned)field(line, LISTING_ADDRESS));
-	table_cell(table, "%s", words(line, LISTING_BYTES));
-	table_cell(table, "%s", has_run ? text_number(field(line, LISTING_RUNS)).text : "");
-	table_cell(table, "%s", has_run ? text_number(field(line, LISTING_CYCLES)).text : "");
-	table_cell(table, "%s", has_run && stalls != 0 ? text_number(stalls).text : "");
+	table_text(table, words(line, LISTING_BYTES));
+	table_text(table, has_run ? text_number(field(line, LISTING_RUNS)).text : "");
+	table_text(table, has_run ? text_number(field(line, LISTING_CYCLES)).text : "");
+	table_text(table, has_run && stalls != 0 ? text_number(stalls).text : "");
 	if (*words(line, LISTING_FILE))
 		table_cell(table, "%s:%.0f", words(line, LISTING_FILE), field(line, LISTING_LINE));
 	else
-		table_cell(table, "%s", "");
-	table_cell(table, "%s", words(line, LISTING_SOURCE));
+		table_text(table, "");
+	table_text(table, words(line, LISTING_SOURCE));
 }
 
 static void print_lines(const json_t *lines, const json_t *stalls)
@@ -59,7 +59,7 @@ static void print_lines(const json_t *lines, const json_t *stalls)
 	const char *totals[] = { "total", "", "", cycles_text.text, stalls_text.text, "", "" };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(totals); i++)
-		table_cell(table, "%s", totals[i]);
+		table_text(table, totals[i]);
 	table_finish(table);
 }
 

@@ -55,15 +55,15 @@ static void pass_cells(struct table *table, const struct row *row)
 	double own = record_figure(row->details, "own_cycles").mean;
 
 	table_cell(table, "%lld", record_integer(entry->result, "passes"));
-	table_cell(table, "%s", text_number(entry->cycles.min).text);
+	table_text(table, text_number(entry->cycles.min).text);
 	table_figure(table, has_cycles ? percentile(entry->result, BIN_CYCLES, 0.5) : NAN);
 	table_figure(table, has_cycles ? percentile(entry->result, BIN_CYCLES, 0.95) : NAN);
-	table_cell(table, "%s", text_number(entry->cycles.max).text);
+	table_text(table, text_number(entry->cycles.max).text);
 	difference_cell(table, row, entry->cycles.mean, row->reference->cycles.mean,
 			entry->is_fastest);
-	table_cell(table, "%s", own < entry->cycles.mean ? text_number(own).text : "");
-	table_cell(table, "%s", figure_range_text(entry->elapsed).text);
-	table_cell(table, "%s", result_verdict_text(entry->result).text);
+	table_text(table, own < entry->cycles.mean ? text_number(own).text : "");
+	table_text(table, figure_range_text(entry->elapsed).text);
+	table_text(table, result_verdict_text(entry->result).text);
 	table_tone(table, result_tone(entry->result));
 }
 
@@ -99,7 +99,7 @@ static void print_table(const struct comparison *comparison, const char *const *
 			const struct contender *variant = &comparison->variants[i];
 			const struct entry *entry = &variant->entries[region];
 
-			table_cell(table, "%s", i == 0 ? comparison->case_names[region] : "");
+			table_text(table, i == 0 ? comparison->case_names[region] : "");
 			table_cell(table, "%s%s",
 				   comparison->variant_count > 1 ? variant->name : "",
 				   comparison->variant_count > 1 && variant == comparison->reference

@@ -72,7 +72,7 @@ static void input_cell(struct table *table, const struct entry *entry, const cha
 {
 	g_autofree char *input = input_text(json_object_get(sweep_of(entry->result), key));
 
-	table_cell(table, "%s", entry->cycles.min == entry->cycles.max ? "(all equal)" : input);
+	table_text(table, entry->cycles.min == entry->cycles.max ? "(all equal)" : input);
 }
 
 static void print_summary(const struct comparison *comparison, size_t column)
@@ -89,12 +89,12 @@ static void print_summary(const struct comparison *comparison, size_t column)
 		const struct entry *entry = &comparison->variants[i].entries[column];
 		json_int_t failed = record_integer(sweep_of(entry->result), "failed");
 
-		table_cell(table, "%s", comparison->variants[i].name);
+		table_text(table, comparison->variants[i].name);
 		table_figure(table, entry->cycles.min);
-		table_cell(table, "%s", figure_mean_text(entry->cycles).text);
+		table_text(table, figure_mean_text(entry->cycles).text);
 		table_figure(table, entry->cycles.max);
 		input_cell(table, entry, "worst_input");
-		table_cell(table, "%s", failed ? text_number((double)failed).text : "");
+		table_text(table, failed ? text_number((double)failed).text : "");
 		table_tone(table, result_tone(entry->result));
 	}
 	table_finish(table);

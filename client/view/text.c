@@ -44,7 +44,9 @@ size_t text_width(const char *text)
 	for (const char *at = text; *at; at = g_utf8_next_char(at)) {
 		gunichar letter = g_utf8_get_char(at);
 
-		width += g_unichar_iszerowidth(letter) ? 0 : g_unichar_iswide(letter) ? 2 : 1;
+		width += letter < 0x7f			 ? 1
+			 : g_unichar_iszerowidth(letter) ? 0
+							 : 1U + !!g_unichar_iswide(letter);
 	}
 	return width;
 }
