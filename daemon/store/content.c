@@ -14,9 +14,8 @@ int64_t content_add_document(struct store *store, const char *json, size_t size)
 
 	if (id)
 		return id;
-	return sql_get_integer(store,
-			       "INSERT INTO documents (hash, json) VALUES (?1, ?2) RETURNING id",
-			       SQL_VALUES(sql_text(hash.hex), sql_chars(json, size)));
+	return sql_insert(store, "INSERT INTO documents (hash, json) VALUES (?1, ?2)",
+			  SQL_VALUES(sql_text(hash.hex), sql_chars(json, size)));
 }
 
 int64_t content_add_rom(struct store *store, GBytes *image)
@@ -35,8 +34,8 @@ int64_t content_add_rom(struct store *store, GBytes *image)
 	bool is_shorter = compress2(packed, &packed_size, bytes, size, Z_BEST_SPEED) == Z_OK &&
 			  packed_size < size;
 
-	return sql_get_integer(
-		store, "INSERT INTO roms (hash, size, data) VALUES (?1, ?2, ?3) RETURNING id",
+	return sql_insert(
+		store, "INSERT INTO roms (hash, size, data) VALUES (?1, ?2, ?3)",
 		SQL_VALUES(sql_text(hash.hex), sql_integer((int64_t)size),
 			   is_shorter ? sql_blob(packed, packed_size) : sql_blob(bytes, size)));
 }

@@ -58,8 +58,8 @@ static int64_t insert(struct import *import, const char *table, const json_t *ro
 		values[i] = value_of(row, json_string_value(json_array_get(columns, i)));
 		g_string_append(text, i ? ", ?" : "?");
 	}
-	g_string_append(text, ") RETURNING rowid");
-	return sql_get_integer(import->store, g_intern_string(text->str), values);
+	g_string_append(text, ")");
+	return sql_insert(import->store, g_intern_string(text->str), values);
 }
 
 /* An unknown hash gives an id that no document has, which the schema refuses. */
@@ -80,13 +80,13 @@ static int64_t add_origin(struct store *store, const json_t *job)
 
 	if (id)
 		return id;
-	return sql_get_integer(
+	return sql_insert(
 		store,
 		"WITH tries(number, name) AS (SELECT 1, replace(?2, '@', '-') UNION ALL"
 		" SELECT number + 1, replace(?2, '@', '-') || '-' || (number + 1) FROM tries"
 		" WHERE name IN (SELECT name FROM origins))"
 		" INSERT INTO origins (global_id, name)"
-		" SELECT ?1, name FROM tries ORDER BY number DESC LIMIT 1 RETURNING id",
+		" SELECT ?1, name FROM tries ORDER BY number DESC LIMIT 1",
 		origin);
 }
 
@@ -105,11 +105,11 @@ static int64_t add_job_row(struct import *import, json_t *job)
 	json_object_set(import->benches, (const char *)sqlite3_column_text(bench, 0), json_true());
 	set_id(job, "origin_id", origin);
 	set_id(job, "submission_id",
-	       sql_get_integer(store,
-			       "INSERT INTO submissions (owner_uid, key, submitted)"
-			       " VALUES (?1, 'import ' || ?2, ?3) RETURNING id",
-			       SQL_VALUES(sql_integer(import->owner), value_of(job, "global_id"),
-					  value_of(job, "submitted"))));
+	       sql_insert(store,
+			  "INSERT INTO submissions (owner_uid, key, submitted)"
+			  " VALUES (?1, 'import ' || ?2, ?3)",
+			  SQL_VALUES(sql_integer(import->owner), value_of(job, "global_id"),
+				     value_of(job, "submitted"))));
 	find_document(store, job, "plan_id");
 	json_object_del(job, "id");
 	return insert(import, "jobs", job);

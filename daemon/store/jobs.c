@@ -36,12 +36,11 @@ static void add_job(struct store *store, int64_t submission, int priority,
 {
 	const struct plan *plan = job->plan;
 	g_autofree char *tools = json_dumps(plan->tools, JSON_COMPACT);
-	int64_t id = sql_get_integer(
+	int64_t id = sql_insert(
 		store,
 		"INSERT INTO jobs (submission_id, experiment, machine, bench, source, priority,"
 		" plan_id, git_commit, has_local_changes, calls_per_frame, tools, kind, aside)"
-		" VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, nullif(?10, 0), ?11, ?12, ?13)"
-		" RETURNING id",
+		" VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, nullif(?10, 0), ?11, ?12, ?13)",
 		SQL_VALUES(sql_integer(submission), sql_text(plan->experiment),
 			   sql_text(plan->machine->name), sql_text(job->bench->name),
 			   sql_text(bench_source(job->bench)), sql_integer(priority),
@@ -59,12 +58,12 @@ static void add_job(struct store *store, int64_t submission, int priority,
 static void copy_job(struct store *store, int64_t submission, int priority,
 		     const struct new_job *job)
 {
-	int64_t id = sql_get_integer(
+	int64_t id = sql_insert(
 		store,
 		"INSERT INTO jobs (submission_id, priority, git_commit, has_local_changes,"
 		" experiment, machine, bench, source, plan_id, calls_per_frame, tools, kind, aside)"
 		" SELECT ?2, ?3, ?4, ?5, experiment, machine, bench, source, plan_id,"
-		" calls_per_frame, tools, kind, aside FROM jobs WHERE id = ?1 RETURNING id",
+		" calls_per_frame, tools, kind, aside FROM jobs WHERE id = ?1",
 		SQL_VALUES(sql_integer(job->model), sql_integer(submission), sql_integer(priority),
 			   sql_text(job->commit), sql_integer(job->has_local_changes)));
 
@@ -109,10 +108,8 @@ json_t *store_submit(struct store *store, const struct submission *submission, s
 
 	if (!id) {
 		check_room(store, submission);
-		id = sql_get_integer(
-			store,
-			"INSERT INTO submissions (owner_uid, key) VALUES (?1, ?2) RETURNING id",
-			key);
+		id = sql_insert(store, "INSERT INTO submissions (owner_uid, key) VALUES (?1, ?2)",
+				key);
 		for (size_t i = 0; i < submission->job_count; i++)
 			(submission->jobs[i].plan ? add_job : copy_job)(
 				store, id, submission->priority, &submission->jobs[i]);
@@ -146,11 +143,11 @@ static void add_attempt(struct store *store, const struct bench_config *bench,
 		store,
 		"SELECT count(*) + 1 FROM attempts WHERE job_id = ?1 AND outcome != 'interrupted'",
 		job);
-	attempt->id = sql_get_integer(
+	attempt->id = sql_insert(
 		store,
 		"INSERT INTO attempts (job_id, number, host, unit, region, loader, analyzer,"
 		" model_version, daemon_version, id)"
-		" VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, nullif(?8, 0), ?9, ?10) RETURNING id",
+		" VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, nullif(?8, 0), ?9, ?10)",
 		SQL_VALUES(sql_integer(attempt->job), sql_integer(attempt->number),
 			   sql_text(g_get_host_name()), sql_text(bench->unit),
 			   sql_text(bench->region->name), sql_text(bench->loader.driver),

@@ -27,8 +27,7 @@ static const char insert_result[] =
 	MEMBER("bytes") "," MEMBER("ram") "," MEMBER("zero_page") "," MEMBER("exit") ","
 	MEMBER("note") "," MEMBER("passes") "," MEMBER("histogram") ","
 	MEMBER("details") "," MEMBER("inputs_hash") ","
-	FIGURE_MEMBERS("cycles") "," FIGURE_MEMBERS("elapsed") "," FIGURE_MEMBERS("accesses") ")"
-	" RETURNING id";
+	FIGURE_MEMBERS("cycles") "," FIGURE_MEMBERS("elapsed") "," FIGURE_MEMBERS("accesses") ")";
 
 static const char insert_sweep[] =
 	"INSERT INTO sweeps (outcomes_id, timings_id, result_id, axes, inputs, failed, best_input,"
@@ -60,11 +59,10 @@ int64_t results_add_series(struct store *store, int64_t job, const char *variant
 
 	if (id)
 		return id;
-	return sql_get_integer(
+	return sql_insert(
 		store,
 		"INSERT INTO series (experiment, variant, case_name, bench, machine, source, aside)"
-		" SELECT experiment, ?2, ?3, bench, machine, source, aside FROM jobs WHERE id = ?1"
-		" RETURNING id",
+		" SELECT experiment, ?2, ?3, bench, machine, source, aside FROM jobs WHERE id = ?1",
 		names);
 }
 
@@ -137,7 +135,7 @@ void results_add(struct store *store, const struct attempt *attempt, GBytes *fra
 	int64_t series = results_add_series(store, attempt->job,
 					    json_string_value(json_object_get(result, "variant")),
 					    json_string_value(json_object_get(result, "case")));
-	int64_t id = sql_get_integer(
+	int64_t id = sql_insert(
 		store, insert_result,
 		SQL_VALUES(sql_integer(series), sql_integer(attempt->id), sql_text(text)));
 

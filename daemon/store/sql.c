@@ -96,6 +96,14 @@ int64_t sql_get_integer(struct store *store, const char *text, const struct sql_
 	return row ? sqlite3_column_int64(row, 0) : 0;
 }
 
+int64_t sql_insert(struct store *store, const char *text, const struct sql_value *values)
+{
+	sql_run(store, text, values);
+	return store->failure.class || sqlite3_changes(store->database) == 0
+		       ? 0
+		       : sqlite3_last_insert_rowid(store->database);
+}
+
 json_t *sql_get_json(struct store *store, const char *text, const struct sql_value *values)
 {
 	sqlite3_stmt *row = sql_run(store, text, values);

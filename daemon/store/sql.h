@@ -55,6 +55,9 @@ GArray *sql_get_ids(struct store *store, const char *text, const struct sql_valu
 json_t *sql_column_json(struct store *store, sqlite3_stmt *row, int column);
 GBytes *sql_column_bytes(sqlite3_stmt *row, int column);
 
+/* Gives the new row's id, or 0 if there is none. RETURNING would cost a temporary table. */
+int64_t sql_insert(struct store *store, const char *text, const struct sql_value *values);
+
 /* Runs any number of statements that are needed once. */
 void sql_script(struct store *store, const char *text);
 
