@@ -29,6 +29,6 @@ client/build/os/target.$(OBJEXT): $(OS_HARNESSES)
 
 # For users' own programs.
 marksdir = $(pkgdatadir)/marks
-dist_marks_DATA = firmware/marks/acme.a firmware/marks/as.asm firmware/marks/asm68k.asm \
+dist_marks_DATA = firmware/marks/acme.asm firmware/marks/as.asm firmware/marks/asm68k.asm \
 	firmware/marks/beebasm.asm firmware/marks/busrig.h firmware/marks/ca65.inc \
 	firmware/marks/gnu.inc firmware/marks/vasm.i

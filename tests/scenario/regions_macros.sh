@@ -72,7 +72,7 @@ for machine in nes bbc; do
 	ld65 -t none -o expected code.o
 	[ "$(stat -c %s expected)" = 74 ] || fail 'ca65 made no marks'
 
-	{ printf '%s = 1\n!source "acme.a"\n* = 4096\n' "$symbol" && body +; } >source.txt
+	{ printf '%s = 1\n!source "acme.asm"\n* = 4096\n' "$symbol" && body +; } >source.txt
 	acme -o made source.txt
 	holds ACME made
 done

@@ -55,8 +55,8 @@ expect_json '.jobs[].results[0].details.lost_frames > 0' true
 expect_text 'marks were cut short'
 
 # The same on a 6502, where the marks share an address: entry and RTI cost 13, and the handler 4.
-cat >game.a <<'END'
-	!source "acme.a"
+cat >game.asm <<'END'
+	!source "acme.asm"
 	* = $BFF0
 	!byte	"N", "E", "S", $1A, 1
 	* = $C000
@@ -82,7 +82,7 @@ nmi	+BUSRIG_BEGIN "handler"
 	* = $FFFA
 	!word	nmi, reset, reset
 END
-acme -I "$BUSRIG_SOURCE/firmware/marks" -DBUSRIG_NES=1 -o game.nes game.a
+acme -I "$BUSRIG_SOURCE/firmware/marks" -DBUSRIG_NES=1 -o game.nes game.asm
 expect_status 0 busrig time -m nes --rom game.nes --frames 10000 --json
 expect_results '.histogram | map(.[0]) | unique' '[[71,88],[2,19],[4]]'
 expect_json '.jobs[].results[0].details.lost_frames > 0' true

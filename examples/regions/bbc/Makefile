@@ -5,5 +5,5 @@ all: plain.rom unrolled.rom
 plain.rom: UNROLL = 1
 unrolled.rom: UNROLL = 4
 
-%.rom: game.a
+%.rom: game.asm
 	acme -I $(MARKS) -DBUSRIG_BBC=1 -DUNROLL=$(UNROLL) -f plain -o $@ $<

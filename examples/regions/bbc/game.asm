@@ -2,7 +2,7 @@
 ;
 ; Moves 1 to 32 objects, one more in each frame, and draws 16. It takes the place of the MOS.
 
-	!source	"acme.a"
+	!source	"acme.asm"
 
 CRTC_ADDRESS	= $FE00
 CRTC_DATA	= $FE01
