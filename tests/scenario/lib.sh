@@ -52,3 +52,9 @@ snippet() {
 expect_results() {
 	expect_json "[.jobs[].results[] | $1]" "$2"
 }
+
+# commands_in PAGE [HEADING]: the `sh` blocks of a page of the source, or of one of its sections.
+commands_in() {
+	# shellcheck disable=SC2016 # The backquotes are Markdown fences.
+	sed -n "${2:+/^## $2\$/,/^## /}p" "$BUSRIG_SOURCE/$1" | sed -n '/^```sh$/,/^```$/{/^```/!p}' | grep .
+}

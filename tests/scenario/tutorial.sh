@@ -4,11 +4,11 @@
 # shellcheck source=lib.sh
 . "$BUSRIG_SOURCE/tests/scenario/lib.sh"
 
-export GIT_{AUTHOR,COMMITTER}_NAME=test GIT_{AUTHOR,COMMITTER}_EMAIL=test@example.invalid
-mkdir work
-# shellcheck disable=SC2016 # The backquotes are Markdown fences.
-sed -n '/^```sh$/,/^```$/{/^```/!p}' "$BUSRIG_SOURCE/docs/tutorial.md" >commands
-expect_status 0 env -C work bash -e ../commands
+# A reader has earlier jobs, and perhaps no name in git.
+snippet earlier.s nop
+expect_status 0 busrig time -m nes earlier.s
+commands_in docs/tutorial.md >commands
+expect_status 0 env HOME="$scratch" USER=reader bash -e commands
 
 expect_text '^mulu \(ref\) +46 '
 expect_text '^shifts +30 '
@@ -17,4 +17,4 @@ expect_text '^shifts .* 1,?280 '
 expect_text 'lsl.w +#3,d0'
 expect_text '30.*34'
 [ "$(grep -c '^status 1$' out)" = 2 ] || fail 'the wrong variant and the regression did not both fail'
-grep -q row-address work/report.html || fail 'the report lacks the experiment'
+grep -q row-address busrig-tutorial/report.html || fail 'the report lacks the experiment'
