@@ -157,7 +157,9 @@ int endpoint_connect(const struct endpoint *endpoint, struct error *err)
 	else
 		error_set(err, ERROR_SYSTEM, "cannot connect to %s: %s; check %s",
 			  endpoint->socket_path, g_strerror(errno),
-			  endpoint->is_private ? "BUSRIG_STATE" : "the path and its permissions");
+			  endpoint->is_private ? "BUSRIG_STATE"
+					       : "that you are in the lab's group (busrig), and "
+						 "have logged in again since you joined it");
 	return -1;
 }
 
