@@ -32,10 +32,9 @@ check_single_user() {
 	expect_text 'fs-uae package'
 	expect_status 0 as carol "busrig run \$(ls -d $experiments/* | grep -v os-toggle) --json"
 	expect_shipped_experiments os-toggle
-	expect_status 0 as carol 'busrig doctor || true'
-	expect_text '^ok .*ca65'
+	expect_status 0 as carol 'busrig doctor'
 
-	expect_status 0 as_root 'apt-get install --no-install-recommends acme bash-completion fs-uae git make man-db'
+	expect_status 0 as_root 'apt-get install --no-install-recommends bash-completion fs-uae git make man-db'
 	expect_status 0 as carol "busrig stop >&2; busrig run $experiments --json"
 	expect_shipped_experiments
 	expect_status 0 as carol 'cp -r /usr/share/doc/busrig/examples/regions .
