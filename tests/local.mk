@@ -60,4 +60,4 @@ bench: all $(EXTRA_PROGRAMS)
 
 check_PROGRAMS += tests/unit/corruption_test
 TESTS += tests/unit/corruption_test
-tests_unit_corruption_test_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=bench_read,--wrap=bench_load
+tests_unit_corruption_test_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=bench_read,--wrap=bench_load,--wrap=reader_take_mark

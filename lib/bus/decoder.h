@@ -28,8 +28,9 @@ enum mark_kind {
 	MARK_BYTE,
 	/*
 	 * The samples cannot be trusted here: no clock, a wrong rate, lost samples, an impossible
-	 * cycle. It comes before any mark that it touches, and the decoder then looks for its place
-	 * again, since a capture opens with a reset and a cart's menu.
+	 * cycle. It comes before any mark that it touches, unless it is a slip of nearly whole
+	 * clocks, which takes longer to show. The decoder then looks for its place again, since a
+	 * capture opens with a reset and a cart's menu.
 	 */
 	MARK_FAULT,
 };

@@ -32,6 +32,30 @@ static bool is_clock(const struct grid *grid, struct phasor sum)
 	       phasor_is_coherent(sum, MIN_COHERENCE);
 }
 
+static uint64_t sum_before(const struct grid *grid, unsigned blocks)
+{
+	return grid->middle_sums[(grid->newest_sum - blocks) % G_N_ELEMENTS(grid->middle_sums)];
+}
+
+/*
+ * The loss of nearly a whole number of clocks makes a step that is lost in one block's jitter, but
+ * not in the mean of several. The second difference of three such means cancels the drift.
+ */
+static bool has_slipped(struct grid *grid)
+{
+	uint64_t sum = sum_before(grid, 0) + (uint64_t)grid->middle;
+
+	grid->middle_sums[++grid->newest_sum % G_N_ELEMENTS(grid->middle_sums)] = sum;
+
+	int64_t slip = (int64_t)(sum - 3 * sum_before(grid, SLIP_BLOCKS) +
+				 3 * sum_before(grid, 2 * SLIP_BLOCKS) -
+				 sum_before(grid, 3 * SLIP_BLOCKS));
+
+	return grid->age >= 3 * SLIP_BLOCKS && grid->rule->slip_limit > 0 &&
+	       fabs((double)slip) * grid->rule->divider >
+		       grid->rule->slip_limit * CLOCK_ONE * SLIP_BLOCKS;
+}
+
 /* Updates the drift, and reports a gain that does not fit it. */
 static bool follow(struct grid *grid, int32_t gain, uint64_t sample)
 {
@@ -42,8 +66,9 @@ static bool follow(struct grid *grid, int32_t gain, uint64_t sample)
 	 * A loss inside a block shows partly in its phase, and wholly in the next one's. Both
 	 * checks allow for the error of a drift that rests on few blocks.
 	 */
-	if (grid->age > 0 &&
-	    fabs(grid->last_gain + gain - 2 * grid->drift) * grid->age > limit * (grid->age + 2)) {
+	if (has_slipped(grid) ||
+	    (grid->age > 0 && fabs(grid->last_gain + gain - 2 * grid->drift) * grid->age >
+				      limit * (grid->age + 2))) {
 		clock_fault_step(grid->probe, grid->rule, sample);
 		return false;
 	}

@@ -8,11 +8,14 @@
 
 #include "lib/bus/probe.h"
 
+#define SLIP_BLOCKS 8
+
 struct grid_rule {
 	unsigned signal;   /* The clock's place in the wiring. */
 	unsigned divider;  /* CPU clocks in each of its periods. */
 	double min_share;  /* Of a block's periods, how many must show an edge. */
 	double step_limit; /* The largest sudden change of phase, in CPU clocks. */
+	double slip_limit; /* The same for its mean over SLIP_BLOCKS, or zero for no limit. */
 };
 
 struct grid {
@@ -31,6 +34,8 @@ struct grid {
 	bool has_middle;
 	int32_t last_gain; /* The time that the clock gained on its nominal rate, in that block. */
 	double drift;	   /* The mean of those gains. */
+	uint64_t middle_sums[4 * SLIP_BLOCKS]; /* A ring of running sums, which may wrap. */
+	unsigned newest_sum;
 };
 
 void grid_init(struct grid *grid, struct probe *probe, const struct grid_rule *rule);

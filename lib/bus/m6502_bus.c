@@ -105,17 +105,29 @@ bool m6502_bus_enter(struct m6502_bus *bus, const uint8_t *block, uint64_t sampl
 	return true;
 }
 
-void m6502_bus_find(const struct m6502_bus *bus, struct pattern pattern, struct plane *found)
+static void find(const struct m6502_bus *bus, const void *values, struct pattern pattern,
+		 struct plane *found)
 {
 	unsigned words = bus->count / WORD_SAMPLES + 1;
 
 	*found = (struct plane){ 0 };
-	bus->probe->scanner->match16((const uint8_t *)m6502_bus_cycles(bus), words, pattern,
-				     found->words);
+	bus->probe->scanner->match16(values, words, pattern, found->words);
 	found->words[words - 1] &= (UINT64_C(1) << bus->count % WORD_SAMPLES) - 1;
 	for (unsigned word = 0; word < bus->first / WORD_SAMPLES; word++)
 		found->words[word] = 0;
 	found->words[bus->first / WORD_SAMPLES] &= UINT64_MAX << bus->first % WORD_SAMPLES;
+}
+
+void m6502_bus_find(const struct m6502_bus *bus, struct pattern pattern, struct plane *found)
+{
+	find(bus, m6502_bus_cycles(bus), pattern, found);
+}
+
+void m6502_bus_find_stretches(const struct m6502_bus *bus, struct plane *found)
+{
+	static const struct pattern two_or_three = { 2, 2 };
+
+	find(bus, bus->periods + END_MARK_CYCLES, two_or_three, found);
 }
 
 /* Takes the block's cycles into the span, up to but not including the one at `index`. */

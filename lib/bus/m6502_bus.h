@@ -82,6 +82,7 @@ static inline unsigned m6502_bus_a0(const struct m6502_bus *bus, unsigned index)
 
 /* Finds the trusted cycles that match, by index. */
 void m6502_bus_find(const struct m6502_bus *bus, struct pattern pattern, struct plane *found);
+void m6502_bus_find_stretches(const struct m6502_bus *bus, struct plane *found);
 
 /* Reports a fault that touches every cycle up to `index`, and moves `first` past it. */
 void m6502_bus_fault(struct m6502_bus *bus, unsigned index, const char *text);

@@ -79,6 +79,9 @@ struct machine {
 	/* A 68000 reads its data marks, at four words from this one. A 6502 writes bytes to it. */
 	uint32_t begin_mark, end_mark, data_mark;
 	bool begin_mark_is_read; /* As is the end mark. */
+	/* Stalls follow from the parity of a pass's first cycle alone, which the harness
+	 * alternates. */
+	bool stalls_follow_parity;
 };
 
 extern const struct machine EACH_MACHINE(machine);

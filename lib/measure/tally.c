@@ -122,7 +122,16 @@ void tally_keep_known(struct series_tally *part, struct known_figures known)
 	}
 }
 
-static bool passes_agree(const struct record *record)
+/* The other parity changes only the first stall, by one. */
+static bool fits_parity(const struct record *record, unsigned pass)
+{
+	uint64_t elapsed = record->spans[pass].elapsed, first = record->spans[0].elapsed;
+
+	return pass == 1 ? MAX(elapsed, first) - MIN(elapsed, first) <= 1
+			 : elapsed == record->spans[pass - 2].elapsed;
+}
+
+static bool passes_agree(const struct machine *machine, const struct record *record)
 {
 	const struct span *first = &record->spans[0];
 	bool has_cycles = first->cycles_known && !record->segment->series->findings.hidden_cycles;
@@ -136,6 +145,7 @@ static bool passes_agree(const struct record *record)
 		if (span->cycles_known != first->cycles_known ||
 		    span->accesses != first->accesses ||
 		    (has_cycles && span->cycles != first->cycles) ||
+		    (machine->stalls_follow_parity && !fits_parity(record, pass)) ||
 		    span->write_digest != first->write_digest ||
 		    record->exits[pass] != record->exits[0])
 			return false;
@@ -218,7 +228,7 @@ bool tally_add(struct tally *tally, const struct record *record, struct error *e
 
 	if (tally->is_simulated && series->findings.is_steered)
 		return true;
-	if (!series->is_varying && !passes_agree(record))
+	if (!series->is_varying && !passes_agree(tally->plan->machine, record))
 		return error_set(
 			err, ERROR_RIG,
 			"the passes of variant '%s' in case '%s' disagree, so samples were "

@@ -20,6 +20,7 @@ enum signal {
 struct bbc {
 	struct m6502_bus bus;
 	struct pattern mark;
+	uint64_t last_stretch; /* The number of the latest stretched cycle, or zero. */
 };
 
 static const struct m6502_wiring wiring = {
@@ -63,6 +64,31 @@ static void check_reset(struct m6502_bus *bus)
 	bus->span.state = SPAN_NONE;
 }
 
+/*
+ * Every stretched cycle ends with a 1 MHz period. This shows the loss of a period inside one,
+ * which leaves the clock in step and the count of cycles right.
+ */
+static void check_stretches(struct bbc *decoder)
+{
+	struct m6502_bus *bus = &decoder->bus;
+	const int16_t *periods = bus->periods + END_MARK_CYCLES;
+	struct plane stretches;
+
+	if (bus->first > 0)
+		decoder->last_stretch = 0;
+	m6502_bus_find_stretches(bus, &stretches);
+	FOR_EACH_BIT (index, &stretches) {
+		uint64_t cycle = bus->cycle_number + index;
+		uint64_t plain_cycles = cycle - decoder->last_stretch - 1;
+
+		if (decoder->last_stretch && (plain_cycles + (uint64_t)periods[index]) % 2)
+			m6502_bus_fault(bus, index,
+					"a stretched cycle is out of step with the 1 MHz clock, so "
+					"samples were lost; check the analyzer's USB connection");
+		decoder->last_stretch = cycle;
+	}
+}
+
 static void step(void *state, const uint8_t *block, uint64_t sample)
 {
 	struct bbc *decoder = state;
@@ -72,6 +98,7 @@ static void step(void *state, const uint8_t *block, uint64_t sample)
 	if (!m6502_bus_enter(bus, block, sample))
 		return;
 	check_reset(bus);
+	check_stretches(decoder);
 	m6502_bus_find(bus, decoder->mark, &marks);
 	FOR_EACH_BIT (index, &marks)
 		m6502_bus_mark(bus, index);

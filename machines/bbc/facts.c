@@ -25,5 +25,6 @@ const struct machine machine_bbc = {
 	.begin_mark = 0xfee8,
 	.end_mark = 0xfee8,
 	.data_mark = 0xfee9,
+	.stalls_follow_parity = true,
 	.launch_accesses = 5, /* JMP (indirect) */
 };

@@ -27,6 +27,7 @@ static const struct grid_rule clock_rule = {
 	.divider = 1,
 	.min_share = 0.55, /* A narrowed low pulse falls between samples one time in four. */
 	.step_limit = 0.1,
+	.slip_limit = 0.025, /* Losing three samples moves the phase by 0.04. */
 };
 
 static void init(void *state, struct probe *probe)

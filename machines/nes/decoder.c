@@ -50,8 +50,13 @@ struct nes {
 };
 
 static const struct m6502_wiring wiring = {
-	/* Losing one USB packet moves the phase by 0.18 of a clock. */
-	.clock = { .signal = M2, .divider = 1, .min_share = 0.75, .step_limit = 0.08 },
+	.clock = {
+		.signal = M2,
+		.divider = 1,
+		.min_share = 0.75,
+		.step_limit = 0.08, /* Losing one USB packet moves the phase by 0.18 of a clock. */
+		.slip_limit = 0.018, /* Losing a PAL cycle's seven samples moves it by 0.03. */
+	},
 	.a0 = A0,
 };
 

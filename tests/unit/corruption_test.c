@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * A job whose capture is damaged must give the numbers of the clean capture, or a rig fault.
- * The linker sends the bench's reads and loads through the wrappers here.
+ * The linker sends the bench's reads and loads, and the marks, through the wrappers here.
  */
 #include <setjmp.h>
 #include <stdarg.h>
@@ -15,6 +15,7 @@
 #include "client/snippets.h"
 #include "daemon/measure/measure.h"
 #include "daemon/rig/bench.h"
+#include "lib/measure/reader.h"
 #include "tests/seed.h"
 
 #define CORRUPTIONS 50 /* For each machine. */
@@ -46,6 +47,7 @@ static struct {
 	uint64_t position;
 	double due;
 	GByteArray *buffer;
+	GArray *pass_edges; /* The samples of the begin and end marks, in turn. */
 } harm;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
@@ -55,6 +57,18 @@ bool __wrap_bench_read(struct bench *bench, const uint8_t **samples, size_t *siz
 		       struct error *err);
 bool __real_bench_load(struct bench *bench, const uint8_t *rom, size_t size, struct error *err);
 bool __wrap_bench_load(struct bench *bench, const uint8_t *rom, size_t size, struct error *err);
+
+void __real_reader_take_mark(void *reader, const struct mark *mark);
+void __wrap_reader_take_mark(void *reader, const struct mark *mark);
+
+void __wrap_reader_take_mark(void *reader, const struct mark *mark)
+{
+	if (mark->kind == MARK_BEGIN && harm.pass_edges->len % 2 == 0)
+		g_array_append_val(harm.pass_edges, mark->sample);
+	if (mark->kind == MARK_END && harm.pass_edges->len % 2 == 1)
+		g_array_append_val(harm.pass_edges, mark->sample);
+	__real_reader_take_mark(reader, mark);
+}
 
 static uint16_t spoil(uint16_t sample)
 {
@@ -133,6 +147,16 @@ static uint16_t data_channels(const struct wiring *wiring)
 	return channels;
 }
 
+/* Passes are a small part of a capture, and the only one where damage can move a number. */
+static uint64_t choose_sample_in_pass(void)
+{
+	const uint64_t *edges =
+		&g_array_index(harm.pass_edges, uint64_t,
+			       2 * g_rand_int_range(harm.rand, 0, (int)harm.pass_edges->len / 2));
+
+	return (uint64_t)g_rand_double_range(harm.rand, (double)edges[0], (double)edges[1]);
+}
+
 static void choose_harm(const struct wiring *wiring, uint64_t samples)
 {
 	GRand *rand = harm.rand;
@@ -140,7 +164,8 @@ static void choose_harm(const struct wiring *wiring, uint64_t samples)
 	bool is_lasting = g_rand_boolean(rand);
 
 	harm.damage = (enum damage)g_rand_int_range(rand, DROPPED, DAMAGE_KINDS);
-	harm.start = (uint64_t)g_rand_double_range(rand, 0, (double)samples);
+	harm.start = g_rand_boolean(rand) ? choose_sample_in_pass()
+					  : (uint64_t)g_rand_double_range(rand, 0, (double)samples);
 	harm.length = 1 + (g_rand_int(rand) >> g_rand_int_range(rand, 18, 32));
 	harm.one = (uint16_t)(1 << one);
 	harm.other = (uint16_t)(1 << (one + g_rand_int_range(rand, 1, channels)) % channels);
@@ -217,6 +242,7 @@ static bool try_seed(const struct plan *plan, struct bench_config bench, const c
 	bench.seed = seed;
 	harm.rand = rand;
 	harm.damage = NONE;
+	g_array_set_size(harm.pass_edges, 0);
 
 	json_auto_t *clean = measure(plan, &bench, folder, &err);
 
@@ -247,6 +273,7 @@ static void damage_gives_the_right_numbers_or_a_fault(void **state)
 	bench->wait_scale = 0;
 	harm.sample_size = wiring_sample_size(&bench->machine->wiring);
 	harm.buffer = g_byte_array_new();
+	harm.pass_edges = g_array_new(FALSE, FALSE, sizeof(uint64_t));
 
 	struct plan *plan = build(bench->machine, folder);
 
@@ -256,6 +283,7 @@ static void damage_gives_the_right_numbers_or_a_fault(void **state)
 	assert_in_range(faults, count / 4, count - 1);
 	plan_free(plan);
 	g_byte_array_unref(harm.buffer);
+	g_array_unref(harm.pass_edges);
 	g_rmdir(folder);
 	rig_config_free(config);
 }

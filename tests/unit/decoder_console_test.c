@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "lib/bus/grid.h"
 #include "lib/bus/scan.h"
 #include "tests/unit/decoder_roms.h"
 
@@ -222,10 +223,17 @@ static void lost_samples(GRand *dice)
 	const struct {
 		const struct machine *machine;
 		unsigned samples;
-	} cases[] = { { &machine_megadrive, 1 }, { &machine_megadrive, 2 },
-		      { &machine_megadrive, 5 }, { &machine_amiga, 1 },
-		      { &machine_amiga, 512 },	 { &machine_nes, 1 },
-		      { &machine_nes, 256 },	 { &machine_bbc, 3 } };
+		unsigned delay_blocks; /* Nearly a whole clock shows only in the mean of several. */
+	} cases[] = { { &machine_megadrive, 1, 0 },
+		      { &machine_megadrive, 2, 0 },
+		      { &machine_megadrive, 5, 0 },
+		      { &machine_amiga, 1, 0 },
+		      { &machine_amiga, 512, 0 },
+		      { &machine_nes, 1, 0 },
+		      { &machine_nes, 256, 0 },
+		      { &machine_bbc, 3, 0 },
+		      { &machine_megadrive, 3, 3 * SLIP_BLOCKS },
+		      { &machine_nes, 7, 3 * SLIP_BLOCKS } };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
 		g_autoptr(trial) run = record_random_code(cases[i].machine, dice);
@@ -235,7 +243,7 @@ static void lost_samples(GRand *dice)
 		unsigned at = (unsigned)log_nth(whole, MARK_END, PASSES / 2)->mark.sample + 4096;
 		unsigned size = cases[i].samples * sample_size, fault = 0, length;
 
-		record_samples(run, 16384);
+		record_samples(run, 32768);
 		length = run->capture->len;
 		if (roll(dice, 2)) {
 			g_byte_array_remove_range(run->capture, at * sample_size, size);
@@ -249,9 +257,33 @@ static void lost_samples(GRand *dice)
 			fault++;
 		/* No mark from after the loss may come before the fault. */
 		assert_true(log_nth(log, MARK_FAULT, fault)[-1].mark.sample <=
-			    at + cases[i].samples);
+			    at + cases[i].samples + cases[i].delay_blocks * BLOCK_SAMPLES);
 		assert_no_fault_from(log, at + 4 * BLOCK_SAMPLES + 128 * 1024);
 	}
+}
+
+static void lost_stretch(GRand *dice)
+{
+	const unsigned period = 6;
+	g_autoptr(trial) run = trial_new(&machine_bbc, CODE(0xad, 0x62, 0xfe), dice);
+	g_autoptr(decoder_log) whole = decode_passes(run, PASSES);
+	g_autoptr(decoder_log) log = NULL;
+	unsigned at = (unsigned)log_nth(whole, MARK_BEGIN, PASSES / 2)->mark.sample, high = 0;
+
+	/* The clock, on the last channel, stays high for a period and a half when stretched. */
+	while (high < period + 2)
+		high = run->capture->data[2 * ++at + 1] & 0x80 ? high + 1 : 0;
+	g_byte_array_remove_range(run->capture, 2 * (at - period), 2 * period);
+	record_samples(run, 32768);
+	log = trial_decode(run);
+	assert_fault_says(log_nth(log, MARK_FAULT, log_count(log, MARK_FAULT) - 1),
+			  "out of step with the 1 MHz clock");
+}
+
+static void test_a_period_lost_from_a_stretched_cycle_is_a_fault(void **state)
+{
+	(void)state;
+	for_seeds(4, lost_stretch);
 }
 
 static void test_lost_or_repeated_samples_are_a_fault(void **state)
@@ -429,6 +461,7 @@ int main(void)
 		property_test(test_sound_writes_are_digested_and_keep_their_cycles),
 		property_test(test_dmc_fetches_never_give_wrong_cycles),
 		property_test(test_lost_or_repeated_samples_are_a_fault),
+		property_test(test_a_period_lost_from_a_stretched_cycle_is_a_fault),
 		property_test(test_a_6502_clock_spike_is_a_fault_or_harmless),
 		property_test(test_a_dead_console_keeps_giving_faults),
 		cmocka_unit_test(test_a_bbc_in_reset_gives_faults),

@@ -79,6 +79,7 @@ static void locked_after_anything(GRand *dice)
 						     ((roll(dice, 256) | noise) & mask));
 	signal_draw_delays(signal);
 	signal->start_ns += g_rand_double_range(dice, 0, 130);
+	signal_idle(signal, (unsigned)(signal->region->clock_hz / 1000));
 	signal_opening(signal);
 	assert_passes_decode(signal, signal_sample(signal));
 	assert_same_every_way(signal->machine, signal->region, signal->capture, dice);
@@ -110,10 +111,10 @@ static void follows_drift(GRand *dice)
 	g_autoptr(decoder_log) log = NULL;
 	struct span span;
 
-	/* From one end of the crystals' range to the other in a tenth of a second. */
+	/* Across the whole range of a console's crystal in a tenth of a second. */
 	signal->period_ns = 1e9 / signal->region->clock_hz;
 	signal->drift_clocks = 1.5e6;
-	signal->drift_ns = 300e-6 * signal->drift_clocks * signal->period_ns / (2 * G_PI);
+	signal->drift_ns = 100e-6 * signal->drift_clocks * signal->period_ns / (2 * G_PI);
 	signal_opening(signal);
 	span = draw_pass(signal, 120000);
 	log = decode(signal);
