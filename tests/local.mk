@@ -42,10 +42,6 @@ TESTS += \
 	tests/scenario/tutorial.sh
 TESTS += tests/scenario/regions.sh tests/scenario/regions_executable.sh \
 	tests/scenario/regions_macros.sh tests/scenario/regions_trouble.sh
-	tests/scenario/regions.sh \
-	tests/scenario/regions_macros.sh \
-	tests/scenario/regions_trouble.sh \
-	tests/scenario/surroundings.sh
 TESTS += tests/scenario/interrupts.sh tests/scenario/limits.sh
 EXTRA_DIST += tests/bench tests/scenario tests/seed.h
 

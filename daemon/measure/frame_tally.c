@@ -3,17 +3,10 @@
 
 #include <math.h>
 
+#include "lib/measure/figure.h"
+
 /* An NMI that is enabled during vblank comes at once, and so up to this much of a frame late. */
 #define LATEST_NMI 0.25
-
-struct range {
-	uint64_t min, max, sum, count;
-};
-
-struct bin {
-	int64_t key; /* First, for the hash table. */
-	uint64_t cycles, elapsed, calls;
-};
 
 struct load {
 	uint64_t frame, calls, cycles, elapsed;
@@ -27,9 +20,9 @@ struct frame_tally {
 	double frame_start, last_nmi;
 	uint64_t frame, closed_frames, first_frame;
 
-	struct range cycles, elapsed;
-	struct range frame_calls, frame_cycles, frame_elapsed;
-	GHashTable *bins;
+	struct tally_figure cycles, elapsed;
+	struct tally_figure frame_calls, frame_cycles, frame_elapsed;
+	GTree *histogram;
 	struct load worst_frame;
 	struct call worst_call;
 	uint64_t worst_call_index, worst_call_frame;
@@ -46,7 +39,7 @@ struct frame_tally *frame_tally_new(const struct profile_plan *plan, double fram
 		.calls = g_array_new(false, false, sizeof(struct call)),
 		.frame_start = (double)start_clock,
 		.last_nmi = -INFINITY,
-		.bins = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
+		.histogram = histogram_new(),
 	};
 	return tally;
 }
@@ -57,7 +50,7 @@ void frame_tally_free(struct frame_tally *tally)
 		return;
 	g_queue_clear_full(&tally->ends, g_free);
 	g_array_unref(tally->calls);
-	g_hash_table_unref(tally->bins);
+	g_tree_unref(tally->histogram);
 	g_free(tally);
 }
 
@@ -96,31 +89,17 @@ void frame_tally_add_call(struct frame_tally *tally, const struct call *call)
 	g_array_append_vals(tally->calls, call, 1);
 }
 
-static void range_add(struct range *range, uint64_t value)
-{
-	range->min = range->count++ ? MIN(range->min, value) : value;
-	range->max = MAX(range->max, value);
-	range->sum += value;
-}
-
 static void count_call(struct frame_tally *tally, const struct call *call, struct load *load)
 {
-	struct bin wanted = { (int64_t)(call->cycles << 32 | call->elapsed), call->cycles,
-			      call->elapsed, 0 };
-	struct bin *bin = g_hash_table_lookup(tally->bins, &wanted);
-
-	if (!bin) {
-		bin = g_memdup2(&wanted, sizeof(wanted));
-		g_hash_table_add(tally->bins, bin);
-	}
-	bin->calls++;
+	histogram_add(tally->histogram,
+		      (struct bin){ (int64_t)call->cycles, (int64_t)call->elapsed, 1 });
 	if (call->cycles > tally->worst_call.cycles) {
 		tally->worst_call = *call;
 		tally->worst_call_index = tally->cycles.count;
 		tally->worst_call_frame = load->frame;
 	}
-	range_add(&tally->cycles, call->cycles);
-	range_add(&tally->elapsed, call->elapsed);
+	figure_add(&tally->cycles, call->cycles);
+	figure_add(&tally->elapsed, call->elapsed);
 	load->calls++;
 	if (!call->is_recursive) {
 		load->cycles += call->cycles;
@@ -148,9 +127,9 @@ static void close_frame(struct frame_tally *tally, double end)
 		return;
 	if (tally->frame_calls.count == 0)
 		tally->first_frame = load.frame;
-	range_add(&tally->frame_calls, load.calls);
-	range_add(&tally->frame_cycles, load.cycles);
-	range_add(&tally->frame_elapsed, load.elapsed);
+	figure_add(&tally->frame_calls, load.calls);
+	figure_add(&tally->frame_cycles, load.cycles);
+	figure_add(&tally->frame_elapsed, load.elapsed);
 	if (load.cycles > tally->worst_frame.cycles)
 		tally->worst_frame = load;
 }
@@ -181,34 +160,6 @@ uint64_t frame_tally_counted_frames(const struct frame_tally *tally)
 	return tally->frame_calls.count;
 }
 
-static json_t *figure_of(const struct range *range)
-{
-	return json_pack("{s:I, s:f, s:I}", "min", (json_int_t)range->min, "mean",
-			 (double)range->sum / (double)range->count, "max", (json_int_t)range->max);
-}
-
-static int compare_bins(const void *first, const void *second)
-{
-	const struct bin *one = first, *other = second;
-
-	return (one->key > other->key) - (one->key < other->key);
-}
-
-static json_t *histogram_of(const struct frame_tally *tally)
-{
-	g_autoptr(GList) bins = g_list_sort(g_hash_table_get_keys(tally->bins), compare_bins);
-	json_t *histogram = json_array();
-
-	for (const GList *item = bins; item; item = item->next) {
-		const struct bin *bin = item->data;
-
-		json_array_append_new(histogram,
-				      json_pack("[I, I, I]", (json_int_t)bin->cycles,
-						(json_int_t)bin->elapsed, (json_int_t)bin->calls));
-	}
-	return histogram;
-}
-
 void frame_tally_describe(const struct frame_tally *tally, json_t *result, json_t *details)
 {
 	const struct load *worst = &tally->worst_frame;
@@ -216,17 +167,17 @@ void frame_tally_describe(const struct frame_tally *tally, json_t *result, json_
 	/* Every cycle of a 6502 is an access. */
 	json_object_update_new(result, json_pack("{s:I, s:o, s:o, s:o, s:o}", "passes",
 						 (json_int_t)tally->cycles.count, "cycles",
-						 figure_of(&tally->cycles), "elapsed",
-						 figure_of(&tally->elapsed), "accesses",
-						 figure_of(&tally->cycles), "histogram",
-						 histogram_of(tally)));
+						 figure_json(&tally->cycles), "elapsed",
+						 figure_json(&tally->elapsed), "accesses",
+						 figure_json(&tally->cycles), "histogram",
+						 histogram_json(tally->histogram)));
 	json_object_update_new(details,
 			       json_pack("{s:I, s:I, s:o, s:o, s:o}", "first_frame",
 					 (json_int_t)tally->first_frame, "frames",
 					 (json_int_t)tally->frame_calls.count, "frame_passes",
-					 figure_of(&tally->frame_calls), "frame_cycles",
-					 figure_of(&tally->frame_cycles), "frame_elapsed",
-					 figure_of(&tally->frame_elapsed)));
+					 figure_json(&tally->frame_calls), "frame_cycles",
+					 figure_json(&tally->frame_cycles), "frame_elapsed",
+					 figure_json(&tally->frame_elapsed)));
 	json_object_set_new(details, "worst_frame",
 			    json_pack("{s:I, s:I, s:I, s:I}", "frame", (json_int_t)worst->frame,
 				      "passes", (json_int_t)worst->calls, "cycles",

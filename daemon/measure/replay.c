@@ -146,7 +146,6 @@ static void match_access(struct replay *replay, uint32_t address, bool is_read,
 		lines |= replay->address_lines[__builtin_ctz(bits)];
 	if ((logged->lines & replay->shown) != lines || logged->idle_clocks != idle_clocks) {
 		replay->has_parted = true;
-
 		return;
 	}
 	replay->stalls += logged->stalls;

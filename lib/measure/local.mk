@@ -1,5 +1,6 @@
 libshared_a_SOURCES += \
 	lib/measure/exception.c lib/measure/exception.h \
+	lib/measure/figure.c lib/measure/figure.h \
 	lib/measure/judge.c lib/measure/judge.h \
 	lib/measure/macro.c lib/measure/macro.h \
 	lib/measure/program_reader.c lib/measure/program_reader.h \

@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "lib/measure/region.h"
 
-#include "lib/measure/summary.h"
-
 static void blame(struct region *region, uint64_t frame, const char *mistake)
 {
 	if (region->is_in_doubt || region->mistake)

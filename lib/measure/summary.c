@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "lib/measure/summary.h"
 
-#include <math.h>
+#include "lib/job/sweep_rows.h"
 
 #define NO_INPUT SIZE_MAX
 
@@ -9,20 +9,6 @@ struct totals {
 	struct outcome all;
 	size_t failed, first_failed, best, worst;
 };
-
-/* A mean over a few dozen passes has no more than three decimals' worth in it. */
-static double figure_mean(const struct tally_figure *figure)
-{
-	return round((double)figure->sum / (double)figure->count * 1000) / 1000;
-}
-
-json_t *figure_json(const struct tally_figure *figure)
-{
-	if (figure->count == 0)
-		return json_null();
-	return json_pack("{s:I, s:f, s:I}", "min", (json_int_t)figure->min, "mean",
-			 figure_mean(figure), "max", (json_int_t)figure->max);
-}
 
 static void append_figure(GString *text, const struct tally_figure *figure)
 {
@@ -78,19 +64,9 @@ json_t *input_json(const struct plan_series *series, size_t input)
 	if (input == NO_INPUT)
 		return json_null();
 
-	json_t *json = json_object();
-	json_int_t stride = series->input_count;
+	json_auto_t *sweep = json_pack("{s:O}", "axes", series->axes_json);
 
-	for (size_t i = 0; i < series->axis_count; i++) {
-		const struct plan_axis *axis = &series->axes[i];
-
-		stride /= axis->count;
-		g_assert(stride > 0);
-		json_object_set_new(json, axis->name,
-				    json_integer(axis->first + (json_int_t)input / stride %
-								       axis->count * axis->step));
-	}
-	return json;
+	return sweep_input(sweep, input);
 }
 
 static json_t *sweep_json(const struct series_tally *part, const struct totals *totals)
@@ -107,23 +83,19 @@ static json_t *sweep_json(const struct series_tally *part, const struct totals *
 			 "timings", timings_json(part));
 }
 
-static json_t *clocks_json(int64_t clocks)
+/* A mean or a worst case of only some inputs would pass for that of them all. */
+static void drop_partial_figures(const struct series_tally *part, struct totals *totals)
 {
-	return clocks == BIN_UNKNOWN ? json_null() : json_integer(clocks);
-}
+	for (size_t input = 0; input < part->series->input_count; input++) {
+		const struct outcome *outcome = &part->outcomes[input];
 
-static json_t *histogram_json(GTree *histogram)
-{
-	json_t *json = json_array();
-
-	for (GTreeNode *node = g_tree_node_first(histogram); node; node = g_tree_node_next(node)) {
-		const struct bin *bin = g_tree_node_value(node);
-
-		json_array_append_new(json, json_pack("[o, o, I]", clocks_json(bin->cycles),
-						      clocks_json(bin->elapsed),
-						      (json_int_t)bin->passes));
+		if (outcome->exit && outcome->cycles.count == 0) {
+			totals->all.cycles = totals->all.accesses = (struct tally_figure){ 0 };
+			totals->best = totals->worst = NO_INPUT;
+		}
+		if (outcome->exit && outcome->elapsed.count == 0)
+			totals->all.elapsed = (struct tally_figure){ 0 };
 	}
-	return json;
 }
 
 static struct totals add_up(const struct series_tally *part)
@@ -153,6 +125,7 @@ static struct totals add_up(const struct series_tally *part)
 		figure_merge(&all->elapsed, &outcome->elapsed);
 		figure_merge(&all->accesses, &outcome->accesses);
 	}
+	drop_partial_figures(part, &totals);
 	return totals;
 }
 

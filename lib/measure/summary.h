@@ -6,6 +6,5 @@
 /* Gives a judged tally in the form of lib/job/result.h. */
 json_t *summary_of(const struct tally *tally);
 
-/* An INPUT and a FIGURE of lib/job/result.h. */
+/* An INPUT of lib/job/result.h. */
 json_t *input_json(const struct plan_series *series, size_t input);
-json_t *figure_json(const struct tally_figure *figure);

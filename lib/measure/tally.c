@@ -3,20 +3,6 @@
 
 #include "lib/measure/exception.h"
 
-static int bin_compare(const void *left, const void *right, G_GNUC_UNUSED void *context)
-{
-	const struct bin *a = left, *b = right;
-
-	if (a->cycles != b->cycles)
-		return a->cycles < b->cycles ? -1 : 1;
-	return (a->elapsed > b->elapsed) - (a->elapsed < b->elapsed);
-}
-
-GTree *histogram_new(void)
-{
-	return g_tree_new_full(bin_compare, NULL, g_free, NULL);
-}
-
 struct tally *tally_new(const struct plan *plan, bool is_simulated)
 {
 	struct tally *tally = g_new0(struct tally, 1);
@@ -68,33 +54,6 @@ void tally_add_note(struct tally *tally, struct outcome *outcome, const char *no
 	if (note)
 		outcome->note =
 			outcome->note ? tally_note(tally, "%s; %s", outcome->note, note) : note;
-}
-
-void figure_merge(struct tally_figure *figure, const struct tally_figure *other)
-{
-	if (other->count == 0)
-		return;
-	figure->min = figure->count ? MIN(figure->min, other->min) : other->min;
-	figure->max = MAX(figure->max, other->max);
-	figure->sum += other->sum;
-	figure->count += other->count;
-}
-
-void figure_add(struct tally_figure *figure, uint64_t value)
-{
-	figure_merge(figure, &(struct tally_figure){ (uint32_t)value, (uint32_t)value, value, 1 });
-}
-
-void histogram_add(GTree *histogram, struct bin bin)
-{
-	struct bin *held = g_tree_lookup(histogram, &bin);
-
-	if (held) {
-		held->passes += bin.passes;
-	} else {
-		held = g_memdup2(&bin, sizeof(bin));
-		g_tree_insert(histogram, held, held);
-	}
 }
 
 void tally_keep_known(struct series_tally *part, struct known_figures known)

@@ -4,14 +4,8 @@
 /* What an attempt has measured so far, for every input of every series. */
 
 #include "lib/job/result.h"
+#include "lib/measure/figure.h"
 #include "lib/measure/reader.h"
-
-/* A pass lasts at most PLAN_MAX_TIMEOUT_S, so 32 bits hold its clocks. */
-struct tally_figure {
-	uint32_t min, max;
-	uint64_t sum;
-	uint64_t count; /* Zero when there is no number to give. */
-};
 
 struct outcome {
 	enum verdict verdict; /* Skipped, until its record comes. */
@@ -25,18 +19,11 @@ struct series_tally {
 	const struct plan_series *series;
 	struct outcome *outcomes;
 	uint8_t *outputs;
-	GTree *histogram; /* From a struct bin to itself. */
+	GTree *histogram;
 	unsigned passes;
 	json_t *listing; /* May be NULL. */
 	size_t listed_input;
 	json_t *details; /* In place of the variant's. May be NULL. */
-};
-
-#define BIN_UNKNOWN (-1)
-
-struct bin {
-	int64_t cycles, elapsed;
-	uint64_t passes;
 };
 
 struct tally {
@@ -64,9 +51,3 @@ struct known_figures {
 
 /* Strikes out the other figures. `accesses` goes with `cycles`. */
 void tally_keep_known(struct series_tally *part, struct known_figures known);
-
-GTree *histogram_new(void);
-void histogram_add(GTree *histogram, struct bin bin);
-
-void figure_add(struct tally_figure *figure, uint64_t value);
-void figure_merge(struct tally_figure *figure, const struct tally_figure *other);

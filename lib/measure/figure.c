@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: MIT */
+#include "lib/measure/figure.h"
+
+#include <math.h>
+
+void figure_merge(struct tally_figure *figure, const struct tally_figure *other)
+{
+	if (other->count == 0)
+		return;
+	figure->min = figure->count ? MIN(figure->min, other->min) : other->min;
+	figure->max = MAX(figure->max, other->max);
+	figure->sum += other->sum;
+	figure->count += other->count;
+}
+
+void figure_add(struct tally_figure *figure, uint64_t value)
+{
+	figure_merge(figure, &(struct tally_figure){ (uint32_t)value, (uint32_t)value, value, 1 });
+}
+
+/* A mean over a few dozen passes has no more than three decimals' worth in it. */
+double figure_mean(const struct tally_figure *figure)
+{
+	return round((double)figure->sum / (double)figure->count * 1000) / 1000;
+}
+
+json_t *figure_json(const struct tally_figure *figure)
+{
+	if (figure->count == 0)
+		return json_null();
+	return json_pack("{s:I, s:f, s:I}", "min", (json_int_t)figure->min, "mean",
+			 figure_mean(figure), "max", (json_int_t)figure->max);
+}
+
+static int bin_compare(const void *left, const void *right, G_GNUC_UNUSED void *context)
+{
+	const struct bin *a = left, *b = right;
+
+	if (a->cycles != b->cycles)
+		return a->cycles < b->cycles ? -1 : 1;
+	return (a->elapsed > b->elapsed) - (a->elapsed < b->elapsed);
+}
+
+GTree *histogram_new(void)
+{
+	return g_tree_new_full(bin_compare, NULL, g_free, NULL);
+}
+
+void histogram_add(GTree *histogram, struct bin bin)
+{
+	struct bin *held = g_tree_lookup(histogram, &bin);
+
+	if (held) {
+		held->passes += bin.passes;
+	} else {
+		held = g_memdup2(&bin, sizeof(bin));
+		g_tree_insert(histogram, held, held);
+	}
+}
+
+static json_t *clocks_json(int64_t clocks)
+{
+	return clocks == BIN_UNKNOWN ? json_null() : json_integer(clocks);
+}
+
+json_t *histogram_json(GTree *histogram)
+{
+	json_t *json = json_array();
+
+	for (GTreeNode *node = g_tree_node_first(histogram); node; node = g_tree_node_next(node)) {
+		const struct bin *bin = g_tree_node_value(node);
+
+		json_array_append_new(json, json_pack("[o, o, I]", clocks_json(bin->cycles),
+						      clocks_json(bin->elapsed),
+						      (json_int_t)bin->passes));
+	}
+	return json;
+}
