@@ -49,4 +49,4 @@ install-data-local:
 uninstall-local:
 	rm -rf '$(DESTDIR)$(pkgdatadir)' '$(DESTDIR)$(docdir)'
 
-TESTS += tests/scenario/fresh_clone.sh tests/scenario/fresh_package.sh
+TESTS += tests/scenario/fresh_clone.sh tests/scenario/fresh_package.sh tests/scenario/manual.sh

@@ -41,7 +41,9 @@ static const struct syntax hold_syntax = {
 
 static const struct syntax release_syntax = {
 	.argp = { .args_doc = "BENCH",
-		  .doc = "End the hold on a bench, whoever made it.\v"
+		  .doc = "End the hold on a bench, whoever made it. A bench that is down takes "
+			 "jobs "
+			 "again too.\v"
 			 "Example:\n"
 			 "  busrig release desk" },
 };

@@ -33,7 +33,7 @@ static const struct syntax syntax = {
 		    "the comparisons. Nothing is queued unless everything builds.\v"
 		    "Examples:\n"
 		    "  busrig run experiments\n"
-		    "  busrig run experiments/dispatch --bench lab-megadrive\n"
+		    "  busrig run experiments/dispatch --bench virtual-megadrive\n"
 		    "  busrig run . --json > results.json\n"
 		    "  busrig run . --against origin/main --threshold 1% --junit > busrig.xml\n\n"
 		    "An experiment is a folder with an " MANIFEST_NAME " like this:\n"
