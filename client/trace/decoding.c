@@ -11,6 +11,7 @@
 #include "lib/capture/signals.h"
 
 #define LISTED_CONTRADICTIONS 10
+#define DATA_NAMES "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7"
 #define DATA_BITS 0x00ff
 
 struct decoding {
@@ -75,34 +76,33 @@ static void take_event(void *context, const struct trace_event *event)
 		g_array_append_vals(decoding->contradictions, event, 1);
 }
 
-/* Each order is that of the machine's usual captures, which then need no rearranging. */
-static struct signal_request wanted_signals(const struct decoding_request *request)
+static const struct signal_request *wanted_signals(const struct machine *machine)
 {
-	static const char *const acorn[] = {
-		"rw", "sync", "rdy", "a0", NULL, NULL, "reset", "clock"
-	};
-	static const char *const nes[] = { "rw",    "romsel", "a0",  "sync",
-					   "reset", "a13",    "a14", "clock" };
-	struct signal_request signals = { { "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7" },
-					  DATA_BITS,
-					  request->pins };
+	static const struct signal_request acorn = { { DATA_NAMES, "rw", "sync", "rdy", "a0",
+						       "reset", "clock" },
+						     .required = DATA_BITS },
+					   nes = { { DATA_NAMES, "rw", "romsel", "a0", "sync",
+						     "reset", "a13", "a14", "clock" },
+						   .required = DATA_BITS };
 
-	memcpy(signals.names + 8, request->machine->cpu == CPU_2A03 ? nes : acorn, sizeof(nes));
-	return signals;
+	return machine->cpu == CPU_2A03 ? &nes : &acorn;
 }
 
 static bool find_signals(struct decoding *decoding, struct capture_reader *reader,
 			 struct error *err)
 {
 	const struct decoding_request *request = decoding->request;
-	struct signal_request wanted = wanted_signals(request);
+	struct signal_request wanted = *wanted_signals(request->machine);
 
+	wanted.pins = request->pins;
 	decoding->signals = signal_reader_new(reader, &wanted, err);
 	if (!decoding->signals)
 		return false;
-	for (unsigned bit = 0; bit < G_N_ELEMENTS(wanted.names); bit++) {
-		if (wanted.names[bit] && signal_reader_present(decoding->signals) >> bit & 1)
-			trace_config_wire(&decoding->config, wanted.names[bit], bit);
+	for (unsigned signal = 0; signal < G_N_ELEMENTS(wanted.names); signal++) {
+		int bit = signal_reader_bit(decoding->signals, signal);
+
+		if (bit != CHANNEL_NONE)
+			trace_config_wire(&decoding->config, wanted.names[signal], (unsigned)bit);
 	}
 	if (!decoding->config.pins[TRACE_CLOCK])
 		return true;

@@ -77,25 +77,30 @@ static void print_routines(const struct profile_report *report, uint64_t cycles,
 	table_finish(table);
 }
 
-static int compare_costs(const void *first, const void *second, void *profile)
+static int compare_addresses(const void *first, const void *second)
 {
-	uint16_t one = *(const uint16_t *)first, other = *(const uint16_t *)second;
-	const struct address_cost *costs = ((const struct profile *)profile)->addresses;
-	uint64_t one_cost = costs[one].cycles + costs[one].stalls;
-	uint64_t other_cost = costs[other].cycles + costs[other].stalls;
+	const struct address_cost *one = first, *other = second;
 
-	return one_cost == other_cost ? one - other : one_cost > other_cost ? -1 : 1;
+	return one->address - other->address;
 }
 
-/* Of uint16_t, in order. */
-static GArray *list_addresses(const struct profile *profile)
+static int compare_costs(const void *first, const void *second)
 {
-	GArray *addresses = g_array_new(false, false, sizeof(uint16_t));
+	const struct address_cost *one = first, *other = second;
+	uint64_t one_cost = one->cycles + one->stalls, other_cost = other->cycles + other->stalls;
 
-	for (unsigned address = 0; address < PROFILE_ADDRESSES; address++) {
-		if (profile->addresses[address].count)
-			g_array_append_vals(addresses, &(uint16_t){ (uint16_t)address }, 1);
-	}
+	if (one_cost == other_cost)
+		return compare_addresses(one, other);
+	return one_cost > other_cost ? -1 : 1;
+}
+
+/* Of struct address_cost. */
+static GArray *list_addresses(const struct profile *profile, GCompareFunc compare)
+{
+	GArray *addresses = g_array_new(false, false, sizeof(struct address_cost));
+
+	g_array_append_vals(addresses, profile->costs, (guint)profile->cost_count);
+	g_array_sort(addresses, compare);
 	return addresses;
 }
 
@@ -111,8 +116,8 @@ static void print_addresses(const struct profile_report *report, const GArray *a
 	for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
 		table_column(table, figures[i], TABLE_RIGHT);
 	for (size_t i = 0; i < MIN(rows, addresses->len); i++) {
-		uint16_t address = g_array_index(addresses, uint16_t, i);
-		const struct address_cost *cost = &report->profile->addresses[address];
+		const struct address_cost *cost = &g_array_index(addresses, struct address_cost, i);
+		uint16_t address = cost->address;
 		g_autofree char *label = names_near(report->names, address);
 
 		table_cell(table, "$%04x", address);
@@ -130,7 +135,7 @@ static void print_addresses(const struct profile_report *report, const GArray *a
 void profile_report_print(const struct profile_report *report, size_t rows)
 {
 	struct address_cost total = profile_total(report->profile);
-	g_autoptr(GArray) addresses = list_addresses(report->profile);
+	g_autoptr(GArray) addresses = list_addresses(report->profile, compare_costs);
 
 	text_paragraph("%" PRIu64 " instructions took %" PRIu64 " cycles and %" PRIu64
 		       " of stalls, and there were %" PRIu64 " interrupts, in a capture of %" PRIu64
@@ -140,7 +145,6 @@ void profile_report_print(const struct profile_report *report, size_t rows)
 	putchar('\n');
 	print_routines(report, total.cycles, rows);
 	putchar('\n');
-	g_array_sort_with_data(addresses, compare_costs, (void *)report->profile);
 	print_addresses(report, addresses, total.cycles, rows);
 	putchar('\n');
 	text_paragraph(
@@ -171,11 +175,9 @@ static json_t *routine_json(const struct profile_report *report, const struct ro
 			 (json_int_t)routine->inclusive_stalls, "cycles", cycles, "worst", worst);
 }
 
-static json_t *address_json(const struct profile_report *report, uint16_t address)
+static json_t *address_json(const struct address_cost *cost)
 {
-	const struct address_cost *cost = &report->profile->addresses[address];
-
-	return json_pack("{s:i, s:I, s:I, s:I}", "address", address, "count",
+	return json_pack("{s:i, s:I, s:I, s:I}", "address", cost->address, "count",
 			 (json_int_t)cost->count, "cycles", (json_int_t)cost->cycles, "stalls",
 			 (json_int_t)cost->stalls);
 }
@@ -184,12 +186,12 @@ void profile_report_print_json(const struct profile_report *report)
 {
 	const struct trace_totals *totals = report->totals;
 	struct address_cost total = profile_total(report->profile);
-	g_autoptr(GArray) addresses = list_addresses(report->profile);
+	g_autoptr(GArray) addresses = list_addresses(report->profile, compare_addresses);
 	json_t *profile = json_array(), *routines = json_array(), *contradictions = json_array();
 
 	for (unsigned i = 0; i < addresses->len; i++)
-		json_array_append_new(profile,
-				      address_json(report, g_array_index(addresses, uint16_t, i)));
+		json_array_append_new(
+			profile, address_json(&g_array_index(addresses, struct address_cost, i)));
 	for (unsigned i = 0; i < report->routines->len; i++)
 		json_array_append_new(
 			routines,

@@ -26,11 +26,10 @@ struct decoder {
 struct decoder *decoder_new(const struct decoder_config *config)
 {
 	struct decoder *decoder = g_new0(struct decoder, 1);
-	const struct scanner *vector = config->portable ? NULL : scanner_avx2();
 
 	decoder->bus = decoders[machine_index(config->machine)];
 	decoder->probe.config = *config;
-	decoder->probe.scanner = vector ? vector : &scanner_portable;
+	decoder->probe.scanner = config->portable ? &scanner_portable : scanner_fastest();
 	decoder->sample_size = wiring_sample_size(&config->machine->wiring);
 	decoder->state = g_aligned_alloc0(1, decoder->bus->state_size, CACHE_LINE);
 	decoder->bus->init(decoder->state, &decoder->probe);

@@ -83,3 +83,25 @@ extern const struct scanner scanner_portable;
 
 /* NULL if this processor has no AVX2. */
 const struct scanner *scanner_avx2(void);
+
+static inline const struct scanner *scanner_fastest(void)
+{
+	const struct scanner *vector = scanner_avx2();
+
+	return vector ? vector : &scanner_portable;
+}
+
+/* Matches up to a block of two-byte samples, which it reads in whole words. The other bits are 0.
+ */
+static inline void scan_wide_block(const struct scanner *scanner, const uint16_t *samples,
+				   unsigned count, struct pattern pattern,
+				   uint64_t bits[BLOCK_WORDS])
+{
+	unsigned words = (count + WORD_SAMPLES - 1) / WORD_SAMPLES;
+
+	scanner->match16((const uint8_t *)samples, words, pattern, bits);
+	if (count % WORD_SAMPLES)
+		bits[words - 1] &= (UINT64_C(1) << count % WORD_SAMPLES) - 1;
+	for (; words < BLOCK_WORDS; words++)
+		bits[words] = 0;
+}

@@ -114,26 +114,36 @@ AVX2 static struct phasor correlate(const struct plane *edges, const struct wave
 	return (struct phasor){ sum16(cosine), sum16(sine), count };
 }
 
-AVX2 static void list_edges(const struct plane *edges, struct edge_list *list)
+/* Fails if a word has more than `most` edges. Finding too many costs less than a branch. */
+AVX2 static inline __attribute__((always_inline)) bool
+find_offsets(const struct plane *edges, unsigned most, uint8_t offsets[BLOCK_WORDS][LANES])
 {
-	/* No working bus has more edges in a word. Finding too many costs less than a branch. */
-	enum {
-		MOST_EDGES = 12
-	};
-	uint8_t offsets[BLOCK_WORDS][LANES];
-	unsigned count = 0;
-
 	for (unsigned word = 0; word < BLOCK_WORDS; word++) {
 		volatile uint8_t *next = offsets[word]; /* Merging these stores is slower. */
 		uint64_t bits = edges->words[word];
 
 #pragma GCC unroll 12
-		for (unsigned i = 0; i < MOST_EDGES; i++, bits = _blsr_u64(bits))
+		for (unsigned i = 0; i < most; i++, bits = _blsr_u64(bits))
 			next[i] = (uint8_t)_tzcnt_u64(bits);
-		if (bits) {
-			scanner_portable.list(edges, list);
-			return;
-		}
+		if (bits)
+			return false;
+	}
+	return true;
+}
+
+AVX2 static void list_edges(const struct plane *edges, struct edge_list *list)
+{
+	/* In a word: of a 2 MHz clock at 24 MS/s, and of any working bus. */
+	enum {
+		FEW_EDGES = 6,
+		MOST_EDGES = 12
+	};
+	uint8_t offsets[BLOCK_WORDS][LANES];
+	unsigned count = 0;
+
+	if (!find_offsets(edges, FEW_EDGES, offsets) && !find_offsets(edges, MOST_EDGES, offsets)) {
+		scanner_portable.list(edges, list);
+		return;
 	}
 #pragma GCC unroll 16
 	for (unsigned word = 0; word < BLOCK_WORDS; word++) {

@@ -5,8 +5,6 @@
 
 #include "lib/capture/signals.h"
 
-#define CHANNEL_NONE (-1)
-
-/* Fills in a channel, or CHANNEL_NONE, for each bit of the request. */
+/* Fills in a channel, or CHANNEL_NONE, for each signal of the request. */
 bool channels_match(const struct capture_layout *layout, const struct signal_request *request,
 		    int channels[WIRING_MAX_CHANNELS], struct error *err);

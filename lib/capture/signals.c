@@ -9,8 +9,8 @@
 struct signal_reader {
 	struct capture_reader *reader;
 	unsigned sample_size;
-	uint16_t present;
-	bool is_in_order;
+	bool is_as_stored; /* Otherwise a signal's bit is its place in the request. */
+	int channels[WIRING_MAX_CHANNELS];
 	/* For each byte of a sample and each value of it, the signals that are high. */
 	uint16_t signals[CAPTURE_MAX_CHANNELS / 8][256];
 	GArray *buffer;
@@ -20,32 +20,25 @@ struct signal_reader *signal_reader_new(struct capture_reader *reader,
 					const struct signal_request *request, struct error *err)
 {
 	const struct capture_layout *layout = capture_reader_layout(reader);
-	int channels[WIRING_MAX_CHANNELS];
+	g_autofree struct signal_reader *signals = g_new0(struct signal_reader, 1);
 
-	if (!channels_match(layout, request, channels, err)) {
+	if (!channels_match(layout, request, signals->channels, err)) {
 		error_prefix(err, "%s", capture_reader_path(reader));
 		return NULL;
 	}
 	capture_reader_coarsen(reader);
-
-	struct signal_reader *signals = g_new0(struct signal_reader, 1);
-
 	signals->reader = reader;
 	signals->sample_size = layout->sample_size;
-	signals->is_in_order = layout->sample_size == 2 && G_BYTE_ORDER == G_LITTLE_ENDIAN;
+	signals->is_as_stored = layout->sample_size == 2 && G_BYTE_ORDER == G_LITTLE_ENDIAN;
 	signals->buffer = g_array_new(false, false, sizeof(uint16_t));
 	for (int bit = 0; bit < WIRING_MAX_CHANNELS; bit++) {
-		int channel = channels[bit];
+		int channel = signals->channels[bit];
 
-		if (channel == CHANNEL_NONE)
-			continue;
-		signals->present |= (uint16_t)(1U << bit);
-		signals->is_in_order &= channel == bit;
-		for (unsigned value = 0; value < 256; value++)
+		for (unsigned value = 0; value < 256 && channel != CHANNEL_NONE; value++)
 			signals->signals[channel / 8][value] |=
 				(uint16_t)((value >> channel % 8 & 1) << bit);
 	}
-	return signals;
+	return g_steal_pointer(&signals);
 }
 
 void signal_reader_free(struct signal_reader *signals)
@@ -55,9 +48,11 @@ void signal_reader_free(struct signal_reader *signals)
 	g_free(signals);
 }
 
-uint16_t signal_reader_present(const struct signal_reader *signals)
+int signal_reader_bit(const struct signal_reader *signals, unsigned signal)
 {
-	return signals->present;
+	int channel = signals->channels[signal];
+
+	return signals->is_as_stored || channel == CHANNEL_NONE ? channel : (int)signal;
 }
 
 static inline void gather(const struct signal_reader *signals, const uint8_t *bytes, size_t count,
@@ -66,6 +61,7 @@ static inline void gather(const struct signal_reader *signals, const uint8_t *by
 	for (size_t i = 0; i < count; i++, bytes += sample_size) {
 		uint16_t sample = 0;
 
+#pragma GCC unroll 4
 		for (unsigned byte = 0; byte < sample_size; byte++)
 			sample |= signals->signals[byte][bytes[byte]];
 		out[i] = sample;
@@ -79,16 +75,18 @@ bool signal_reader_read(struct signal_reader *signals, const uint16_t **samples,
 
 	if (!capture_reader_read(signals->reader, &bytes, count, err))
 		return false;
-	if (signals->is_in_order) {
+	if (signals->is_as_stored) {
 		*samples = (const void *)bytes;
 		return true;
 	}
 
 	uint16_t *out = (void *)g_array_set_size(signals->buffer, (guint)*count)->data;
 
-	/* A constant lets the compiler unroll the usual width. */
-	if (signals->sample_size == 2)
-		gather(signals, bytes, *count, 2, out);
+	/* A constant lets the compiler unroll the usual widths. */
+	if (signals->sample_size == 1)
+		gather(signals, bytes, *count, 1, out);
+	else if (signals->sample_size == 4)
+		gather(signals, bytes, *count, 4, out);
 	else
 		gather(signals, bytes, *count, signals->sample_size, out);
 	*samples = out;

@@ -1,18 +1,20 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-/* Finds a machine's signals among a capture's channels, and reads them in a fixed order. */
+/* Finds a machine's signals among a capture's channels, and reads them as samples of two bytes. */
 
 #include "lib/capture/reader.h"
 #include "lib/machine/machine.h"
 
+#define CHANNEL_NONE (-1)
+
 struct signal_request {
 	/*
-	 * The signal that is wanted in each bit, or NULL: a name of a machine's wiring, or "sync",
+	 * The signals that are wanted, or NULL: a name of a machine's wiring, or "sync",
 	 * "rdy", "reset", "nmi" or "clock". Each also answers to its usual spellings.
 	 */
 	const char *names[WIRING_MAX_CHANNELS];
-	uint16_t required; /* The bits that the caller cannot do without. */
+	uint16_t required; /* A bit for each that the caller cannot do without. */
 	/*
 	 * The user's "data=0-7,rw=8,clock=CLK,sync=none", or NULL. Signals that it leaves out are
 	 * matched by name. The channels of a raw file have no names.
@@ -25,10 +27,10 @@ struct signal_reader *signal_reader_new(struct capture_reader *reader,
 					const struct signal_request *request, struct error *err);
 void signal_reader_free(struct signal_reader *signals); /* Accepts NULL. */
 
-/* The bits whose signals the capture has. The other bits of a sample hold anything. */
-uint16_t signal_reader_present(const struct signal_reader *signals);
+/* The bit of a sample that has one of the request's signals, or CHANNEL_NONE. */
+int signal_reader_bit(const struct signal_reader *signals, unsigned signal);
 
-/* As capture_reader_read(). Nothing is copied if the file already has the requested order. */
+/* As capture_reader_read(). Bits that have no signal hold anything. */
 bool signal_reader_read(struct signal_reader *signals, const uint16_t **samples, size_t *count,
 			struct error *err);
 

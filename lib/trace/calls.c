@@ -3,7 +3,12 @@
 
 #include <glib.h>
 
-/* Sums since the tracker began. */
+#include "lib/trace/speed.h"
+
+/*
+ * Sums since the tracker began. They are put back when a handler ends, so that the calls that it
+ * interrupted never see its time.
+ */
 struct moment {
 	uint64_t cycles, stalls;
 };
@@ -11,28 +16,29 @@ struct moment {
 struct frame {
 	struct call call;
 	uint16_t level; /* The stack pointer once the return address is gone. */
-	struct moment start;
-	struct moment entry;	   /* What an interrupt took to reach its handler. */
-	struct moment interrupted; /* By handlers, their entries included. */
-	uint64_t callee_cycles;
 	/* Depths: of the innermost handler's frame, and of the routine's next call outward. */
 	uint16_t handler_depth, outer_depth;
+	struct moment start;
+	struct moment interruption; /* A handler's: before the seven cycles that led to it. */
+	uint64_t callee_cycles;
 };
 
 struct call_tracker {
 	struct call_sink sink;
 	uint32_t entry;
 	struct moment now;
-	uint64_t clock_offset; /* From the sum of a moment to its clock. */
+	uint64_t clock;
 	uint16_t last_address; /* Of the batch before. */
-	unsigned depth;
-	struct frame frames[MAX_CALL_DEPTH];
+	size_t depth;
+	/* The first stands for no call, and the second for what runs outside every call. */
+	struct frame frames[1 + MAX_CALL_DEPTH], *top;
 	uint16_t depths[NO_ROUTINE + 1]; /* Of each routine's innermost call, or 0. */
 };
 
-/* The present step of a batch. */
+/* The present step of a batch, and its next stall. */
 struct cursor {
 	const struct trace_batch *batch;
+	const struct trace_step *steps;
 	size_t step, stall;
 };
 
@@ -42,6 +48,9 @@ struct call_tracker *call_tracker_new(const struct call_sink *sink, uint32_t ent
 
 	tracker->sink = *sink;
 	tracker->entry = entry;
+	tracker->top = tracker->frames;
+	tracker->top->call.routine = NO_ROUTINE;
+	tracker->top->handler_depth = 1;
 	return tracker;
 }
 
@@ -50,58 +59,41 @@ void call_tracker_free(struct call_tracker *tracker)
 	g_free(tracker);
 }
 
-static inline struct frame *top(struct call_tracker *tracker)
-{
-	return &tracker->frames[tracker->depth - 1];
-}
-
-static inline struct moment since(const struct call_tracker *tracker, struct moment earlier)
-{
-	return (struct moment){ tracker->now.cycles - earlier.cycles,
-				tracker->now.stalls - earlier.stalls };
-}
-
-static inline void move_to(struct call_tracker *tracker, struct cursor *cursor, size_t step)
+SPECIALISED void move_to(struct call_tracker *tracker, struct cursor *cursor, size_t step)
 {
 	const struct trace_batch *batch = cursor->batch;
+	unsigned cycles = (unsigned)(cursor->steps[step].cycle - cursor->steps[cursor->step].cycle);
 
-	if (tracker->sink.on_steps && step > cursor->step)
-		tracker->sink.on_steps(tracker->sink.context, top(tracker)->call.routine, batch,
+	if (G_UNLIKELY(tracker->sink.on_steps && step > cursor->step))
+		tracker->sink.on_steps(tracker->sink.context, tracker->top->call.routine, batch,
 				       cursor->step, step);
-	tracker->now.cycles +=
-		(unsigned)(batch->steps[step].cycle - batch->steps[cursor->step].cycle);
-	while (cursor->stall < batch->stall_count && batch->stalls[cursor->stall].step < step)
-		tracker->now.stalls += batch->stalls[cursor->stall++].clocks;
+	tracker->now.cycles += cycles;
+	tracker->clock += cycles;
+	for (; cursor->stall < batch->stall_count && batch->stalls[cursor->stall].step < step;
+	     cursor->stall++) {
+		tracker->now.stalls += batch->stalls[cursor->stall].clocks;
+		tracker->clock += batch->stalls[cursor->stall].clocks;
+	}
 	cursor->step = step;
 }
 
-static inline void leave(struct call_tracker *tracker, bool is_whole)
+SPECIALISED void leave(struct call_tracker *tracker, bool is_whole)
 {
-	struct frame *frame = top(tracker);
-	struct moment taken = since(tracker, frame->start);
+	struct frame *frame = tracker->top--;
 	struct call *call = &frame->call;
 
+	tracker->depth--;
 	tracker->depths[call->routine] = frame->outer_depth;
 	call->is_whole = is_whole;
-	call->elapsed = taken.cycles + taken.stalls;
-	call->cycles = taken.cycles - frame->interrupted.cycles;
-	call->stalls = taken.stalls - frame->interrupted.stalls;
+	call->elapsed = tracker->clock - call->clock;
+	call->cycles = tracker->now.cycles - frame->start.cycles;
+	call->stalls = tracker->now.stalls - frame->start.stalls;
 	call->exclusive_cycles = call->cycles - frame->callee_cycles;
-	if (tracker->sink.on_call)
-		tracker->sink.on_call(tracker->sink.context, call);
-	if (--tracker->depth == 0)
-		return;
-
-	struct frame *parent = top(tracker);
-
-	if (call->is_interrupt) {
-		parent->interrupted.cycles += frame->entry.cycles + taken.cycles;
-		parent->interrupted.stalls += frame->entry.stalls + taken.stalls;
-	} else {
-		parent->interrupted.cycles += frame->interrupted.cycles;
-		parent->interrupted.stalls += frame->interrupted.stalls;
-		parent->callee_cycles += call->cycles;
-	}
+	if (G_UNLIKELY(call->is_interrupt))
+		tracker->now = frame->interruption;
+	else
+		frame[-1].callee_cycles += call->cycles;
+	tracker->sink.on_call(tracker->sink.context, call);
 }
 
 static void abandon_calls(struct call_tracker *tracker, unsigned depth)
@@ -110,113 +102,121 @@ static void abandon_calls(struct call_tracker *tracker, unsigned depth)
 		leave(tracker, false);
 }
 
-static inline struct frame *enter(struct call_tracker *tracker, uint32_t routine, uint16_t site,
-				  uint16_t level, bool is_interrupt)
+/* The stack holds half as many return addresses, so these calls were never going to end. */
+SPECIALISED void make_room(struct call_tracker *tracker)
 {
-	/* The stack holds half as many return addresses, so these calls were never going to end. */
 	if (G_UNLIKELY(tracker->depth == MAX_CALL_DEPTH))
 		abandon_calls(tracker, 1);
+}
 
-	struct frame *frame = &tracker->frames[tracker->depth];
+SPECIALISED struct frame *enter(struct call_tracker *tracker, uint32_t routine, uint16_t site,
+				uint16_t level, bool is_interrupt)
+{
+	make_room(tracker);
+
+	struct frame *frame = ++tracker->top;
+	uint16_t depth = (uint16_t)++tracker->depth;
 
 	frame->call.routine = routine;
-	frame->call.caller = tracker->depth ? frame[-1].call.routine : NO_ROUTINE;
+	frame->call.caller = frame[-1].call.routine;
 	frame->call.site = site;
 	frame->call.is_interrupt = is_interrupt;
-	frame->call.clock = tracker->now.cycles + tracker->now.stalls + tracker->clock_offset;
+	frame->call.clock = tracker->clock;
 	frame->level = level;
-	frame->start = tracker->now;
-	frame->interrupted = (struct moment){ 0 };
+	frame->start.cycles = tracker->now.cycles;
+	frame->start.stalls = tracker->now.stalls;
 	frame->callee_cycles = 0;
-	frame->handler_depth =
-		(uint16_t)(is_interrupt || tracker->depth == 0 ? tracker->depth + 1
-							       : frame[-1].handler_depth);
+	frame->handler_depth = is_interrupt ? depth : frame[-1].handler_depth;
 	frame->outer_depth = tracker->depths[routine];
 	frame->call.is_recursive = frame->outer_depth >= frame->handler_depth;
-	tracker->depths[routine] = (uint16_t)++tracker->depth;
+	tracker->depths[routine] = depth;
 	return frame;
 }
 
-/* How many bytes more than its return address the innermost call has pulled, if any. */
-static inline int overdraft(struct call_tracker *tracker, uint16_t stack)
+SPECIALISED void take_interrupt(struct call_tracker *tracker, struct cursor *cursor, size_t index)
 {
-	return tracker->depth > 1 ? (int16_t)(stack - top(tracker)->level) : -1;
-}
+	const struct trace_step *step = &cursor->steps[index];
 
-static inline void take_turn(struct call_tracker *tracker, struct cursor *cursor, size_t index)
-{
-	const struct trace_step *step = &cursor->batch->steps[index], *next = step + 1;
+	move_to(tracker, cursor, index);
+	make_room(tracker);
 
-	if (G_UNLIKELY(step->kind == STEP_INTERRUPT)) {
-		move_to(tracker, cursor, index);
+	struct moment before = tracker->now;
 
-		struct moment before = tracker->now;
-
-		move_to(tracker, cursor, index + 1);
-		enter(tracker, next->address, step->address, step->stack, true)->entry =
-			since(tracker, before);
-		return;
-	}
 	move_to(tracker, cursor, index + 1);
-	switch (step->kind) {
-	case STEP_CALL:
-	case STEP_BREAK:
+	enter(tracker, step[1].address, step->address, step->stack, true)->interruption = before;
+}
+
+/* How many bytes more than its return address the innermost call has pulled, if any. */
+SPECIALISED int overdraft(const struct call_tracker *tracker, uint16_t stack)
+{
+	return tracker->depth > 1 ? (int16_t)(stack - tracker->top->level) : -1;
+}
+
+SPECIALISED void take_turn(struct call_tracker *tracker, struct cursor *cursor, size_t index)
+{
+	const struct trace_step *step = &cursor->steps[index], *next = step + 1;
+
+	if (step->kind == STEP_CALL || step->kind == STEP_BREAK) {
+		move_to(tracker, cursor, index + 1);
 		enter(tracker, next->address, step->address, step->stack, false);
-		break;
-	case STEP_RETURN:
-		while (overdraft(tracker, next->stack) > 0)
-			leave(tracker, true);
-		/* Only one: its caller may have pulled its own return address, to put it back
-		 * later. */
-		if (overdraft(tracker, next->stack) == 0)
-			leave(tracker, true);
-		break;
-	case STEP_STACK_LOST:
+	} else if (G_UNLIKELY(step->kind == STEP_INTERRUPT)) {
+		take_interrupt(tracker, cursor, index);
+	} else if (G_UNLIKELY(step->kind == STEP_STACK_LOST)) {
+		move_to(tracker, cursor, index + 1);
 		abandon_calls(tracker, 1);
-		break;
-	default:
-		while (overdraft(tracker, next->stack) >= 0)
+	} else {
+		for (int extra; (extra = overdraft(tracker, next->stack)) >= 0;) {
+			move_to(tracker, cursor, index + 1);
 			leave(tracker, true);
+			/* Its caller may have pulled its own return address, to put it back. */
+			if (extra == 0 && step->kind == STEP_RETURN)
+				break;
+		}
 	}
 }
 
-/* Looks up to step `end` for the entry, which a jump or the code before it may also lead to. */
-static void watch_entry(struct call_tracker *tracker, struct cursor *cursor, size_t end)
+/* Looks among some steps for the entry, which a jump or the code before it may also lead to. */
+SPECIALISED void watch_entry(struct call_tracker *tracker, struct cursor *cursor, size_t first,
+			     size_t end)
 {
 	const struct trace_batch *batch = cursor->batch;
 	const struct trace_step *steps = batch->steps;
 
-	for (size_t i = cursor->step; i < end; i++) {
+	for (size_t i = first; i < end; i++) {
 		if (steps[i].address != tracker->entry || steps[i].kind == STEP_INTERRUPT)
 			continue;
-		if (top(tracker)->call.routine != tracker->entry) {
+		if (tracker->top->call.routine != tracker->entry) {
 			move_to(tracker, cursor, i);
 			enter(tracker, tracker->entry,
 			      i ? steps[i - 1].address : tracker->last_address,
 			      (uint16_t)(steps[i].stack + 1), false);
 		}
-		top(tracker)->call.first_bytes =
+		tracker->top->call.first_bytes =
 			trace_instruction_bytes(batch->opcodes, batch->data + steps[i].cycle);
 	}
 }
 
 void call_tracker_add(struct call_tracker *tracker, const struct trace_batch *batch)
 {
-	struct cursor cursor = { .batch = batch };
+	struct cursor cursor = { batch, .steps = batch->steps };
 	bool watches = tracker->entry != NO_ROUTINE;
+	size_t watched = 0;
 
 	if (!batch->has_addresses)
 		return;
-	tracker->clock_offset = batch->clock - tracker->now.cycles - tracker->now.stalls;
+	tracker->clock = batch->clock;
 	if (tracker->depth == 0)
 		enter(tracker, NO_ROUTINE, 0, 0, false);
-	for (size_t i = 0; i < batch->turn_count; i++) {
-		if (watches)
-			watch_entry(tracker, &cursor, batch->turns[i] + 1U);
-		take_turn(tracker, &cursor, batch->turns[i]);
+	for (const uint16_t *turn = batch->turns, *end = turn + batch->turn_count; turn < end;
+	     turn++) {
+		if (watches) {
+			watch_entry(tracker, &cursor, watched, *turn + 1U);
+			watched = *turn + 1U;
+		}
+		take_turn(tracker, &cursor, *turn);
 	}
 	if (watches)
-		watch_entry(tracker, &cursor, batch->count);
+		watch_entry(tracker, &cursor, watched, batch->count);
 	move_to(tracker, &cursor, batch->count);
 	tracker->last_address = batch->steps[batch->count - 1].address;
 }
@@ -228,9 +228,9 @@ void call_tracker_break(struct call_tracker *tracker)
 
 uint64_t call_tracker_entry_clock(const struct call_tracker *tracker)
 {
-	for (unsigned i = 1; i < tracker->depth; i++) {
-		if (tracker->frames[i].call.routine == tracker->entry)
-			return tracker->frames[i].call.clock;
+	for (const struct frame *frame = tracker->frames + 2; frame <= tracker->top; frame++) {
+		if (frame->call.routine == tracker->entry)
+			return frame->call.clock;
 	}
 	return UINT64_MAX;
 }

@@ -10,9 +10,8 @@
 
 #include "lib/trace/trace.h"
 
-#define NO_ROUTINE                                                                     \
-	0x10000 /* Stands for whatever runs outside every call that was seen to start. \
-		 */
+/* Stands for whatever runs outside every call that was seen to start. */
+#define NO_ROUTINE 0x10000
 #define MAX_CALL_DEPTH 256
 
 struct call {
@@ -28,10 +27,9 @@ struct call {
 	uint64_t exclusive_cycles;
 };
 
-/* Either function may be NULL. */
 struct call_sink {
 	void (*on_call)(void *context, const struct call *call); /* As it ends. */
-	/* The steps from `first` up to `end` are the routine's own. */
+	/* The steps from `first` up to `end` are the routine's own. May be NULL. */
 	void (*on_steps)(void *context, uint32_t routine, const struct trace_batch *batch,
 			 size_t first, size_t end);
 	void *context;

@@ -22,6 +22,16 @@ static struct bus_rules make_rules(const struct trace_config *config)
 			 (pins[TRACE_SYNC] ? CYCLE_SYNC : 0),
 	};
 
+	for (unsigned length = 1; length <= LONGEST_INSTRUCTION; length++) {
+		uint64_t own = EVERY_CYCLE(0xff ^ CYCLE_A0) & first_cycles(length);
+		/* The next fetch is looked at too: a write there means that this was an interrupt.
+		 */
+		uint64_t next = EVERY_CYCLE(CYCLE_SYNC | CYCLE_WRITE) & some_cycles(length, 1);
+
+		rules.compared[length] =
+			(CYCLE_A0 | own | next) &
+			EVERY_CYCLE(rules.wired | CYCLE_HELD | CYCLE_BROKEN | CYCLE_DMC);
+	}
 	if (config->cpu == TRACE_2A03) {
 		/* The APU's status never leaves the chip. */
 		rules.odd_first = 0x4015;
@@ -56,8 +66,7 @@ static void emit(const struct follower *follower, const struct trace_event *even
 
 static struct trace_step next_step(const struct follower *follower)
 {
-	return (struct trace_step){ (uint16_t)follower->cpu.pc, (uint16_t)follower->at,
-				    follower->cpu.stack, STEP_PLAIN };
+	return step_at(follower->at, &follower->cpu);
 }
 
 /* Gives each stall of the log's first steps to the step that it is in. */

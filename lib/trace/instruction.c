@@ -6,7 +6,7 @@
 bool instruction_fits_carefully(struct attempt *attempt, unsigned pc, unsigned first_write,
 				unsigned writes)
 {
-	unsigned length = attempt->cycles + attempt->waits, wired = attempt->rules.wired;
+	unsigned length = attempt->cycles + attempt->waits, wired = attempt->rules->wired;
 	const uint8_t *flags = attempt->flags;
 
 	for (unsigned cycle = 0; cycle < length; cycle++) {
@@ -39,7 +39,7 @@ static bool is_slow(unsigned address)
 unsigned instruction_take_odd_operand(struct attempt *attempt, struct registers *cpu,
 				      struct operand operand, unsigned accesses)
 {
-	if (!attempt->rules.odd_is_slow)
+	if (!attempt->rules->odd_is_slow)
 		return UNKNOWN;
 	if (!is_slow(operand.address))
 		return 0;
@@ -57,9 +57,9 @@ unsigned instruction_take_odd_operand(struct attempt *attempt, struct registers 
 
 static bool is_interrupt(struct attempt *attempt, const struct registers *cpu)
 {
-	uint64_t pushes = EVERY_CYCLE(CYCLE_WRITE) & first_cycles(5) & ~first_cycles(2);
+	uint64_t pushes = EVERY_CYCLE(CYCLE_WRITE) & some_cycles(2, 3);
 
-	if (attempt->rules.wired & CYCLE_WRITE)
+	if (attempt->rules->wired & CYCLE_WRITE)
 		return (eight_cycles(attempt->flags) & pushes) == pushes &&
 		       !(attempt->data[4] & FLAG_B);
 	return resembles_interrupt(attempt->data, cpu->pc) && decide(attempt, cpu->pc, true);
@@ -92,10 +92,11 @@ bool instruction_follow(struct attempt *attempt, struct registers *cpu)
 {
 	const uint8_t *data = attempt->data, *flags = attempt->flags;
 	const struct m6502_opcode *opcode =
-		&(attempt->rules.is_cmos ? m65c02_opcodes : m6502_opcodes)[data[0]];
+		&(attempt->rules->is_cmos ? m65c02_opcodes : m6502_opcodes)[data[0]];
 	bool a0_toggles = (flags[0] ^ flags[1]) & CYCLE_A0,
-	     has_a0 = attempt->rules.wired & CYCLE_A0;
+	     has_a0 = attempt->rules->wired & CYCLE_A0;
 
+	attempt->is_cmos = attempt->rules->is_cmos;
 	attempt->is_careful = true;
 	if (is_interrupt(attempt, cpu))
 		return follow_interrupt(attempt, cpu, false) &&

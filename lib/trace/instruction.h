@@ -7,6 +7,8 @@
  * Nothing changes the registers before it is sure to fit, except where it is careful.
  */
 
+#include <glib.h>
+
 #include "lib/trace/registers.h"
 #include "lib/trace/stream.h"
 #include "lib/trace/trace.h"
@@ -14,6 +16,8 @@
 struct bus_rules {
 	bool is_cmos, has_decimal_mode;
 	uint8_t wired; /* Which of CYCLE_A0, CYCLE_WRITE and CYCLE_SYNC mean anything. */
+	/* For an instruction of each length, the flags that a hasty attempt compares. */
+	uint64_t compared[LONGEST_INSTRUCTION + 1];
 	/* The addresses that need care: a 2A03's $4015, or a Master's devices. */
 	unsigned odd_first, odd_count;
 	bool odd_is_slow;
@@ -21,7 +25,8 @@ struct bus_rules {
 
 struct attempt {
 	const uint8_t *data, *flags; /* From the opcode's fetch on. */
-	struct bus_rules rules;
+	const struct bus_rules *rules;
+	bool is_cmos; /* As in the rules, but where the compiler can see it. */
 	bool is_careful;
 	/* Careful only: a bit for each thing that the registers leave open, and how many were. */
 	unsigned guesses, guess_count;
@@ -63,25 +68,22 @@ SPECIALISED uint64_t first_cycles(unsigned count)
 	return count >= 8 ? UINT64_MAX : (UINT64_C(1) << 8 * count) - 1;
 }
 
+SPECIALISED uint64_t some_cycles(unsigned first, unsigned count)
+{
+	return first_cycles(first + count) & ~first_cycles(first);
+}
+
 SPECIALISED bool fits(struct attempt *attempt, const struct registers *cpu, unsigned cycles,
 		      unsigned first_write, unsigned writes)
 {
-	/* The next fetch is looked at too: a write there means that this was an interrupt. */
-	uint64_t next = first_cycles(cycles + 1) & ~first_cycles(cycles);
-	uint64_t written = first_cycles(first_write + writes) & ~first_cycles(first_write);
-	uint64_t expected = CYCLE_SYNC | (EVERY_CYCLE(CYCLE_SYNC) & next) |
-			    (EVERY_CYCLE(CYCLE_WRITE) & written);
-	uint64_t compared = (EVERY_CYCLE(0xff ^ CYCLE_A0) & first_cycles(cycles)) |
-			    (EVERY_CYCLE(CYCLE_SYNC | CYCLE_WRITE) & next) | CYCLE_A0;
-	uint64_t wired = EVERY_CYCLE(attempt->rules.wired | CYCLE_HELD | CYCLE_BROKEN | CYCLE_DMC);
+	uint64_t expected = CYCLE_SYNC | (EVERY_CYCLE(CYCLE_SYNC) & some_cycles(cycles, 1)) |
+			    (EVERY_CYCLE(CYCLE_WRITE) & some_cycles(first_write, writes));
+	uint64_t differences = eight_cycles(attempt->flags) ^ expected ^ (cpu->pc & CYCLE_A0);
 
 	attempt->cycles = cycles;
 	if (attempt->is_careful)
 		return instruction_fits_carefully(attempt, cpu->pc, first_write, writes);
-	return __builtin_expect(!attempt->misfit && !((eight_cycles(attempt->flags) ^ expected ^
-						       (cpu->pc & CYCLE_A0)) &
-						      compared & wired),
-				true);
+	return G_LIKELY(!attempt->misfit && !(differences & attempt->rules->compared[cycles]));
 }
 
 SPECIALISED bool fits_reads(struct attempt *attempt, const struct registers *cpu, unsigned cycles)
@@ -105,6 +107,7 @@ struct operand {
 	unsigned cycle;	  /* Of the first access, not counting a dummy one. */
 	unsigned address; /* 0 for the zero page. */
 	bool is_tried;	  /* A dummy read of the same address comes first. */
+	bool is_near;	  /* In the zero page or in the instruction, where no device is. */
 };
 
 /* A ROM may drive the bus against a write, which then shows neither's byte. */
@@ -119,7 +122,7 @@ SPECIALISED struct operand index_operand(struct attempt *attempt, unsigned base_
 	unsigned base = word_at(attempt, base_cycle);
 	bool crosses = (base & 0xff) + index > 0xff;
 	struct operand operand = { base_cycle + 2, address_of(base + index),
-				   always_waits && !crosses };
+				   .is_tried = always_waits && !crosses };
 
 	if (always_waits || decide(attempt, index, crosses))
 		operand.cycle++;
@@ -131,10 +134,10 @@ SPECIALISED struct operand locate(struct attempt *attempt, const struct register
 {
 	switch (mode) {
 	case M6502_ZERO_PAGE:
-		return (struct operand){ .cycle = 2 };
+		return (struct operand){ 2, .is_near = true };
 	case M6502_ZERO_PAGE_X:
 	case M6502_ZERO_PAGE_Y:
-		return (struct operand){ .cycle = 3 };
+		return (struct operand){ 3, .is_near = true };
 	case M6502_ABSOLUTE:
 		return (struct operand){ 3, .address = word_at(attempt, 1) };
 	case M6502_ABSOLUTE_X:
@@ -148,7 +151,7 @@ SPECIALISED struct operand locate(struct attempt *attempt, const struct register
 	case M6502_INDIRECT_Y:
 		return index_operand(attempt, 2, cpu->y, always_waits);
 	default: /* Immediate. */
-		return (struct operand){ .cycle = 1 };
+		return (struct operand){ 1, .is_near = true };
 	}
 }
 
@@ -160,10 +163,8 @@ unsigned instruction_take_odd_operand(struct attempt *attempt, struct registers 
 SPECIALISED unsigned take_operand(struct attempt *attempt, struct registers *cpu,
 				  struct operand operand, unsigned accesses)
 {
-	if (__builtin_expect(operand.address < 0x100 ||
-				     operand.address - attempt->rules.odd_first >=
-					     attempt->rules.odd_count,
-			     true))
+	if (operand.is_near ||
+	    G_LIKELY(operand.address - attempt->rules->odd_first >= attempt->rules->odd_count))
 		return 0;
 	if (!attempt->is_careful)
 		return misfit(attempt, "");
@@ -174,7 +175,7 @@ SPECIALISED unsigned take_operand(struct attempt *attempt, struct registers *cpu
 SPECIALISED bool defers_to_core(struct attempt *attempt, const struct registers *cpu,
 				enum m6502_operation operation)
 {
-	if (__builtin_expect(!needs_core(cpu, operation, attempt->rules.has_decimal_mode), true))
+	if (__builtin_expect(!needs_core(cpu, operation, attempt->rules->has_decimal_mode), true))
 		return false;
 	return attempt->is_careful || misfit(attempt, "");
 }
@@ -183,8 +184,8 @@ SPECIALISED void use_value(struct attempt *attempt, struct registers *cpu,
 			   enum m6502_operation operation, unsigned value, bool on_core)
 {
 	if (attempt->is_careful && on_core)
-		registers_operate_on_core(cpu, operation, value, attempt->rules.has_decimal_mode,
-					  attempt->rules.is_cmos);
+		registers_operate_on_core(cpu, operation, value, attempt->rules->has_decimal_mode,
+					  attempt->is_cmos);
 	else
 		operate_read(cpu, operation, value);
 }
@@ -205,11 +206,11 @@ SPECIALISED bool follow_READ(struct attempt *attempt, struct registers *cpu, uns
 
 	(void)code;
 	/* The 65C02 takes a cycle to put the flags right after decimal arithmetic. */
-	if (attempt->is_careful && attempt->rules.is_cmos && on_core) {
+	if (attempt->is_careful && attempt->is_cmos && on_core) {
 		on_core = decide(attempt, cpu->d, true);
 		cpu->d = on_core;
 	}
-	if (!fits_reads(attempt, cpu, operand.cycle + 1 + (attempt->rules.is_cmos && on_core)))
+	if (!fits_reads(attempt, cpu, operand.cycle + 1 + (attempt->is_cmos && on_core)))
 		return false;
 	if (operation == M6502_BIT && mode == M6502_IMMEDIATE)
 		cpu->z = cpu->a & (value | UNKNOWN);
@@ -243,7 +244,7 @@ SPECIALISED bool follow_WRITE(struct attempt *attempt, struct registers *cpu, un
 SPECIALISED bool follow_MODIFY(struct attempt *attempt, struct registers *cpu, unsigned code,
 			       enum m6502_operation operation, enum m6502_mode mode)
 {
-	bool is_cmos = attempt->rules.is_cmos;
+	bool is_cmos = attempt->is_cmos;
 	struct operand operand = locate(
 		attempt, cpu, mode, !is_cmos || operation == M6502_INC || operation == M6502_DEC);
 	unsigned hidden = take_operand(attempt, cpu, operand, 3);
@@ -399,14 +400,14 @@ SPECIALISED bool follow_interrupt(struct attempt *attempt, struct registers *cpu
 	if ((status & (FLAG_B | FLAG_ONE)) != (is_break ? FLAG_B | FLAG_ONE : FLAG_ONE) ||
 	    !status_may_be(cpu, status))
 		return wrong_value(attempt);
-	set_status(cpu, attempt->rules.is_cmos ? status & ~(unsigned)FLAG_D : status);
+	set_status(cpu, attempt->is_cmos ? status & ~(unsigned)FLAG_D : status);
 	return turn(attempt, cpu, is_break ? STEP_BREAK : STEP_INTERRUPT, word_at(attempt, 5), -3);
 }
 
 SPECIALISED bool follow_CONTROL(struct attempt *attempt, struct registers *cpu, unsigned code,
 				enum m6502_operation operation, enum m6502_mode mode)
 {
-	unsigned jump_cycles = mode == M6502_ABSOLUTE ? 3 : attempt->rules.is_cmos ? 6 : 5;
+	unsigned jump_cycles = mode == M6502_ABSOLUTE ? 3 : attempt->is_cmos ? 6 : 5;
 
 	(void)code;
 	switch (operation) {

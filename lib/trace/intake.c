@@ -1,112 +1,75 @@
 /* SPDX-License-Identifier: MIT */
 #include "lib/trace/intake.h"
 
-#include <math.h>
-
 #include "lib/cpu/m6502/opcodes.h"
 #include "lib/trace/nes_dma.h"
 
-enum {
-	LANES = 32,
-	CONTROL_SKEW = -2, /* The address and its kin are the first to go after the fall. */
-	/* An Electron's video stops its CPU for 80 periods. */
-	LONGEST_STRETCH_PERIODS = 256,
-	STILL_CYCLES = 64,
-};
+#define STILL_CYCLES 64
 
-/* A cycle that is not one period long, or in which RDY is low. */
-struct oddity {
-	unsigned index;
-	uint8_t flags;
-	uint64_t stretch;
+/* Channels 0 to 7 and 8 to 15, apart: a vector holds twice as many bytes as samples. */
+struct halves {
+	_Alignas(CACHE_LINE) uint8_t low[BLOCK_SAMPLES];
+	uint8_t high[BLOCK_SAMPLES];
 };
-
-static double length_tolerance(const struct trace_config *config)
-{
-	return 1 + config->clock_samples / 25;
-}
 
 void intake_init(struct intake *intake, const struct trace_config *config, struct stream *stream)
 {
-	const struct scanner *vector = scanner_avx2();
-
-	*intake = (struct intake){
-		.config = config,
-		.scanner = vector ? vector : &scanner_portable,
-		.stream = stream,
-		.shortest =
-			(unsigned)fmax(ceil(config->clock_samples - length_tolerance(config)), 1),
-		.longest = (unsigned)(config->clock_samples + length_tolerance(config)),
-		.was_clock_low = true,
-	};
+	intake->config = config;
+	intake->stream = stream;
+	latch_init(&intake->latch, config);
 }
 
-#ifdef __x86_64__
-#define VECTORISED __attribute__((target_clones("avx2", "default")))
-#else
-#define VECTORISED
-#endif
-
-static inline uint16_t flag_if(uint16_t lines, uint16_t pin, uint16_t flag)
+/* This and the next work in whole vectors, and spoil the rest of the last. */
+VECTORISED static void split_lines(const uint16_t *restrict lines, size_t count,
+				   struct halves *restrict halves)
 {
-	return (uint16_t)(lines & pin) ? flag : 0;
-}
-
-/* Both conversions work in whole vectors, and spoil the rest of the last. */
-VECTORISED static void convert_flags(const uint16_t *pins, const uint16_t *restrict lines,
-				     unsigned count, uint8_t *restrict flags)
-{
-	const uint16_t a0 = pins[TRACE_A0], rw = pins[TRACE_RW], sync = pins[TRACE_SYNC],
-		       reset = pins[TRACE_NOT_RESET], a14 = pins[TRACE_A14];
-
-	for (size_t first = 0; first < count; first += LANES) {
-		for (size_t i = 0; i < LANES; i++) {
-			uint16_t high = lines[first + i], low = (uint16_t)~high;
-
-			flags[first + i] = (uint8_t)(flag_if(high, a0, CYCLE_A0) |
-						     flag_if(low, rw, CYCLE_WRITE) |
-						     flag_if(high, sync, CYCLE_SYNC) |
-						     flag_if(low, reset, CYCLE_HELD) |
-						     flag_if(high, a14, CYCLE_A14));
+	for (size_t first = 0; first < count; first += BYTE_LANES) {
+		for (size_t i = 0; i < BYTE_LANES; i++) {
+			halves->low[first + i] = (uint8_t)lines[first + i];
+			halves->high[first + i] = (uint8_t)(lines[first + i] >> 8);
 		}
 	}
 }
 
-VECTORISED static void convert_data(const uint16_t *restrict pins, const uint16_t *restrict lines,
-				    unsigned count, uint8_t *restrict data)
+/* Sets `bit` in the byte of each cycle in which a pin has that level. The pin may be 0. */
+VECTORISED static void mark_level(const struct halves *restrict halves, size_t count, uint16_t pin,
+				  bool is_high, uint8_t bit, uint8_t *restrict bytes)
+{
+	const uint8_t *half = pin > UINT8_MAX ? halves->high : halves->low;
+	const uint8_t mask = (uint8_t)(pin | pin >> 8), level = is_high ? mask : 0;
+
+	if (!pin)
+		return;
+#pragma GCC unroll 4
+	for (size_t first = 0; first < count; first += BYTE_LANES) {
+		for (size_t i = 0; i < BYTE_LANES; i++)
+			bytes[first + i] |= (uint8_t)(half[first + i] & mask) == level ? bit : 0;
+	}
+}
+
+/* Puts cycles after the stream's last, and does not yet count them. */
+static void convert(const uint16_t *pins, const uint16_t *lines, unsigned count,
+		    struct stream *stream)
 {
 	static const uint16_t usual_pins[8] = { 1, 2, 4, 8, 16, 32, 64, 128 };
-	bool is_usual = memcmp(pins + TRACE_D0, usual_pins, sizeof(usual_pins)) == 0;
+	uint8_t *data = stream->data + stream->count, *flags = stream->flags + stream->count;
+	struct halves halves;
 
-	for (size_t first = 0; first < count && is_usual; first += LANES) {
-		for (size_t i = 0; i < LANES; i++)
-			data[first + i] = (uint8_t)lines[first + i];
+	split_lines(lines, count, &halves);
+	if (memcmp(pins + TRACE_D0, usual_pins, sizeof(usual_pins)) == 0) {
+		memcpy(data, halves.low, count);
+	} else {
+		memset(data, 0, count);
+		for (unsigned bit = 0; bit < 8; bit++)
+			mark_level(&halves, count, pins[TRACE_D0 + bit], true, (uint8_t)(1 << bit),
+				   data);
 	}
-	for (size_t first = 0; first < count && !is_usual; first += LANES) {
-		for (size_t i = 0; i < LANES; i++) {
-			uint16_t byte = 0;
-
-#pragma GCC unroll 8
-			for (unsigned bit = 0; bit < 8; bit++)
-				byte |= flag_if(lines[first + i], pins[TRACE_D0 + bit],
-						usual_pins[bit]);
-			data[first + i] = (uint8_t)byte;
-		}
-	}
-}
-
-static void append(struct intake *intake, const uint16_t *lines, unsigned count)
-{
-	struct stream *stream = intake->stream;
-
-	if (count == 0)
-		return;
-	if (intake->waits)
-		stream_add_stall(stream, stream->count, intake->waits);
-	intake->waits = 0;
-	convert_data(intake->config->pins, lines, count, stream->data + stream->count);
-	convert_flags(intake->config->pins, lines, count, stream->flags + stream->count);
-	stream->count += count;
+	memset(flags, 0, count);
+	mark_level(&halves, count, pins[TRACE_A0], true, CYCLE_A0, flags);
+	mark_level(&halves, count, pins[TRACE_RW], false, CYCLE_WRITE, flags);
+	mark_level(&halves, count, pins[TRACE_SYNC], true, CYCLE_SYNC, flags);
+	mark_level(&halves, count, pins[TRACE_NOT_RESET], false, CYCLE_HELD, flags);
+	mark_level(&halves, count, pins[TRACE_A14], true, CYCLE_A14, flags);
 }
 
 /* Finds the cycles that RDY holds. An NMOS chip ignores it while writing. */
@@ -114,186 +77,96 @@ static void find_waits(const struct intake *intake, const uint16_t *lines, unsig
 		       struct plane *waits)
 {
 	const struct trace_config *config = intake->config;
+	uint16_t rdy = config->cpu == TRACE_2A03 ? 0 : config->pins[TRACE_RDY];
 	uint16_t read = config->cpu == TRACE_65C02 ? 0 : config->pins[TRACE_RW];
-	unsigned words = (count + WORD_SAMPLES - 1) / WORD_SAMPLES;
 
-	*waits = (struct plane){ 0 };
-	if (!config->pins[TRACE_RDY] || config->cpu == TRACE_2A03)
-		return;
-	intake->scanner->match16((const uint8_t *)lines, words,
-				 (struct pattern){ config->pins[TRACE_RDY] | read, read },
-				 waits->words);
-	if (count % WORD_SAMPLES)
-		waits->words[words - 1] &= (UINT64_C(1) << count % WORD_SAMPLES) - 1;
+	scan_wide_block(intake->latch.scanner, lines, rdy ? count : 0,
+			(struct pattern){ rdy | read, read }, waits->words);
 }
 
-/* The oddities are in order, and end with one whose index is BLOCK_SAMPLES. */
-static void take_cycles(struct intake *intake, const uint16_t *lines, unsigned count,
-			const struct oddity *oddity)
+/* Makes converted cycles part of the stream. They lie `gap` cycles after its end. */
+static void keep_cycles(struct intake *intake, unsigned gap, unsigned count)
 {
 	struct stream *stream = intake->stream;
-	struct plane waits;
-	unsigned start = 0;
+	uint8_t *data = stream->data + stream->count, *flags = stream->flags + stream->count;
 
+	if (count == 0)
+		return;
+	if (intake->waits)
+		stream_add_stall(stream, stream->count, intake->waits);
+	intake->waits = 0;
+	if (gap) {
+		memmove(data, data + gap, count);
+		memmove(flags, flags + gap, count);
+	}
+	stream->count += count;
+}
+
+static void take_cycles(struct intake *intake, const uint16_t *lines, unsigned count)
+{
+	const struct oddity *oddity = intake->run.oddities,
+			    *oddities_end = oddity + intake->run.oddity_count;
+	struct stream *stream = intake->stream;
+	unsigned start = 0, gap = 0;
+	struct plane waits;
+
+	convert(intake->config->pins, lines, count, stream);
 	find_waits(intake, lines, count, &waits);
-	for (struct plane_cursor cursor = plane_start(&waits); start <= count;) {
+	for (struct plane_cursor cursor = plane_start(&waits); start < count; gap++) {
 		unsigned wait = plane_next(&cursor), end = MIN(wait, count), first = stream->count;
 
-		append(intake, lines + start, end - start);
-		for (; oddity->index < MIN(end, BLOCK_SAMPLES); oddity++) {
+		keep_cycles(intake, gap, end - start);
+		for (; oddity < oddities_end && oddity->index < end; oddity++) {
 			stream->flags[first + oddity->index - start] |= oddity->flags;
 			if (oddity->stretch)
 				stream_add_stall(stream, first + oddity->index - start,
 						 oddity->stretch);
 		}
-		if (wait < MIN(count, BLOCK_SAMPLES))
-			intake->waits += 1 + (oddity->index == wait ? oddity++->stretch : 0);
+		if (wait < count)
+			intake->waits++;
+		if (oddity < oddities_end && oddity->index == wait)
+			intake->waits += oddity++->stretch;
 		start = end + 1;
 	}
+	if (intake->config->cpu == TRACE_2A03)
+		nes_dma_flag_dmc(intake->config, lines, count, stream);
 }
 
-static struct oddity judge_length(const struct trace_config *config, unsigned index, int64_t length)
+/* Returns the block, or a copy where the loops would read before or after the caller's samples. */
+static const uint16_t *pad_block(struct intake *intake, const uint16_t *samples, size_t first,
+				 unsigned count, uint16_t copy[LATCH_HISTORY + BLOCK_SAMPLES])
 {
-	uint64_t periods = MAX((uint64_t)((double)length / config->clock_samples + 0.5), 1);
-	double error = fabs((double)length - (double)periods * config->clock_samples);
-	struct oddity oddity = { index, .stretch = periods - 1 };
+	const uint16_t *block = samples + first;
 
-	if (periods > (config->clock_stretches ? LONGEST_STRETCH_PERIODS : 2))
-		oddity.flags = CYCLE_HELD;
-	else if (!config->clock_stretches || error > length_tolerance(config))
-		oddity.flags = CYCLE_BROKEN;
-	return oddity;
-}
-
-static void find_falls(struct intake *intake, const uint16_t *samples, unsigned count,
-		       struct edge_list *falls)
-{
-	uint16_t clock = intake->config->pins[TRACE_CLOCK];
-	unsigned words = (count + WORD_SAMPLES - 1) / WORD_SAMPLES;
-	struct trace low = { { intake->was_clock_low ? UINT64_MAX : 0 } };
-	struct plane plane;
-
-	intake->scanner->match16((const uint8_t *)samples, words, (struct pattern){ clock, 0 },
-				 low.words + 1);
-	if (count % WORD_SAMPLES)
-		low.words[words] &= (UINT64_C(1) << count % WORD_SAMPLES) - 1;
-	trace_find_starts(&low, &plane);
-	intake->scanner->list(&plane, falls);
-	intake->was_clock_low = !(samples[count - 1] & clock);
-}
-
-/* What a cycle would hold if it ended at each sample. That is quicker than picking at the falls. */
-VECTORISED static void undo_skew(const struct trace_config *config, const uint16_t *samples,
-				 unsigned count, uint16_t *restrict levels)
-{
-	const uint16_t rw = config->pins[TRACE_RW];
-	const uint16_t *controls = samples + CONTROL_SKEW, *reads = samples + config->skew.read,
-		       *writes = samples + (rw ? config->skew.write : config->skew.read);
-	const uint16_t data = data_pins(config);
-
-	for (size_t first = 0; first < count; first += LANES) {
-#pragma GCC unroll 2
-		for (size_t i = 0; i < LANES; i++) {
-			uint16_t control = controls[first + i], read = reads[first + i],
-				 written = writes[first + i];
-			uint16_t byte = (uint16_t)(control & rw) ? read : written;
-
-			levels[first + i] = control ^ ((control ^ byte) & data);
-		}
-	}
-}
-
-static void await_late_reads(const struct trace_config *config, const uint16_t *samples,
-			     const struct edge_list *falls, uint16_t *levels)
-{
-	const uint16_t rw = config->pins[TRACE_RW], data = data_pins(config);
-
-	for (unsigned i = 0; i < falls->count; i++) {
-		const uint16_t *fall = samples + falls->positions[i];
-		uint16_t *level = levels + falls->positions[i];
-
-		if ((*level & rw) == rw && ((fall[-1] ^ fall[-2]) | (fall[-1] ^ fall[-3])) & data)
-			*level ^= (*level ^ fall[0]) & data;
-	}
-}
-
-/* Reads the cycle that ends at each fall, and returns how many there are. */
-static unsigned read_cycles(struct intake *intake, const uint16_t *levels,
-			    const struct edge_list *falls, struct oddity *oddities)
-{
-	const int64_t shortest = intake->shortest;
-	const uint64_t leeway = intake->longest - intake->shortest;
-	uint16_t *first = intake->lines + INTAKE_HISTORY, *lines = first;
-	int64_t last_fall = intake->last_fall;
-
-#pragma GCC unroll 4
-	for (size_t i = 0, count = falls->count; i < count; i++) {
-		int64_t fall = falls->positions[i], length = fall - last_fall;
-
-		if (G_UNLIKELY((uint64_t)(length - shortest) > leeway)) {
-			intake->odd_falls++;
-			intake->early_falls += length < shortest;
-			/* Ringing. If samples were lost instead, the next length shows it. */
-			if (length < shortest)
-				continue;
-			*oddities++ =
-				judge_length(intake->config, (unsigned)(lines - first), length);
-		}
-		*lines++ = levels[fall];
-		last_fall = fall;
-	}
-	oddities->index = BLOCK_SAMPLES;
-	intake->last_fall = last_fall;
-	intake->falls += falls->count;
-	return (unsigned)(lines - first);
-}
-
-static unsigned sample_cycles(struct intake *intake, const uint16_t *samples, unsigned count,
-			      struct oddity *oddities)
-{
-	_Alignas(CACHE_LINE) uint16_t levels[BLOCK_SAMPLES];
-	struct edge_list falls;
-	unsigned cycles;
-
-	find_falls(intake, samples, count, &falls);
-	if (!intake->has_fallen && falls.count) {
-		intake->has_fallen = true;
-		intake->last_fall = (int64_t)falls.positions[0] - intake->shortest;
-	}
-	undo_skew(intake->config, samples, count, levels);
-	if (intake->config->skew.awaits_late_reads)
-		await_late_reads(intake->config, samples, &falls, levels);
-	cycles = read_cycles(intake, levels, &falls, oddities);
-	intake->last_fall -= count;
-	return cycles;
-}
-
-void intake_feed(struct intake *intake, const uint16_t *samples, unsigned count, bool has_history,
-		 bool has_slack)
-{
-	const struct trace_config *config = intake->config;
-	uint16_t copy[INTAKE_HISTORY + BLOCK_SAMPLES + STREAM_SLACK];
-	uint16_t *lines = intake->lines + INTAKE_HISTORY;
-	struct oddity oddities[BLOCK_SAMPLES / 2 + 1];
-	unsigned cycles = count;
-
-	if (!has_history || !has_slack) {
+	if (first == 0 || count < BLOCK_SAMPLES) {
 		memcpy(copy, intake->history, sizeof(intake->history));
-		samples = memcpy(copy + INTAKE_HISTORY, samples, count * sizeof(*samples));
-		memset(copy + INTAKE_HISTORY + count, 0, STREAM_SLACK * sizeof(*samples));
+		block = memcpy(copy + LATCH_HISTORY, block, count * sizeof(*block));
+		memset(copy + LATCH_HISTORY + count, 0, (BLOCK_SAMPLES - count) * sizeof(*block));
 	}
-	memcpy(intake->history, samples + count - INTAKE_HISTORY, sizeof(intake->history));
+	memcpy(intake->history, block + count - LATCH_HISTORY, sizeof(intake->history));
+	return block;
+}
 
-	oddities[0].index = BLOCK_SAMPLES;
-	if (config->pins[TRACE_CLOCK]) {
-		cycles = sample_cycles(intake, samples, count, oddities);
-		samples = lines;
+size_t intake_feed(struct intake *intake, const uint16_t *samples, size_t first, size_t count)
+{
+	uint16_t copy[LATCH_HISTORY + BLOCK_SAMPLES];
+	struct cycle_run *run = &intake->run;
+
+	while (first < count && run->count <= BLOCK_SAMPLES - MOST_BLOCK_CYCLES) {
+		unsigned size = (unsigned)MIN(count - first, BLOCK_SAMPLES);
+		const uint16_t *block = pad_block(intake, samples, first, size, copy);
+
+		first += size;
+		if (!intake->config->pins[TRACE_CLOCK]) {
+			take_cycles(intake, block, size);
+			return first;
+		}
+		latch_read(&intake->latch, block, size, run);
 	}
-	take_cycles(intake, samples, cycles, oddities);
-	if (config->cpu == TRACE_2A03) {
-		nes_dma_flag_dmc(config, samples, cycles, intake->stream);
-		memmove(intake->lines, samples + cycles - INTAKE_HISTORY, sizeof(intake->history));
-	}
+	take_cycles(intake, run->lines + LATCH_HISTORY, run->count);
+	memmove(run->lines, run->lines + run->count, LATCH_HISTORY * sizeof(*run->lines));
+	run->count = run->oddity_count = 0;
+	return first;
 }
 
 static bool is_still(const struct stream *stream, unsigned first, unsigned count)

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #include "lib/trace/nes_dma.h"
 
+#include "lib/trace/speed.h"
+
 enum {
-	LANES = 16,
 	SPRITE_BYTES = 256,
 	SPRITE_BYTE_CYCLES = 2,
 	LONGEST_WRITE_GAP = 8, /* A halt, an alignment, a sample fetch and a read. */
@@ -33,11 +34,11 @@ static inline bool ends_fetch(const struct dmc_masks *masks, const uint16_t *lin
 }
 
 /* Has no branches, so that the compiler makes a few vector instructions of it. */
-static bool has_fetch(const struct dmc_masks *masks, const uint16_t *lines)
+SPECIALISED bool has_fetch(const struct dmc_masks *masks, const uint16_t *lines)
 {
 	uint16_t found = 0;
 
-	for (int i = 0; i < LANES; i++)
+	for (int i = 0; i < SAMPLE_LANES; i++)
 		found |= ends_fetch(masks, lines + i);
 	return found;
 }
@@ -59,10 +60,10 @@ void nes_dma_flag_dmc(const struct trace_config *config, const uint16_t *lines, 
 	masks.address = masks.rw | masks.romsel | masks.a13 | masks.a14 | pins[TRACE_A0];
 	masks.everything = masks.address | data_pins(config);
 
-	for (unsigned first = 0; first < count; first += LANES) {
+	for (unsigned first = 0; first < count; first += SAMPLE_LANES) {
 		if (!has_fetch(&masks, lines + first))
 			continue;
-		for (unsigned i = first; i < MIN(first + LANES, count); i++) {
+		for (unsigned i = first; i < MIN(first + SAMPLE_LANES, count); i++) {
 			const uint16_t *last = lines + i;
 			unsigned cycle = stream->count - count + i;
 

@@ -3,31 +3,40 @@
 
 #include <glib.h>
 
+static G_GNUC_NO_INLINE struct address_cost *
+add_address(struct profile *profile, const struct trace_batch *batch, const struct trace_step *step)
+{
+	struct address_cost *cost = &profile->costs[profile->cost_count++];
+
+	cost->address = step->address;
+	cost->bytes = trace_instruction_bytes(batch->opcodes, batch->data + step->cycle);
+	return profile->by_address[step->address] = cost;
+}
+
 void profile_add(struct profile *profile, const struct trace_batch *batch)
 {
 	const struct trace_step *end = batch->steps + batch->count;
 
 	if (!batch->has_addresses)
 		return;
+#pragma GCC unroll 4
 	for (const struct trace_step *step = batch->steps; step < end; step++) {
-		struct address_cost *cost = &profile->addresses[step->address];
+		struct address_cost *cost = profile->by_address[step->address];
 
 		if (G_UNLIKELY(step->kind == STEP_INTERRUPT)) {
 			profile->interrupts++;
 			continue;
 		}
-		if (G_UNLIKELY(cost->count++ == 0))
-			cost->bytes =
-				trace_instruction_bytes(batch->opcodes, batch->data + step->cycle);
+		if (G_UNLIKELY(!cost))
+			cost = add_address(profile, batch, step);
+		cost->count++;
 		cost->cycles += trace_step_cycles(step);
 	}
 	for (size_t i = 0; i < batch->stall_count; i++) {
 		const struct trace_step *step = &batch->steps[batch->stalls[i].step];
 
-		if (step->kind == STEP_INTERRUPT)
-			profile->interrupt_stalls += batch->stalls[i].clocks;
-		else
-			profile->addresses[step->address].stalls += batch->stalls[i].clocks;
+		if (step->kind != STEP_INTERRUPT)
+			profile->by_address[step->address]->stalls += batch->stalls[i].clocks;
 	}
 }
 
@@ -35,10 +44,10 @@ struct address_cost profile_total(const struct profile *profile)
 {
 	struct address_cost total = { 0 };
 
-	for (size_t i = 0; i < PROFILE_ADDRESSES; i++) {
-		total.count += profile->addresses[i].count;
-		total.cycles += profile->addresses[i].cycles;
-		total.stalls += profile->addresses[i].stalls;
+	for (size_t i = 0; i < profile->cost_count; i++) {
+		total.count += profile->costs[i].count;
+		total.cycles += profile->costs[i].cycles;
+		total.stalls += profile->costs[i].stalls;
 	}
 	return total;
 }

@@ -8,14 +8,17 @@
 #define PROFILE_ADDRESSES 0x10000
 
 struct address_cost {
-	uint64_t count, cycles, stalls;
-	uint32_t bytes; /* Of the first instruction that was seen there. */
+	uint64_t count, stalls, cycles; /* Side by side, the hot two get slower vector code. */
+	uint32_t bytes;			/* Of the first instruction that was seen there. */
+	uint16_t address;
 };
 
 /* Starts zeroed. An interrupt's entry belongs to no address. */
 struct profile {
-	uint64_t interrupts, interrupt_stalls;
-	struct address_cost addresses[PROFILE_ADDRESSES];
+	uint64_t interrupts;
+	size_t cost_count;
+	struct address_cost costs[PROFILE_ADDRESSES]; /* In the order of their first runs. */
+	struct address_cost *by_address[PROFILE_ADDRESSES];
 };
 
 void profile_add(struct profile *profile, const struct trace_batch *batch);

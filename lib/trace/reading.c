@@ -69,7 +69,7 @@ static void list_readings(const struct search *search, const struct registers *c
 			  struct readings *readings)
 {
 	const struct attempt whole = { search->stream->data + at, search->stream->flags + at,
-				       *search->rules, .parity = at % 2 };
+				       search->rules, .parity = at % 2 };
 
 	readings->count = 0;
 	readings->misfit = NULL;

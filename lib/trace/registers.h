@@ -4,13 +4,7 @@
 /* What the bus has shown of the CPU's state, and what each operation does to that knowledge. */
 
 #include "lib/cpu/m6502/operations.h"
-
-/* The callers' constant arguments reduce each of these functions to a few instructions. */
-#ifndef __SANITIZE_ADDRESS__
-#define SPECIALISED static inline __attribute__((always_inline))
-#else
-#define SPECIALISED static __attribute__((noinline, unused)) /* Or it takes long to compile. */
-#endif
+#include "lib/trace/speed.h"
 
 /* Set in a value that is not known, and so in every value that comes of it. */
 #define UNKNOWN 0x100000U

@@ -3,53 +3,81 @@
 
 #include "lib/cpu/m6502/opcode_table.h"
 
-/* Logging a turn inside its case leaves the others without a test for one. */
-#define CASE(code, operation, mode, kind_name)                                                  \
-	case code:                                                                              \
-		if (!follow_##kind_name(&attempt, &cpu, code, M6502_##operation, M6502_##mode)) \
-			goto stopped;                                                           \
-		if (attempt.kind != STEP_PLAIN) {                                               \
-			step->kind = (uint16_t)attempt.kind;                                    \
-			log->turns[log->turn_count++] = (uint16_t)(step - log->steps);          \
-		}                                                                               \
-		break;
+/* Apart from the log, so that the compiler keeps it in registers. */
+struct runner {
+	size_t at;
+	struct trace_step *step;
+	uint16_t *turn;
+};
+
+SPECIALISED struct attempt begin_step(const struct runner *runner, const struct stream *stream,
+				      const struct bus_rules *rules, const struct registers *cpu,
+				      bool is_cmos)
+{
+	*runner->step = step_at((unsigned)runner->at, cpu);
+	return (struct attempt){ stream->data + runner->at, stream->flags + runner->at, rules,
+				 .is_cmos = is_cmos };
+}
+
+SPECIALISED void end_step(struct runner *runner, const struct attempt *attempt,
+			  const struct step_log *log)
+{
+	if (attempt->kind != STEP_PLAIN) {
+		runner->step->kind = (uint16_t)attempt->kind;
+		*runner->turn++ = (uint16_t)(runner->step - log->steps);
+	}
+	runner->step++;
+	runner->at += attempt->cycles;
+}
+
+/* clang-format off */
+
+/* Each opcode has its own jump to the next, which takes a quarter less time than one switch. */
+#define FOLLOW(code, operation, mode, kind)                                              \
+opcode_##code:                                                                           \
+	attempt = begin_step(&runner, stream, &rules, &cpu, is_cmos);                    \
+	if (!follow_##kind(&attempt, &cpu, code, M6502_##operation, M6502_##mode))       \
+		goto stopped;                                                            \
+	end_step(&runner, &attempt, log);                                                \
+	goto *next[stream->data[runner.at]];
+
+#define TO_OPCODE(code, ...) [code] = &&opcode_##code,
+#define TO_STOP(code, ...) [code] = &&stopped,
 
 /* The rarest opcodes are left to the careful way, which keeps this loop small. */
-#define DEFINE_SPRINT(name, cmos, OWN_OPCODES)                                                  \
-	static unsigned name(const struct stream *stream, struct bus_rules rules,               \
-			     struct registers *registers, size_t at, struct step_log *log)      \
-	{                                                                                       \
-		struct registers cpu = *registers;                                              \
-		struct trace_step *step = log->steps + log->count;                              \
-                                                                                                \
-		rules.is_cmos = cmos;                                                           \
-		for (;; step++) {                                                               \
-			struct attempt attempt = { stream->data + at, stream->flags + at,       \
-						   .rules = rules };                            \
-                                                                                                \
-			if (!(rules.wired & CYCLE_WRITE) &&                                     \
-			    resembles_interrupt(attempt.data, cpu.pc))                          \
-				break;                                                          \
-			*step = (struct trace_step){ (uint16_t)cpu.pc, (uint16_t)at, cpu.stack, \
-						     STEP_PLAIN };                              \
-			switch (attempt.data[0]) {                                              \
-				M6502_COMMON_OPCODES(CASE)                                      \
-				OWN_OPCODES(CASE)                                               \
-			default:                                                                \
-				goto stopped;                                                   \
-			}                                                                       \
-			at += attempt.cycles;                                                   \
-		}                                                                               \
-stopped:                                                                                        \
-		*registers = cpu;                                                               \
-		log->count = (unsigned)(step - log->steps);                                     \
-		return (unsigned)at;                                                            \
-	}
+#define DEFINE_SPRINT(name, cmos, OWN_OPCODES, RARE_OPCODES)                             \
+static unsigned name(const struct stream *stream, struct bus_rules rules,                \
+		     struct registers *registers, unsigned at, struct step_log *log)     \
+{                                                                                        \
+	static const void *const opcodes[256] = {                                        \
+		M6502_COMMON_OPCODES(TO_OPCODE) OWN_OPCODES(TO_OPCODE) RARE_OPCODES(TO_STOP) \
+	};                                                                               \
+	static const void *const without_rw[256] = { [0 ... 255] = &&rule_out_interrupt }; \
+	const void *const *next = rules.wired & CYCLE_WRITE ? opcodes : without_rw;      \
+	const bool is_cmos = cmos;                                                       \
+	struct runner runner = { at, log->steps + log->count, log->turns + log->turn_count }; \
+	struct registers cpu = *registers;                                               \
+	struct attempt attempt;                                                          \
+											 \
+	goto *next[stream->data[runner.at]];                                             \
+	M6502_COMMON_OPCODES(FOLLOW)                                                     \
+	OWN_OPCODES(FOLLOW)                                                              \
+rule_out_interrupt:                                                                      \
+	if (!resembles_interrupt(stream->data + runner.at, cpu.pc))                      \
+		goto *opcodes[stream->data[runner.at]];                                  \
+stopped:                                                                                 \
+	*registers = cpu;                                                                \
+	log->count = (unsigned)(runner.step - log->steps);                               \
+	log->turn_count = (unsigned)(runner.turn - log->turns);                          \
+	return (unsigned)runner.at;                                                      \
+}
 
 #define NO_OPCODES(ROW)
 
-DEFINE_SPRINT(sprint_nmos, false, NO_OPCODES)
-DEFINE_SPRINT(sprint_cmos, true, M65C02_ADDED_OPCODES)
+DEFINE_SPRINT(sprint_nmos, false, NO_OPCODES, M6502_UNDOCUMENTED_OPCODES)
+DEFINE_SPRINT(sprint_cmos, true, M65C02_ADDED_OPCODES, M65C02_SPARE_OPCODES)
+
+/* clang-format on */
 
 unsigned sprint(const struct stream *stream, const struct bus_rules *rules, struct registers *cpu,
 		unsigned at, struct step_log *log)

@@ -12,6 +12,11 @@ struct step_log {
 	uint16_t turns[STREAM_CYCLES];
 };
 
+SPECIALISED struct trace_step step_at(unsigned at, const struct registers *cpu)
+{
+	return (struct trace_step){ (uint16_t)cpu->pc, (uint16_t)at, cpu->stack, STEP_PLAIN };
+}
+
 /*
  * Starts at cycle `at`, with a known PC, and returns where it stopped. Only a flag can stop it, so
  * the caller must have put CYCLE_BROKEN somewhere ahead.

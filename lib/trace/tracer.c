@@ -37,11 +37,8 @@ static void pipeline_init(struct pipeline *pipeline, const struct trace_config *
 
 static void pipeline_feed(struct pipeline *pipeline, const uint16_t *samples, size_t count)
 {
-	for (size_t first = 0; first < count; first += BLOCK_SAMPLES) {
-		size_t block = MIN(count - first, BLOCK_SAMPLES);
-
-		intake_feed(&pipeline->intake, samples + first, (unsigned)block, first > 0,
-			    first + block + STREAM_SLACK <= count);
+	for (size_t first = 0; first < count;) {
+		first = intake_feed(&pipeline->intake, samples, first, count);
 		if (pipeline->stream.count > STREAM_CYCLES - BLOCK_SAMPLES) {
 			intake_settle(&pipeline->intake);
 			follower_run(&pipeline->follower);
@@ -137,20 +134,20 @@ void tracer_feed(struct tracer *tracer, const uint16_t *samples, size_t count)
 bool tracer_finish(struct tracer *tracer, struct error *err)
 {
 	const struct trace_config *config = &tracer->main.config;
-	const struct intake *intake = &tracer->main.intake;
+	const struct latch *latch = &tracer->main.intake.latch;
 
 	pipeline_finish(&tracer->main);
 	if (!config->pins[TRACE_CLOCK] || tracer->samples == 0)
 		return true;
-	if (intake->falls == 0)
+	if (latch->falls == 0)
 		return error_set(err, ERROR_INPUT,
 				 "the clock never falls; check which channel it is on");
-	if ((intake->falls - intake->odd_falls) * 100 < intake->falls * LEAST_PERCENT_ON_TIME ||
-	    intake->early_falls * 4 > intake->falls)
+	if ((latch->falls - latch->odd_falls) * 100 < latch->falls * LEAST_PERCENT_ON_TIME ||
+	    latch->early_falls * 4 > latch->falls)
 		return error_set(err, ERROR_INPUT,
 				 "the clock falls every %.1f samples, where this machine at this "
 				 "rate has %.1f; check the rate, and which channel the clock is on",
-				 (double)tracer->samples / (double)intake->falls,
+				 (double)tracer->samples / (double)latch->falls,
 				 config->clock_samples);
 	return true;
 }
@@ -162,5 +159,5 @@ const struct trace_totals *tracer_totals(const struct tracer *tracer)
 
 uint64_t tracer_idle_samples(const struct tracer *tracer)
 {
-	return (uint64_t)-tracer->main.intake.last_fall;
+	return (uint64_t)-tracer->main.intake.latch.last_fall;
 }

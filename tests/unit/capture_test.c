@@ -351,10 +351,13 @@ static char *match(const char *headings, const char *pins, const struct signal_r
 
 	g_string_assign(text, signals ? "" : err.message);
 	assert_true(!signals || signal_reader_read(signals, &samples, &count, &err));
-	for (unsigned bit = 0; bit < WIRING_MAX_CHANNELS; bit++)
-		for (size_t i = 0; i < count; i++)
-			if (samples[i] & signal_reader_present(signals) & 1U << bit)
-				g_string_append_printf(text, "%s=%zu ", request.names[bit], i);
+	for (unsigned signal = 0; signals && signal < WIRING_MAX_CHANNELS; signal++) {
+		int bit = signal_reader_bit(signals, signal);
+
+		for (size_t i = 0; i < count && bit != CHANNEL_NONE; i++)
+			if (samples[i] >> bit & 1)
+				g_string_append_printf(text, "%s=%zu ", request.names[signal], i);
+	}
 	signal_reader_free(signals);
 	capture_reader_close(reader);
 	return g_string_free(g_steal_pointer(&text), false);
