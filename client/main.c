@@ -28,10 +28,11 @@ static void print_help(FILE *stream)
 	      "  busrig time -m megadrive old.asm new.asm --same d0\n"
 	      "  busrig run experiments/dispatch\n\n"
 	      "Environment:\n"
-	      "  BUSRIG_STATE   The folder for results (default: busrig in the XDG state folder)\n"
-	      "  BUSRIG_CONFIG  A rig configuration; without one, every bench is simulated\n"
+	      "  BUSRIG_STATE   The folder for results (default: ~/.local/state/busrig)\n"
+	      "  BUSRIG_CONFIG  A rig configuration, which describes real benches\n"
 	      "  BUSRIG_HOST    The default for --host, which reaches a lab through ssh\n\n"
-	      "Exit status: 0 all well; 1 a verdict failed; 2 bad usage or input; 3 rig fault.\n",
+	      "Exit status: 0 all well; 1 a verdict or a gate failed; 2 bad usage or\n"
+	      "input; 3 a fault of the equipment or the daemon.\n",
 	      stream);
 }
 

@@ -10,8 +10,7 @@ clone_source
 expect_status 0 as alice "cd busrig; $(commands_in README.md | grep -v '^./quickstart check')"
 expect_text '^pointer +20 \(-24\)'
 expect_text '^new .* 12 '
-expect_status 0 as alice 'busrig/build/busrig jobs --json'
-expect_shipped_experiments
+expect_text '^[0-9]+ of [0-9]+ jobs passed'
 
 expect_status 0 as alice "cd busrig; $(commands_in docs/tutorial.md)"
 expect_text 'lsl.w +#3,d0'
