@@ -1,6 +1,7 @@
 libdaemon_a_SOURCES += \
 	daemon/capture/keeper.c daemon/capture/keeper.h \
 	daemon/capture/playback.c daemon/capture/playback.h \
+	daemon/capture/sample_block.c daemon/capture/sample_block.h \
 	daemon/capture/shelf.c daemon/capture/shelf.h \
 	daemon/change/exact.c daemon/change/exact.h \
 	daemon/change/step.c daemon/change/step.h \

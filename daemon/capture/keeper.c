@@ -6,6 +6,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "daemon/capture/sample_block.h"
 #include "daemon/capture/shelf.h"
 #include "daemon/rig/bench.h"
 #include "lib/capture/packing.h"
@@ -32,6 +33,14 @@ struct keeper {
 	uint64_t size, max_size;
 };
 
+static GBytes *pack(const struct keeper *keeper, const struct message *record, GBytes *plain)
+{
+	if (message_is(record, "samples"))
+		return sample_block_pack(plain,
+					 wiring_sample_size(&keeper->setup.bench->machine->wiring));
+	return block_pack(g_bytes_get_data(plain, NULL), g_bytes_get_size(plain));
+}
+
 static void write_record(void *item, void *context)
 {
 	struct keeper *keeper = context;
@@ -40,11 +49,9 @@ static void write_record(void *item, void *context)
 
 	for (unsigned i = 0; i < record->attachments->len; i++) {
 		g_autoptr(GBytes) plain = record->attachments->pdata[i];
-		size_t size;
-		const void *bytes = g_bytes_get_data(plain, &size);
 
-		record->attachments->pdata[i] = block_pack(bytes, size);
-		keeper->backlog_bytes -= size;
+		record->attachments->pdata[i] = pack(keeper, record, plain);
+		keeper->backlog_bytes -= g_bytes_get_size(plain);
 	}
 
 	g_autoptr(GBytes) frame = message_encode(record, &ignored);

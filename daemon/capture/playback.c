@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "daemon/capture/sample_block.h"
 #include "daemon/capture/shelf.h"
 #include "daemon/rig/bench.h"
 #include "lib/capture/packing.h"
@@ -193,12 +194,11 @@ json_t *playback_describe(const struct playback *playback)
 			 run->kept_size == run->size, "regenerated", playback->config.is_virtual);
 }
 
-/* Takes over the block. */
-static struct message *samples_reply(GBytes *packed)
+static struct message *samples_reply(const uint8_t *samples, size_t size)
 {
 	struct message *reply = reply_new("samples", NULL);
 
-	g_ptr_array_add(reply->attachments, packed);
+	g_ptr_array_add(reply->attachments, block_pack(samples, size));
 	return reply;
 }
 
@@ -239,9 +239,20 @@ static bool regenerate(struct playback *playback, struct message **reply, struct
 			"the virtual %s has changed since job %lld ran, and no longer gives "
 			"its samples; run the job again",
 			playback->config.machine->title, (long long)playback->job);
-	*reply = playback->run == playback->wanted_run ? samples_reply(block_pack(samples, size))
+	*reply = playback->run == playback->wanted_run ? samples_reply(samples, size)
 						       : reply_new("seeking", NULL);
 	return true;
+}
+
+static bool recall(const struct playback *playback, GBytes *packed, struct message **reply,
+		   struct error *err)
+{
+	g_autoptr(GBytes) samples = sample_block_unpack(
+		packed, wiring_sample_size(&playback->config.machine->wiring), err);
+
+	if (samples)
+		*reply = samples_reply(g_bytes_get_data(samples, NULL), g_bytes_get_size(samples));
+	return samples;
 }
 
 static bool follow_record(struct playback *playback, const struct message *record,
@@ -259,7 +270,7 @@ static bool follow_record(struct playback *playback, const struct message *recor
 	if (playback->bench && message_is(record, "start"))
 		return start(playback, err);
 	if (attachment && playback->run == playback->wanted_run && message_is(record, "samples"))
-		*reply = samples_reply(g_bytes_ref(attachment));
+		return recall(playback, attachment, reply, err);
 	return true;
 }
 

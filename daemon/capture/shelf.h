@@ -8,7 +8,7 @@
  *   reads    virtual: the scripted reads from here on
  *   load     virtual: the packed ROM is attached
  *   start    begins a run
- *   samples  not virtual: their `size`, with a packed block attached
+ *   samples  not virtual: their `size`, with a block of sample_block.h attached
  *   stop     the `size` of the whole run, and for a virtual bench its `fingerprint`
  *
  * A file may end anywhere, as its worker can be killed.

@@ -38,4 +38,4 @@ measure() {
 }
 
 measure 'keeping no capture' 'captures { job-size = 0 }'
-measure 'with zstd keeping them' ''
+measure 'keeping them (default)' ''

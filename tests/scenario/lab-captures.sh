@@ -15,10 +15,10 @@ expect_status 0 "$lab" --fault dropped-samples bash -ec 'busrig time -m bbc --be
 	busrig capture export 1 --attempt 1 -o fault.sr --json'
 expect_json '[.attempt, .samples > 0]' '[1,true]'
 
-# A configuration of its own starts the lab's daemon anew. A third of 600K holds a block or two.
+# A configuration of its own starts the lab's daemon anew. A quarter of 800K holds a block or two.
 # shellcheck disable=SC2016
-expect_status 0 "$lab" --record sent bash -ec 'echo "captures { job-size = 600K }" >>"$BUSRIG_CONFIG"
-	busrig time -m nes --bench lab-nes nes.s --sweep a=0..255 >&2
+expect_status 0 "$lab" --record sent bash -ec 'echo "captures { job-size = 800K }" >>"$BUSRIG_CONFIG"
+	busrig time -m megadrive --bench lab-megadrive megadrive.s --sweep d1=0..255 >&2
 	(($(cat "$BUSRIG_STATE"/captures/* | wc -c) <= 204800))
 	busrig capture export 1 -o kept.bin --json'
 expect_json '[.whole, .samples > 0]' '[false,true]'
