@@ -76,12 +76,11 @@ static void check_device(json_t *checks, const json_t *device)
 	const char *port = record_text(device, "port"), *firmware = record_text(device, "firmware");
 
 	if (*record_text(device, "role") && !record_flag(device, "can_open"))
-		checks_add(
-			checks, "permission", false,
-			"you may not open the device at port %s; install 60-busrig.rules, and "
-			"replug "
-			"it. Only the daemon's user needs to, which `busrig doctor BENCH` checks",
-			port);
+		checks_add(checks, "permission", false,
+			   "you may not open the device at port %s; install 60-busrig.rules, and "
+			   "replug it. Only the daemon's user needs to, which `busrig doctor "
+			   "BENCH` checks",
+			   port);
 	if (!record_is(device, "role", "analyzer"))
 		return;
 	if (record_number(device, "speed_mbps") < USB_HIGH_SPEED_MBPS)

@@ -49,9 +49,8 @@ void print_survey(const json_t *survey)
 	print_checks(json_object_get(survey, "checks"));
 	if (*record_text(survey, "configuration"))
 		printf("\n# For the file that BUSRIG_CONFIG names. Regions, relay channels and "
-		       "which "
-		       "analyzer is on\n# which console are guesses; `busrig doctor BENCH` tests "
-		       "them.\n%s",
+		       "which analyzer is on\n# which console are guesses; `busrig doctor BENCH` "
+		       "tests them.\n%s",
 		       record_text(survey, "configuration"));
 }
 

@@ -165,8 +165,7 @@ static void judge_silence(json_t *checks, const struct probe_run *run, const str
 	if (!is_stuck(leads->states[strobe]))
 		checks_add(checks, "wiring", false,
 			   "no channel shows the probe's loop; check the lead of %s, and that the "
-			   "loader "
-			   "and the analyzer are on the same console",
+			   "loader and the analyzer are on the same console",
 			   wiring->channels[strobe]);
 }
 

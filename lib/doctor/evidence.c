@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "lib/doctor/evidence.h"
 
-#include <zstd.h>
+#include "lib/capture/packing.h"
 
 bool checks_add(json_t *checks, const char *name, bool is_ok, const char *format, ...)
 {
@@ -28,10 +28,9 @@ bool checks_all_ok(const json_t *checks)
 
 json_t *evidence_pack(const uint8_t *samples, size_t size)
 {
-	size_t room = ZSTD_compressBound(size);
-	g_autofree uint8_t *packed = g_malloc(room);
+	g_autoptr(GBytes) packed = block_pack(samples, size);
 	g_autofree char *text =
-		g_base64_encode(packed, ZSTD_compress(packed, room, samples, size, 1));
+		g_base64_encode(g_bytes_get_data(packed, NULL), g_bytes_get_size(packed));
 
 	return json_string(text);
 }
@@ -42,10 +41,11 @@ GBytes *evidence_unpack(const json_t *packed)
 		return NULL;
 
 	size_t size;
+	struct error ignored;
 	g_autofree uint8_t *bytes = g_base64_decode(json_string_value(packed), &size);
-	g_autofree uint8_t *samples = g_malloc(EVIDENCE_CAPTURE_BYTES);
+	g_autoptr(GBytes) samples = block_unpack(bytes, size, &ignored);
 
-	size = ZSTD_decompress(samples, EVIDENCE_CAPTURE_BYTES, bytes, size);
-	return size == EVIDENCE_CAPTURE_BYTES ? g_bytes_new_take(g_steal_pointer(&samples), size)
-					      : NULL;
+	if (!samples || g_bytes_get_size(samples) != EVIDENCE_CAPTURE_BYTES)
+		return NULL;
+	return g_steal_pointer(&samples);
 }

@@ -85,8 +85,7 @@ void passes_check(json_t *checks, const struct probe_run *run, const struct lead
 	else if (found.bad)
 		checks_add(checks, "decoding", false,
 			   "%s%u of %u passes decode wrongly; if the leads are right, shorten them "
-			   "and "
-			   "add a ground",
+			   "and add a ground",
 			   how, found.bad, found.bad + found.good);
 	else if (!found.good)
 		checks_add(checks, "decoding", false, "%sno pass can be decoded", how);

@@ -31,11 +31,6 @@ static inline unsigned bus_shape_lead(const struct bus_shape *shape, unsigned si
 void waveform_init(struct waveform *waveform, const struct machine *machine, GBytes *capture);
 void waveform_clear(struct waveform *waveform);
 
-static inline bool waveform_level(const struct waveform *waveform, size_t sample, unsigned channel)
-{
-	return waveform->samples[sample] >> channel & 1;
-}
-
 /* A few spikes do not bring a channel to life. */
 bool waveform_is_stuck(const struct waveform *waveform, unsigned channel);
 double waveform_duty(const struct waveform *waveform, unsigned channel);
