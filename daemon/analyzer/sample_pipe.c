@@ -14,8 +14,8 @@
 
 #include "lib/base/subprocess.h"
 
-/* The most that Linux gives a user's pipe by default: 40 ms of samples. */
 #define COMPLAINT_BYTES 1000
+/* The most that Linux gives a user's pipe by default: 40 ms of samples. */
 #define PIPE_SIZE 0x100000
 #define BUFFER_SIZE 0x40000
 #define SILENCE_MS 5000

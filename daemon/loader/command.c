@@ -39,13 +39,11 @@ static bool command_load(void *handle, const struct rom *rom, struct error *err)
 {
 	struct command_loader *loader = handle;
 	const struct bench_config *bench = loader->bench;
-	g_autofree char *name = g_uri_escape_string(bench->name, NULL, false);
 	GError *cause = NULL;
 
 	/* One name for each bench, so killed workers leave no pile. Tools go by the extension. */
 	if (!loader->rom_path)
-		loader->rom_path =
-			g_strdup_printf("%s/%s.%s", loader->state_dir, name, rom->extension);
+		loader->rom_path = driver_state_path(bench, loader->state_dir, rom->extension);
 	if (!g_file_set_contents(loader->rom_path, (const char *)rom->bytes, (gssize)rom->size,
 				 &cause))
 		return error_take(err, ERROR_SYSTEM, cause);

@@ -10,6 +10,7 @@
 #define SERVICE_MODE 0xa1
 #define FIFO_ADDRESS 0x1810000
 #define WAKE_SIZE 66 /* Zeros that complete any command that was left half sent. */
+#define GO_AHEAD_QUIET_MS 2
 #define HANDSHAKE_TIMEOUT_MS 2000
 #define CONNECT_TIMEOUT_MS 5000
 #define RECONNECT_INTERVAL_US 200000
@@ -120,6 +121,46 @@ static bool fail_wrong_family(const struct edio *edio, struct error *err)
 			 edio->usb->port, edio->family->title);
 }
 
+static bool fail_unanswered(const struct edio *edio, struct error *err)
+{
+	return !edio->usb->is_gone &&
+	       error_set(err, ERROR_RIG,
+			 "the device at USB port %s does not answer as %s; check 'port' in the rig "
+			 "configuration, or turn the console off and unplug the cart's USB, which "
+			 "also powers it, and then restore both",
+			 edio->usb->port, edio->family->title);
+}
+
+/*
+ * Once it has a piece's length, the cart takes that many bytes as data. How many it still wants is
+ * not known, so it gets a whole piece of zeros: those that it does not put in our file, it skips
+ * while it looks for a command. NESCD's edn8.c pads a write in this way.
+ */
+static bool pad_cut_write(struct edio *edio, struct error *err)
+{
+	static const uint8_t zeros[EDIO_WRITE_BLOCK_SIZE] = { 0 };
+
+	if (!edio->may_be_writing)
+		return true;
+	for (unsigned i = 0; i < EDIO_WRITE_PIECE_SIZE / sizeof(zeros); i++)
+		if (!usb_stream_drain(&edio->stream, GO_AHEAD_QUIET_MS, err) ||
+		    !edio_write(edio, zeros, sizeof(zeros), err))
+			return false;
+	return true;
+}
+
+/* Until then the card has clusters that belong to no file. There may be none open to close. */
+static bool close_cut_file(struct edio *edio, struct error *err)
+{
+	uint32_t ignored_code;
+
+	if (!edio->may_be_writing)
+		return true;
+	edio_begin(edio, EDIO_FILE_CLOSE);
+	edio->may_be_writing = !edio_send(edio, err) || !edio_get_status(edio, &ignored_code, err);
+	return !edio->may_be_writing;
+}
+
 /* Old firmware ignores STATUS2, so the first reply shows which kind this is. */
 static bool shake_hands(struct edio *edio, struct error *err)
 {
@@ -129,20 +170,18 @@ static bool shake_hands(struct edio *edio, struct error *err)
 
 	edio_begin(edio, EDIO_STATUS2);
 	edio_begin(edio, EDIO_STATUS);
-	if (!edio_write(edio, wake, sizeof(wake), err) || !usb_stream_drain(&edio->stream, err) ||
-	    !edio_send(edio, err) ||
-	    !usb_stream_read(&edio->stream, reply, 2, HANDSHAKE_TIMEOUT_MS, err))
+	if (!edio_write(edio, wake, sizeof(wake), err) ||
+	    !usb_stream_drain(&edio->stream, USB_QUIET_MS, err) || !edio_send(edio, err))
 		return false;
+	if (!usb_stream_read(&edio->stream, reply, 2, HANDSHAKE_TIMEOUT_MS, err))
+		return fail_unanswered(edio, err);
 	edio->device_id = 0;
 	if (reply[key_place] == STATUS_KEY)
 		return true;
 	if (reply[1 - key_place] == STATUS_KEY)
 		return fail_wrong_family(edio, err);
 	if (reply[0] != STATUS2_KEY)
-		return error_set(err, ERROR_RIG,
-				 "the device at USB port %s does not answer as %s; check 'port' in "
-				 "the rig configuration, or turn the console off and on",
-				 edio->usb->port, edio->family->title);
+		return fail_unanswered(edio, err);
 	if (reply[1] != edio->family->protocol)
 		return fail_wrong_family(edio, err);
 	if (!usb_stream_read(&edio->stream, reply + 2, 4, HANDSHAKE_TIMEOUT_MS, err))
@@ -182,7 +221,8 @@ bool edio_connect(struct edio *edio, struct error *err)
 			return false;
 		edio->message = g_byte_array_new();
 		if (usb_stream_open_serial(&edio->stream, edio->usb, err) &&
-		    shake_hands(edio, err) && leave_service_mode(edio, err))
+		    pad_cut_write(edio, err) && shake_hands(edio, err) &&
+		    leave_service_mode(edio, err) && close_cut_file(edio, err))
 			return true;
 		edio_disconnect(edio);
 		if (err->class != ERROR_RIG || !deadline_left_ms(deadline))

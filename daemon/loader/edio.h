@@ -12,6 +12,10 @@
 /* For work on the SD card, which grows with the file. */
 #define EDIO_SLOW_TIMEOUT_MS 30000
 
+/* A file is written in pieces, each one command, and the cart asks for each block of a piece. */
+#define EDIO_WRITE_PIECE_SIZE 0x10000
+#define EDIO_WRITE_BLOCK_SIZE 1024
+
 enum edio_command {
 	EDIO_STATUS = 0x10,
 	EDIO_GET_MODE = 0x11,
@@ -44,9 +48,13 @@ struct edio {
 	struct usb_stream stream;
 	uint8_t device_id; /* 0 if the firmware is too old to say. */
 	GByteArray *message;
+	bool may_be_writing; /* Our file may be open, and the cart waiting for its data. */
 };
 
-/* Opens the cart afresh, shakes hands, and leaves service mode. Waits out a drop of its USB. */
+/*
+ * Opens the cart afresh, ends a write that was cut short, shakes hands, and leaves service mode.
+ * Waits out a drop of its USB.
+ */
 bool edio_connect(struct edio *edio, struct error *err);
 void edio_disconnect(struct edio *edio);
 

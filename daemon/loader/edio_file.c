@@ -1,17 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 #include "daemon/loader/edio_file.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <string.h>
 #include <zlib.h>
 
 #define OPEN_TO_READ 0x01
 #define OPEN_TO_REPLACE 0x0a
 #define READ_BLOCK_SIZE 4096
-#define WRITE_BLOCK_SIZE 1024
-/* About 150 ms of the link's time, which is how long a signal can be kept waiting. */
-#define PIECE_SIZE 0x10000
 
 #define CODE_NO_FILE 0x04
 #define CODE_NO_PATH 0x05
@@ -162,38 +157,29 @@ static bool make_folder_of(struct edio *edio, const char *path, struct error *er
 	       (code == CODE_EXISTS || edio_check_code(code, "make a folder", err));
 }
 
-/* Once the length is sent, the cart takes that many bytes as data, until its power is cut. */
 static bool write_piece(struct edio *edio, const uint8_t *bytes, size_t size, struct error *err)
 {
-	sigset_t stopping, previous;
-
-	sigemptyset(&stopping);
-	sigaddset(&stopping, SIGTERM);
-	sigaddset(&stopping, SIGINT);
-	sigaddset(&stopping, SIGHUP);
-	pthread_sigmask(SIG_BLOCK, &stopping, &previous);
-
 	edio_begin(edio, EDIO_FILE_WRITE);
 	edio_put(edio, (uint32_t)size, 4);
-
-	bool is_written = edio_send(edio, err);
-
-	for (size_t offset = 0; offset < size && is_written; offset += WRITE_BLOCK_SIZE)
-		is_written =
-			check_reply(edio, "write a file", err) &&
-			edio_write(edio, bytes + offset, MIN(size - offset, WRITE_BLOCK_SIZE), err);
-	pthread_sigmask(SIG_SETMASK, &previous, NULL);
-	return is_written && check_status(edio, "write a file", err);
+	if (!edio_send(edio, err))
+		return false;
+	for (size_t at = 0; at < size; at += EDIO_WRITE_BLOCK_SIZE)
+		if (!check_reply(edio, "write a file", err) ||
+		    !edio_write(edio, bytes + at, MIN(size - at, EDIO_WRITE_BLOCK_SIZE), err))
+			return false;
+	return check_status(edio, "write a file", err);
 }
 
 static bool write_file(struct edio *edio, const char *path, const uint8_t *bytes, size_t size,
 		       struct error *err)
 {
+	edio->may_be_writing = true;
 	if (!make_folder_of(edio, path, err) || !open_file(edio, path, OPEN_TO_REPLACE, err))
 		return false;
-	for (size_t offset = 0; offset < size; offset += PIECE_SIZE)
-		if (!write_piece(edio, bytes + offset, MIN(size - offset, PIECE_SIZE), err))
+	for (size_t at = 0; at < size; at += EDIO_WRITE_PIECE_SIZE)
+		if (!write_piece(edio, bytes + at, MIN(size - at, EDIO_WRITE_PIECE_SIZE), err))
 			return false;
+	edio->may_be_writing = false;
 	return close_file(edio, err);
 }
 

@@ -2,10 +2,13 @@
 #include "daemon/loader/edio_loader.h"
 
 #include "daemon/loader/edio_file.h"
+#include "daemon/rig/driver.h"
 
 /* An idle menu answers in 11 ms. Missing its answer costs only a reset. */
 #define PING_TIMEOUT_MS 500
 #define TRY_COUNT 3
+/* The menu takes about half a second to start, or to install a ROM. */
+#define MENU_BUSY_MS 2000
 
 struct edio_loader *edio_loader_open(const struct edio_family *family,
 				     const struct bench_config *bench, struct error *err)
@@ -62,6 +65,20 @@ bool edio_loader_load(struct edio_loader *loader, const struct edio_steps *steps
 		if (try == TRY_COUNT || !loader->edio.usb || !loader->edio.usb->is_gone)
 			return false;
 	return true;
+}
+
+bool edio_loader_abandon_load(const struct edio_family *family, const struct bench_config *bench,
+			      struct error *err)
+{
+	struct edio edio = { .family = family, .bench = bench, .may_be_writing = true };
+
+	/* The open file may be the menu's. */
+	driver_pause(bench, MENU_BUSY_MS);
+
+	bool is_connected = edio_connect(&edio, err);
+
+	edio_disconnect(&edio);
+	return is_connected;
 }
 
 bool edio_loader_start(void *handle, struct error *err)

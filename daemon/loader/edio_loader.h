@@ -23,6 +23,9 @@ struct edio_loader *edio_loader_open(const struct edio_family *family,
 				     const struct bench_config *bench, struct error *err);
 bool edio_loader_load(struct edio_loader *loader, const struct edio_steps *steps,
 		      const struct rom *rom, struct error *err);
+bool edio_loader_abandon_load(const struct edio_family *family, const struct bench_config *bench,
+			      struct error *err);
+
 /* These two fit struct loader_driver. */
 bool edio_loader_start(void *handle, struct error *err);
 void edio_loader_close(void *handle);

@@ -71,4 +71,5 @@ const struct loader_driver loader_everdrive_n8 = {
 	.load = n8_load,
 	.start = ftdi_cart_start,
 	.close = ftdi_cart_close,
+	.abandon_load = ftdi_cart_abandon_load,
 };

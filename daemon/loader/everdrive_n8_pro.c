@@ -51,6 +51,11 @@ static bool n8_pro_load(void *loader, const struct rom *rom, struct error *err)
 	       edio_loader_load(loader, &steps, rom, err);
 }
 
+static bool n8_pro_abandon_load(const struct bench_config *bench, struct error *err)
+{
+	return edio_loader_abandon_load(&family, bench, err);
+}
+
 const struct loader_driver loader_everdrive_n8_pro = {
 	.driver = { "everdrive-n8-pro", LINK_USB },
 	.machine = &machine_nes,
@@ -59,4 +64,5 @@ const struct loader_driver loader_everdrive_n8_pro = {
 	.load = n8_pro_load,
 	.start = edio_loader_start,
 	.close = edio_loader_close,
+	.abandon_load = n8_pro_abandon_load,
 };

@@ -5,7 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "daemon/loader/keeper.h"
+#include "daemon/loader/lender.h"
 #include "daemon/loader/loader.h"
 
 #define WAIT_MS 20
@@ -24,12 +24,11 @@ static void *emulator_open(const struct loader_setup *setup, G_GNUC_UNUSED struc
 {
 	const struct bench_config *bench = setup->bench;
 	struct emulated_amiga *amiga = g_new0(struct emulated_amiga, 1);
-	g_autofree char *name = g_uri_escape_string(bench->name, NULL, false);
 
-	amiga->folder = g_strdup_printf("%s/%s.emulator", setup->state_dir, name);
+	amiga->folder = driver_state_path(bench, setup->state_dir, "emulator");
 	amiga->config =
 		(struct fs_uae_config){ amiga->folder, bench->region, bench->loader.kickstart };
-	amiga->loan = keeper_borrow(amiga->folder);
+	amiga->loan = lender_borrow(amiga->folder);
 	return amiga;
 }
 
@@ -37,7 +36,7 @@ static void emulator_close(void *loader)
 {
 	struct emulated_amiga *amiga = loader;
 
-	keeper_give_back(amiga->loan, true);
+	lender_give_back(amiga->loan, true);
 	g_free(amiga->folder);
 	g_free(amiga);
 }
@@ -73,14 +72,14 @@ static bool reset(void *loader, struct error *err)
 
 	if (amiga->config.kickstart && !check_kickstart(amiga->config.kickstart, err))
 		return false;
-	keeper_give_back(amiga->loan, false);
-	amiga->loan = keeper_start(&amiga->config, getppid(), err);
+	lender_give_back(amiga->loan, false);
+	amiga->loan = lender_start(&amiga->config, getppid(), err);
 	return amiga->loan;
 }
 
 static bool await_port(struct emulated_amiga *amiga, short event, int timeout_ms, struct error *err)
 {
-	struct pollfd waits[] = { { amiga->loan->keeper, POLLIN, 0 },
+	struct pollfd waits[] = { { amiga->loan->lender, POLLIN, 0 },
 				  { amiga->loan->serial, event, 0 } };
 
 	poll(waits, G_N_ELEMENTS(waits), timeout_ms);

@@ -94,6 +94,23 @@ bool ftdi_cart_enter_menu(struct ftdi_cart *cart, struct error *err)
 	return cart->chip && ping(cart, USB_TIMEOUT_MS, err);
 }
 
+/*
+ * Only a reset ends the menu's wait for the rest. What the chip still holds of the ROM must go
+ * first, or the next menu would read it as commands.
+ */
+bool ftdi_cart_abandon_load(const struct bench_config *bench, struct error *err)
+{
+	struct ftdi_cart *cart = ftdi_cart_open(bench, "an EverDrive", NULL, err);
+
+	if (!cart)
+		return false;
+
+	bool is_purged = purge(cart, err);
+
+	ftdi_cart_close(cart);
+	return is_purged && relay_return_to_menu(bench, err);
+}
+
 bool ftdi_cart_start(void *handle, struct error *err)
 {
 	struct ftdi_cart *cart = handle;

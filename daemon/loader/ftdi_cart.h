@@ -24,6 +24,7 @@ struct ftdi_cart *ftdi_cart_open(const struct bench_config *bench, const char *t
 bool ftdi_cart_enter_menu(struct ftdi_cart *cart, struct error *err);
 bool ftdi_cart_send(struct ftdi_cart *cart, const uint8_t *bytes, size_t size, struct error *err);
 bool ftdi_cart_expect(struct ftdi_cart *cart, char reply, struct error *err);
-/* These two fit struct loader_driver. */
+/* These fit struct loader_driver. */
+bool ftdi_cart_abandon_load(const struct bench_config *bench, struct error *err);
 bool ftdi_cart_start(void *handle, struct error *err);
 void ftdi_cart_close(void *handle);

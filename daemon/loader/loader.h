@@ -35,6 +35,12 @@ struct loader_driver {
 	/* Lets go of a reset that a dead process held. NULL if this loader never holds one. */
 	bool (*release)(const struct bench_config *bench, struct error *err);
 
+	/*
+	 * Brings a cart back from a load() that failed, or whose process died, at any point. NULL
+	 * if open() is enough for that.
+	 */
+	bool (*abandon_load)(const struct bench_config *bench, struct error *err);
+
 	/* In place of `load` and `start`, for one that takes executables with the OS alive. */
 	const struct line_driver *line;
 };

@@ -13,6 +13,7 @@
 #define RESET_OFF 0
 #define RESET_SOFT 1
 #define RESET_SETTLE_MS 10
+#define MENU_BOOT_MS 2000
 #define MENU_BOOT_TIMEOUT_MS 6000
 
 /* Older firmware has ST's stock id. The maker's product ids follow its device ids. */
@@ -47,7 +48,7 @@ static bool return_to_menu(struct edio_loader *loader, struct error *err)
 	edio_begin_memory_write(edio, CONFIG_ADDRESS, CONFIG_SIZE);
 	for (unsigned i = 0; i < CONFIG_SIZE; i++)
 		edio_put(edio, 0, 1);
-	if (!edio_send(edio, err) || !usb_stream_drain(&edio->stream, err) ||
+	if (!edio_send(edio, err) || !usb_stream_drain(&edio->stream, USB_QUIET_MS, err) ||
 	    !set_reset(edio, RESET_OFF, err))
 		return false;
 	loader->holds_reset = false;
@@ -80,6 +81,15 @@ static bool mega_release(const struct bench_config *bench, struct error *err)
 	return is_released;
 }
 
+/* If reset was held, the menu boots now, and must have done so before the next ping. */
+static bool mega_abandon_load(const struct bench_config *bench, struct error *err)
+{
+	if (!edio_loader_abandon_load(&family, bench, err) || !mega_release(bench, err))
+		return false;
+	driver_pause(bench, MENU_BOOT_MS);
+	return true;
+}
+
 static void mega_close(void *handle)
 {
 	struct edio_loader *loader = handle;
@@ -101,4 +111,5 @@ const struct loader_driver loader_mega_everdrive_pro = {
 	.start = edio_loader_start,
 	.close = mega_close,
 	.release = mega_release,
+	.abandon_load = mega_abandon_load,
 };

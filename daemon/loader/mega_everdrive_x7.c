@@ -56,4 +56,5 @@ const struct loader_driver loader_mega_everdrive_x7 = {
 	.load = x7_load,
 	.start = ftdi_cart_start,
 	.close = ftdi_cart_close,
+	.abandon_load = ftdi_cart_abandon_load,
 };

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* One ROM Fire with its USB plugin: a Fire 40 for an Amiga's Kickstart, a Fire 28 for a BBC's MOS.
- */
+/* One ROM with its USB plugin: a Fire 40 for an Amiga's Kickstart, a Fire 28 for a BBC's MOS. */
 #include "daemon/loader/live_image.h"
 #include "daemon/loader/loader.h"
 #include "daemon/loader/picoboot.h"

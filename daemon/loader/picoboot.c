@@ -24,7 +24,7 @@ bool picoboot_open(struct picoboot *link, struct usb_device *usb, struct error *
 {
 	link->interface = (uint16_t)usb_find_interface(usb, LIBUSB_CLASS_VENDOR_SPEC);
 	return usb_stream_open(&link->stream, usb, LIBUSB_CLASS_VENDOR_SPEC, err) &&
-	       reset_interface(link, err) && usb_stream_drain(&link->stream, err);
+	       reset_interface(link, err) && usb_stream_drain(&link->stream, USB_QUIET_MS, err);
 }
 
 /* The boot ROM acknowledges with an empty packet, and the plugin with one byte. */

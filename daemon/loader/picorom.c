@@ -165,7 +165,7 @@ static struct picorom *picorom_new(const struct bench_config *bench, struct erro
 		usb_open(&(struct usb_target){ bench->loader.port, "a PicoROM", .ids = ids }, err);
 	if (pico->usb && identify(pico->usb, err) &&
 	    usb_stream_open(&pico->stream, pico->usb, LIBUSB_CLASS_VENDOR_SPEC, err) &&
-	    usb_stream_drain(&pico->stream, err))
+	    usb_stream_drain(&pico->stream, USB_QUIET_MS, err))
 		return pico;
 	picorom_free(pico);
 	return NULL;

@@ -12,6 +12,7 @@
 #include "daemon/store/outages.h"
 
 #define STORE_RETRY_SECONDS 5
+#define MOST_DEATHS 5
 
 enum activity {
 	IDLE,
@@ -30,6 +31,8 @@ struct runner {
 	bool should_release, should_record, should_claim; /* In order of urgency. */
 	struct worker *worker;				  /* While measuring. */
 	bool is_interrupted, wants_check;
+	unsigned failed_checks; /* In a row. */
+	unsigned deaths; /* Of releases and checks, since the last attempt or check on record. */
 	struct event *retry_timer, *expiry_alarm;
 	struct job_event progress;
 
@@ -65,12 +68,19 @@ static void on_progress(void *context, int64_t done, int64_t total)
 	queue_announce(runner->daemon->queue, &runner->progress);
 }
 
+/* A release or a check that was killed, or crashed, has shown nothing about the bench. */
+static bool should_repeat(struct runner *runner, const struct worker_report *report)
+{
+	return report->has_died && !report->was_stopped && ++runner->deaths < MOST_DEATHS;
+}
+
 static void on_released(void *context, const struct worker_report *report)
 {
 	struct runner *runner = context;
 
 	if (report->fault.class)
 		log_line("cannot release %s: %s", runner->bench->name, report->fault.message);
+	runner->should_release = should_repeat(runner, report);
 	finish_activity(runner);
 }
 
@@ -81,6 +91,12 @@ static void on_measured(void *context, const struct worker_report *report)
 	runner->should_release = report->has_died && has_devices(runner->bench);
 	/* A cancel is already on record, and the daemon's own end costs the job no attempt. */
 	runner->should_record = !(report->fault.class && runner->is_interrupted);
+	if (runner->attempt.is_check && should_repeat(runner, report)) {
+		runner->should_record = false;
+		runner->wants_check |= runner->claims_check;
+	} else {
+		runner->deaths = 0;
+	}
 	runner->is_interrupted = false;
 	runner->fault = report->fault;
 	runner->results = g_ptr_array_ref(report->results);
@@ -153,6 +169,20 @@ static bool claim(void *context, struct store *store, struct error *err)
 	return store_claim(store, runner->bench, runner->claims_check, &runner->attempt, err);
 }
 
+/*
+ * A check that somebody waits for may restart the console. Others do so ever more rarely, so that a
+ * loose probe does not have the power cut every ten minutes for months.
+ */
+static enum worker_task choose_task(const struct runner *runner)
+{
+	unsigned failures = runner->failed_checks;
+	bool is_power_of_two = failures && (failures & (failures - 1)) == 0;
+
+	if (!runner->attempt.is_check)
+		return WORKER_MEASURE;
+	return runner->claims_check || is_power_of_two ? WORKER_REVIVE : WORKER_CHECK;
+}
+
 static void on_claimed(void *context, const struct error *failure)
 {
 	struct runner *runner = context;
@@ -172,8 +202,9 @@ static void on_claimed(void *context, const struct error *failure)
 	}
 	runner->should_claim = true;
 	runner->activity = MEASURING;
-	runner->worker = worker_start(runner->daemon, runner->bench, &runner->attempt,
-				      (struct worker_handlers){ on_progress, on_measured, runner });
+	runner->worker =
+		worker_start(runner->daemon, runner->bench, choose_task(runner), &runner->attempt,
+			     (struct worker_handlers){ on_progress, on_measured, runner });
 	if (runner->attempt.is_check)
 		return;
 	runner->progress = (struct job_event){
@@ -186,11 +217,9 @@ static void on_claimed(void *context, const struct error *failure)
 
 static enum sequel choose_sequel(const struct runner *runner)
 {
-	unsigned last = runner->bench->power.driver ? ATTEMPT_POWER_CYCLE : ATTEMPT_RESET;
-
 	if (runner->fault.class != ERROR_RIG)
 		return SEQUEL_END_JOB;
-	if (runner->attempt.number < last)
+	if (runner->attempt.number < bench_last_attempt(runner->bench))
 		return SEQUEL_RETRY;
 	return has_devices(runner->bench) ? SEQUEL_OUTAGE : SEQUEL_END_JOB;
 }
@@ -212,9 +241,8 @@ static bool record(void *context, struct store *store, struct error *err)
 	return store_fail(store, &runner->attempt, &runner->fault, choose_sequel(runner), err);
 }
 
-static void on_recorded(void *context, const struct error *failure)
+static void announce_attempt(const struct runner *runner)
 {
-	struct runner *runner = context;
 	struct job_event event = {
 		.kind = choose_sequel(runner) == SEQUEL_RETRY ? JOB_QUEUED : JOB_ENDED,
 		.job = runner->attempt.job,
@@ -222,22 +250,42 @@ static void on_recorded(void *context, const struct error *failure)
 		.error = runner->fault.class ? &runner->fault : NULL,
 	};
 
+	if (event.error)
+		log_line("job %" PRId64 " on %s, attempt %u: %s", event.job, runner->bench->name,
+			 event.attempt, event.error->message);
+	queue_announce(runner->daemon->queue, &event);
+}
+
+static void conclude_check(struct runner *runner)
+{
+	bool is_down = runner->fault.class;
+	struct job_event event = { is_down ? JOB_BENCH_DOWN : JOB_HOLDS_CHANGED,
+				   .bench = runner->bench->name };
+
+	log_line("%s is %s%s", event.bench, is_down ? "down: " : "up",
+		 is_down ? runner->fault.message : "");
+	runner->failed_checks = is_down ? runner->failed_checks + 1 : 0;
+
+	/* Somebody began to wait during a routine check, and is owed the kind that tries harder. */
+	if (is_down && runner->wants_check && !runner->claims_check)
+		return;
+	runner->wants_check = false;
+	queue_announce(runner->daemon->queue, &event);
+}
+
+static void on_recorded(void *context, const struct error *failure)
+{
+	struct runner *runner = context;
+
 	if (failure) {
 		await_store(runner, failure);
 		return;
 	}
-	if (runner->attempt.is_check) {
-		log_line("%s is %s%s", runner->bench->name, event.error ? "down: " : "up",
-			 event.error ? event.error->message : "");
-		runner->wants_check = false;
-		event = (struct job_event){ event.error ? JOB_BENCH_DOWN : JOB_HOLDS_CHANGED,
-					    .bench = runner->bench->name };
-	}
-	if (event.error)
-		log_line("job %" PRId64 " on %s, attempt %u: %s", event.job, runner->bench->name,
-			 event.attempt, event.error->message);
 	runner->should_record = false;
-	queue_announce(runner->daemon->queue, &event);
+	if (runner->attempt.is_check)
+		conclude_check(runner);
+	else
+		announce_attempt(runner);
 	finish_activity(runner);
 }
 
@@ -254,7 +302,7 @@ static void advance(struct runner *runner)
 	if (runner->should_release) {
 		runner->should_release = false;
 		runner->activity = RELEASING;
-		worker_start(daemon, runner->bench, NULL,
+		worker_start(daemon, runner->bench, WORKER_RELEASE, &(struct attempt){ 0 },
 			     (struct worker_handlers){ on_progress, on_released, runner });
 	} else if (runner->should_record) {
 		runner->activity = RECORDING;

@@ -10,11 +10,10 @@
 #include <unistd.h>
 
 #include "daemon/channel.h"
-#include "daemon/queue/worker_main.h"
 #include "lib/protocol/reply.h"
 
 #define KILL_DELAY_SECONDS 3
-#define RELEASE_SECONDS 20
+#define RELEASE_SECONDS 30
 #define LARGEST_OTHER_FRAME_BYTES (32 << 10) /* An error, with every byte escaped. */
 
 struct worker {
@@ -23,7 +22,6 @@ struct worker {
 	struct channel *channel; /* NULL once the worker has no more to say. */
 	struct event *child_signal, *timer;
 	unsigned patience_seconds;
-	bool is_stopping;
 	struct worker_report report;
 	struct worker_handlers handlers;
 };
@@ -61,9 +59,9 @@ static void restart_timer(struct worker *worker, time_t seconds)
 
 void worker_stop(struct worker *worker)
 {
-	if (worker->is_stopping)
+	if (worker->report.was_stopped)
 		return;
-	worker->is_stopping = true;
+	worker->report.was_stopped = true;
 	if (worker->pid)
 		kill(worker->pid, SIGTERM);
 	restart_timer(worker, KILL_DELAY_SECONDS);
@@ -73,8 +71,8 @@ static void on_timer(G_GNUC_UNUSED int descriptor, G_GNUC_UNUSED short what, voi
 {
 	struct worker *worker = context;
 
-	if (!worker->is_stopping) {
-		if (worker->report.has_died)
+	if (!worker->report.was_stopped) {
+		if (worker->report.has_died && worker->pid)
 			error_set(&worker->report.fault, ERROR_RIG,
 				  "the worker was silent for %u seconds; a device may be stuck",
 				  worker->patience_seconds);
@@ -107,7 +105,7 @@ static bool take_frame(struct worker *worker, GBytes *frame, struct error *err)
 
 	if (!is_large && !message)
 		return false;
-	if (!worker->is_stopping)
+	if (!worker->report.was_stopped)
 		restart_timer(worker, worker->patience_seconds);
 	if (is_large || message_is(message, "result")) {
 		g_ptr_array_add(worker->report.results, g_bytes_ref(frame));
@@ -204,30 +202,37 @@ static void attach_string(struct message *message, const char *text)
 }
 
 static struct message *order_new(const struct endpoint *endpoint, const char *bench,
-				 const struct attempt *attempt)
+				 enum worker_task task, const struct attempt *attempt)
 {
-	struct message *order =
-		message_new(json_pack("{s:i, s:s, s:I, s:i}", "daemon", getpid(), "bench", bench,
-				      "job", (json_int_t)(attempt ? attempt->job : 0), "attempt",
-				      attempt ? attempt->number : 0));
+	struct message *order = message_new(
+		json_pack("{s:i, s:s, s:i, s:I, s:i}", "daemon", getpid(), "bench", bench, "task",
+			  (int)task, "job", (json_int_t)attempt->job, "attempt", attempt->number));
 
 	attach_string(order, endpoint->state_dir);
 	attach_string(order, endpoint->config_text);
 	return order;
 }
 
+static unsigned choose_patience_seconds(const struct daemon *daemon,
+					const struct bench_config *bench, enum worker_task task)
+{
+	unsigned seconds = daemon->settings.silence_seconds;
+
+	if (task == WORKER_RELEASE)
+		seconds = MIN(seconds, (unsigned)(RELEASE_SECONDS * MAX(bench->wait_scale, 1)));
+	if (bench->loader.command && *bench->loader.command)
+		seconds += bench->loader.timeout_s;
+	return seconds + bench->analyzer.timeout_s;
+}
+
 struct worker *worker_start(struct daemon *daemon, const struct bench_config *bench,
-			    const struct attempt *attempt, struct worker_handlers handlers)
+			    enum worker_task task, const struct attempt *attempt,
+			    struct worker_handlers handlers)
 {
 	struct worker *worker = g_new0(struct worker, 1);
-	unsigned silence_seconds = daemon->settings.silence_seconds;
 
 	worker->handlers = handlers;
-	worker->patience_seconds =
-		attempt ? silence_seconds : MIN(silence_seconds, RELEASE_SECONDS);
-	if (bench->loader.command && *bench->loader.command)
-		worker->patience_seconds += bench->loader.timeout_s;
-	worker->patience_seconds += bench->analyzer.timeout_s;
+	worker->patience_seconds = choose_patience_seconds(daemon, bench, task);
 	worker->report.results = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
 	worker->timer = evtimer_new(daemon->loop, on_timer, worker);
 	worker->child_signal = evsignal_new(daemon->loop, SIGCHLD, on_child_signal, worker);
@@ -242,7 +247,8 @@ struct worker *worker_start(struct daemon *daemon, const struct bench_config *be
 		return worker;
 	}
 	worker->report.has_died = true; /* Until it says otherwise. */
-	channel_send(worker->channel, order_new(daemon->settings.endpoint, bench->name, attempt));
+	channel_send(worker->channel,
+		     order_new(daemon->settings.endpoint, bench->name, task, attempt));
 	restart_timer(worker, worker->patience_seconds);
 	return worker;
 }

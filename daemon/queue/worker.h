@@ -4,25 +4,26 @@
 /* A worker process, as the loop sees it. */
 
 #include "daemon/daemon.h"
+#include "daemon/queue/worker_main.h"
 #include "daemon/store/jobs.h"
 
 struct worker_report {
 	struct error fault; /* ERROR_NONE for success. A crash or a kill is ERROR_RIG. */
 	bool has_died;	    /* It ended without a last word, and may have left a reset held. */
+	bool was_stopped;   /* By the daemon. */
 	GPtrArray *results; /* Frames of `result` replies, as GBytes. Reference it to keep it. */
 };
 
 struct worker_handlers {
 	void (*on_progress)(void *context, int64_t done, int64_t total);
-	/* Called once, from the loop, even if the process never started. Then the worker is freed.
-	 */
+	/* Called once, from the loop, even if the process never started; then it is freed. */
 	void (*on_end)(void *context, const struct worker_report *report);
 	void *context;
 };
 
-/* With a NULL attempt, the worker only releases the bench. */
 struct worker *worker_start(struct daemon *daemon, const struct bench_config *bench,
-			    const struct attempt *attempt, struct worker_handlers handlers);
+			    enum worker_task task, const struct attempt *attempt,
+			    struct worker_handlers handlers);
 
 /* Sends SIGTERM, and SIGKILL if that is not enough. */
 void worker_stop(struct worker *worker);

@@ -17,7 +17,7 @@
 #define PROGRESS_INTERVAL_US 50000
 
 struct order {
-	int daemon, attempt;
+	int daemon, task, attempt;
 	json_int_t job;
 	const char *bench, *state_dir;
 	const char *config_text; /* May be NULL. */
@@ -107,25 +107,35 @@ static bool measure(const struct order *order, const struct rig_config *config,
 	return results != NULL;
 }
 
+static bool revive(const struct order *order, const struct rig_config *config,
+		   const struct bench_config *bench, struct error *err)
+{
+	if (measure(order, config, bench, err))
+		return true;
+	return err->class == ERROR_RIG && (bench->reset.driver || bench->power.driver) &&
+	       bench_restart(bench, bench_last_attempt(bench), err) &&
+	       measure(order, config, bench, err);
+}
+
 static bool obey_on(const struct order *order, const struct rig_config *config, struct error *err)
 {
-	for (size_t i = 0; i < config->bench_count; i++) {
-		const struct bench_config *bench = &config->benches[i];
+	const struct bench_config *bench = rig_config_find_bench(config, order->bench, err);
 
-		if (g_str_equal(bench->name, order->bench))
-			return order->job ? measure(order, config, bench, err)
-					  : bench_release(bench, err);
-	}
-	return error_set(err, ERROR_SYSTEM,
-			 "the configuration changed as busrigd started; restart it");
+	if (!bench)
+		return error_set(err, ERROR_SYSTEM,
+				 "the configuration changed as busrigd started; restart it");
+	if (order->task == WORKER_RELEASE)
+		return bench_release(bench, order->state_dir, err);
+	return (order->task == WORKER_REVIVE ? revive : measure)(order, config, bench, err);
 }
 
 static bool obey(const struct message *message, struct error *err)
 {
 	struct order order = { 0 };
 
-	if (json_unpack(message->json, "{s:i, s:s, s:I, s:i}", "daemon", &order.daemon, "bench",
-			&order.bench, "job", &order.job, "attempt", &order.attempt) ||
+	if (json_unpack(message->json, "{s:i, s:s, s:i, s:I, s:i}", "daemon", &order.daemon,
+			"bench", &order.bench, "task", &order.task, "job", &order.job, "attempt",
+			&order.attempt) ||
 	    !message->attachments->len)
 		return error_set(err, ERROR_SYSTEM, "a worker got a malformed order");
 	order.state_dir = g_bytes_get_data(message->attachments->pdata[0], NULL);

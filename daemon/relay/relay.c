@@ -66,18 +66,28 @@ bool relay_end_reset(const struct bench_config *bench, struct error *err)
 	return relay_set(bench, &bench->reset, false, err);
 }
 
-/* A board that re-enumerates lets go of its relays, so a pulse counts only if it lasted. */
-static bool pulse(const struct bench_config *bench, const struct device_config *relay,
-		  unsigned duration_ms, struct error *err)
+/* A board that re-enumerates lets go of its relays, so a hold counts only if it lasted. */
+static bool hold(const struct bench_config *bench, const struct device_config *relay,
+		 unsigned duration_ms, struct error *err)
 {
 	for (unsigned try = 1; try <= TRY_COUNT; try++) {
 		if (!relay_set(bench, relay, true, err))
 			return false;
 		driver_pause(bench, duration_ms);
 		if (relay_check(relay, true, err))
-			return relay_set(bench, relay, false, err);
+			return true;
 	}
 	return error_prefix(err, "the relay does not stay on");
+}
+
+/* A relay that cannot be read back may have pulled in all the same. */
+static bool pulse(const struct bench_config *bench, const struct device_config *relay,
+		  unsigned duration_ms, struct error *err)
+{
+	struct error later;
+	bool is_held = hold(bench, relay, duration_ms, err);
+
+	return relay_set(bench, relay, false, is_held ? err : &later) && is_held;
 }
 
 bool relay_cycle_power(const struct bench_config *bench, struct error *err)

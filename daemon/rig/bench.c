@@ -9,6 +9,7 @@
 #include "daemon/loader/loader.h"
 #include "daemon/relay/relay.h"
 #include "daemon/rig/turn.h"
+#include "daemon/rig/upload_flag.h"
 
 /* A loader's start, on a thread of its own: real samples keep coming however long it blocks. */
 struct launch {
@@ -28,8 +29,7 @@ struct bench {
 	void (*on_wait)(void *context);
 	void *wait_context;
 	bool is_loaded, is_capturing;
-	int turn, buffers; /* -1 unless it has its turn on its USB bus, and at the kernel's buffers.
-			    */
+	int turn, buffers; /* Its turns on its USB bus and at the kernel's buffers, or -1. */
 	struct launch launch;
 };
 
@@ -41,18 +41,45 @@ static bool release_relays(const struct bench_config *config, struct error *err)
 	return relay_set(config, &config->reset, false, err) && has_power;
 }
 
-bool bench_release(const struct bench_config *config, struct error *err)
+static bool abandon_cut_load(const struct bench_config *config, const char *state_dir,
+			     struct error *err)
+{
+	const struct loader_driver *loader = loader_driver_find(config->loader.driver);
+
+	if (!loader->abandon_load || !upload_flag_is_raised(config, state_dir))
+		return true;
+	if (!loader->abandon_load(config, err))
+		return false;
+	upload_flag_lower(config, state_dir);
+	return true;
+}
+
+bool bench_release(const struct bench_config *config, const char *state_dir, struct error *err)
 {
 	const struct loader_driver *loader = loader_driver_find(config->loader.driver);
 	bool relays_are_free = release_relays(config, err);
 
-	/* The worker may have died as the menu was booting, when the next one's ping would jam it.
-	 */
-	if (loader->needs_relay && !loader->line)
+	/* A relay may just have started a cart's menu, which a command would now jam. */
+	if (loader->abandon_load && (config->reset.driver || config->power.driver))
 		driver_pause(config, RELAY_BOOT_MS);
-	if (loader->release && !loader->release(config, err))
+	if (!abandon_cut_load(config, state_dir, err) ||
+	    (loader->release && !loader->release(config, err)))
 		return error_prefix(err, "%s", config->loader.driver);
 	return relays_are_free;
+}
+
+unsigned bench_last_attempt(const struct bench_config *config)
+{
+	return config->power.driver ? ATTEMPT_POWER_CYCLE : ATTEMPT_RESET;
+}
+
+bool bench_restart(const struct bench_config *config, unsigned attempt, struct error *err)
+{
+	if (attempt == ATTEMPT_RESET && config->reset.driver && !config->has_os)
+		return relay_return_to_menu(config, err);
+	if (attempt >= ATTEMPT_POWER_CYCLE && config->power.driver)
+		return relay_cycle_power(config, err);
+	return true;
 }
 
 static bool open_devices(struct bench *bench, unsigned attempt, struct error *err)
@@ -60,13 +87,10 @@ static bool open_devices(struct bench *bench, unsigned attempt, struct error *er
 	const struct bench_config *config = bench->config;
 	struct loader_setup setup = { config, bench->state_dir, attempt };
 
-	if (attempt == ATTEMPT_RESET && config->reset.driver && !config->has_os &&
-	    !relay_return_to_menu(config, err))
+	if (!bench_restart(config, attempt, err))
 		return false;
-	if (attempt >= ATTEMPT_POWER_CYCLE && config->power.driver &&
-	    !relay_cycle_power(config, err))
-		return false;
-	bench->loader = bench->loader_driver->open(&setup, err);
+	if (abandon_cut_load(config, bench->state_dir, err))
+		bench->loader = bench->loader_driver->open(&setup, err);
 	if (!bench->loader)
 		return error_prefix(err, "%s", config->loader.driver);
 	if (!config->analyzer.driver)
@@ -103,8 +127,10 @@ void bench_close(struct bench *bench)
 	bench_stop(bench);
 	if (bench->analyzer)
 		bench->analyzer_driver->close(bench->analyzer);
-	if (bench->loader)
+	if (bench->loader) {
 		bench->loader_driver->close(bench->loader);
+		abandon_cut_load(bench->config, bench->state_dir, &ignored);
+	}
 	release_relays(bench->config, &ignored);
 	g_free(bench->state_dir);
 	g_free(bench);
@@ -133,6 +159,23 @@ void bench_script_reads(struct bench *bench, json_t *reads)
 		bench->loader_driver->script_reads(bench->loader, reads);
 }
 
+/* A ROM that is refused leaves no upload half done. */
+static bool load_under_flag(struct bench *bench, const struct rom *rom, struct error *err)
+{
+	const struct loader_driver *driver = bench->loader_driver;
+
+	if (!driver->abandon_load)
+		return driver->load(bench->loader, rom, err);
+	if (!upload_flag_raise(bench->config, bench->state_dir, err))
+		return false;
+
+	bool is_loaded = driver->load(bench->loader, rom, err);
+
+	if (is_loaded || err->class == ERROR_INPUT)
+		upload_flag_lower(bench->config, bench->state_dir);
+	return is_loaded;
+}
+
 bool bench_load(struct bench *bench, const uint8_t *file, size_t size, struct error *err)
 {
 	bench_stop(bench);
@@ -142,7 +185,7 @@ bool bench_load(struct bench *bench, const uint8_t *file, size_t size, struct er
 
 	if (!rom)
 		return false;
-	bench->is_loaded = bench->loader_driver->load(bench->loader, rom, err);
+	bench->is_loaded = load_under_flag(bench, rom, err);
 	rom_free(rom);
 	if (bench->is_loaded)
 		keeper_load(bench->keeper, file, size);
@@ -210,8 +253,7 @@ bool bench_start(struct bench *bench, struct error *err)
 	}
 	if (bench->config->has_os)
 		return true;
-	/* A virtual console waits for its reader, and a thread would make its samples unrepeatable.
-	 */
+	/* A virtual console waits for its reader; a thread would make its samples unrepeatable. */
 	if (bench->config->is_virtual)
 		return bench->loader_driver->start(bench->loader, err);
 	atomic_store(&bench->launch.is_over, false);

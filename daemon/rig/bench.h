@@ -16,14 +16,17 @@ struct keeper;
 enum {
 	ATTEMPT_REOPEN = 2, /* Each attempt opens its devices afresh. */
 	ATTEMPT_RESET,
-	ATTEMPT_POWER_CYCLE, /* Only on a bench with a power relay. It alone recovers a jammed cart.
-			      */
+	ATTEMPT_POWER_CYCLE, /* Only on a bench with a power relay. */
 };
 
+unsigned bench_last_attempt(const struct bench_config *config);
+
+/* Does to the console what that attempt begins with, if anything, and waits for it to boot. */
+bool bench_restart(const struct bench_config *config, unsigned attempt, struct error *err);
+
 /*
- * `state_dir` holds the locks by which benches on one USB bus take turns to capture. Attempts count
- * from 1, and later ones begin with a power cycle if the bench has that relay. `config` is
- * borrowed.
+ * `state_dir` holds the locks by which benches take turns to capture, and the flag of an unfinished
+ * upload. Attempts count from 1, and begin with bench_restart(). `config` is borrowed.
  */
 struct bench *bench_open(const struct bench_config *config, const char *state_dir, unsigned attempt,
 			 struct error *err);
@@ -55,5 +58,5 @@ bool bench_start(struct bench *bench, struct error *err);
 bool bench_read(struct bench *bench, const uint8_t **samples, size_t *size, struct error *err);
 void bench_stop(struct bench *bench);
 
-/* Lets go of any reset that a dead worker may have left held. Blocks. */
-bool bench_release(const struct bench_config *config, struct error *err);
+/* Ends any upload, and lets go of any reset, that a dead worker has left. Blocks. */
+bool bench_release(const struct bench_config *config, const char *state_dir, struct error *err);

@@ -8,6 +8,14 @@ const struct driver *driver_find(const struct driver *const *drivers, const char
 	return *drivers;
 }
 
+char *driver_state_path(const struct bench_config *bench, const char *state_dir,
+			const char *extension)
+{
+	g_autofree char *name = g_uri_escape_string(bench->name, NULL, false);
+
+	return g_strdup_printf("%s/%s.%s", state_dir, name, extension);
+}
+
 void driver_pause(const struct bench_config *bench, unsigned duration_ms)
 {
 	g_usleep((gulong)(duration_ms * bench->wait_scale * G_TIME_SPAN_MILLISECOND));

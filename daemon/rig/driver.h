@@ -23,6 +23,10 @@ struct driver {
 /* Returns NULL if `drivers`, which ends with NULL, has none of that name in any letter case. */
 const struct driver *driver_find(const struct driver *const *drivers, const char *name);
 
+/* The bench's own file of that extension in the state folder. For g_free(). */
+char *driver_state_path(const struct bench_config *bench, const char *state_dir,
+			const char *extension);
+
 /* A pause that a device needs, scaled by the bench. Never use it to wait for a reply. */
 void driver_pause(const struct bench_config *bench, unsigned duration_ms);
 

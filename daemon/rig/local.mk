@@ -16,7 +16,7 @@ libdaemon_a_SOURCES += \
 	daemon/loader/frame.c daemon/loader/frame.h \
 	daemon/loader/fs_uae.c daemon/loader/fs_uae.h \
 	daemon/loader/fs_uae_loader.c \
-	daemon/loader/keeper.c daemon/loader/keeper.h \
+	daemon/loader/lender.c daemon/loader/lender.h \
 	daemon/loader/line.h \
 	daemon/loader/resident.c daemon/loader/resident.h \
 	daemon/loader/ftdi_cart.c daemon/loader/ftdi_cart.h \
@@ -40,6 +40,7 @@ libdaemon_a_SOURCES += \
 	daemon/rig/ftdi_chip.c daemon/rig/ftdi_chip.h \
 	daemon/rig/pins.c daemon/rig/pins.h \
 	daemon/rig/turn.c daemon/rig/turn.h \
+	daemon/rig/upload_flag.c daemon/rig/upload_flag.h \
 	daemon/rig/usb.c daemon/rig/usb.h \
 	daemon/rig/usb_log.c daemon/rig/usb_log.h \
 	daemon/rig/usb_stream.c daemon/rig/usb_stream.h \

@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "daemon/rig/usb.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <string.h>
 
 #include "daemon/rig/driver.h"
@@ -74,17 +72,10 @@ bool usb_fail(struct usb_device *usb, int code, struct error *err)
 	}
 }
 
-/* libusb's own thread must not take a signal that the caller has blocked for a moment. */
 static bool open_context(struct usb_device *usb, struct error *err)
 {
-	sigset_t all, previous;
-
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &previous);
-
 	int code = libusb_init(&usb->context);
 
-	pthread_sigmask(SIG_SETMASK, &previous, NULL);
 	return code == 0 ||
 	       error_set(err, ERROR_SYSTEM,
 			 "this system gives no access to USB (%s); busrigd needs /dev/bus/usb and "

@@ -6,8 +6,6 @@
 #include "daemon/rig/driver.h"
 #include "daemon/rig/usb_log.h"
 
-#define QUIET_MS 50
-
 #define CDC_REQUEST (LIBUSB_REQUEST_TYPE_CLASS | LIBUSB_RECIPIENT_INTERFACE)
 #define CDC_SET_LINE_CODING 0x20
 #define CDC_SET_CONTROL_LINE_STATE 0x22
@@ -138,13 +136,13 @@ bool usb_stream_read(struct usb_stream *stream, uint8_t *bytes, size_t size, uns
 	return true;
 }
 
-bool usb_stream_drain(struct usb_stream *stream, struct error *err)
+bool usb_stream_drain(struct usb_stream *stream, unsigned quiet_ms, struct error *err)
 {
 	int64_t deadline = deadline_after(USB_TIMEOUT_MS);
 	int code;
 
 	do
-		code = receive(stream, sizeof(stream->received), QUIET_MS);
+		code = receive(stream, sizeof(stream->received), quiet_ms);
 	while (code == 0 && deadline_left_ms(deadline));
 	stream->end = 0;
 	if (code == 0)

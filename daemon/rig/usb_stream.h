@@ -5,6 +5,9 @@
 
 #include "daemon/rig/usb.h"
 
+/* A device that has been quiet for this long has no reply left to send. */
+#define USB_QUIET_MS 50
+
 struct usb_stream {
 	struct usb_device *usb; /* Borrowed. */
 	uint8_t in, out;
@@ -27,5 +30,5 @@ bool usb_stream_write(struct usb_stream *stream, const uint8_t *bytes, size_t si
 		      struct error *err);
 bool usb_stream_read(struct usb_stream *stream, uint8_t *bytes, size_t size, unsigned timeout_ms,
 		     struct error *err);
-/* Discards input until the device falls quiet. */
-bool usb_stream_drain(struct usb_stream *stream, struct error *err);
+/* Discards input until the device is quiet for that long. */
+bool usb_stream_drain(struct usb_stream *stream, unsigned quiet_ms, struct error *err);

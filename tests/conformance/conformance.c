@@ -139,20 +139,19 @@ static void runs_the_same_rom_again(void **state)
 	run(*state, 0xc502, SHORT_RUN_SIZE);
 }
 
-/* A later attempt, so that a bench with a power relay also goes through a power cycle. */
+/* The last attempt, so that the bench also goes through a reset or a power cycle. */
 static void shows_nothing_of_the_rom_before(void **state)
 {
 	struct fixture *fixture = *state;
 
-	fixture->attempt = 2;
+	fixture->attempt = bench_last_attempt(fixture->config);
 	run(fixture, 0xc503, SHORT_RUN_SIZE);
 	run(fixture, 0xc504, SHORT_RUN_SIZE);
 }
 
 static void refuses_what_it_cannot_take_and_carries_on(void **state)
 {
-	/* Well formed for the Mega Drive and, as NES 2.0, for the NES, but too large for any cart.
-	 */
+	/* Well formed for the Mega Drive and, as NES 2.0, the NES, but too large for any cart. */
 	static const uint8_t header[] = { 'N',	'E', 'S',  0x1a,	  0,   0,   0,
 					  0x08, 0,   0x04, [0x100] = 'S', 'E', 'G', 'A' };
 	size_t size = (16 << 20) + 16;
@@ -178,7 +177,7 @@ static void closes_with_a_rom_loaded(void **state)
 	require(try_load(*state, 0xc507, &err), err);
 }
 
-static void recovers_from_a_cancelled_worker(void **state)
+static void recovers_from_a_killed_worker(void **state)
 {
 	struct fixture *fixture = *state;
 	struct error err;
@@ -198,19 +197,11 @@ static void recovers_from_a_cancelled_worker(void **state)
 	assert_int_equal(read(ready[0], &byte, 1), 1);
 	close(ready[0]);
 	g_usleep(G_USEC_PER_SEC / 4);
-	kill(worker, SIGTERM);
+	kill(worker, SIGKILL);
 	assert_int_equal(waitpid(worker, &status, 0), worker);
 	assert_true(WIFSIGNALED(status));
-	require(bench_release(fixture->config, &err), err);
+	require(bench_release(fixture->config, fixture->state_dir, &err), err);
 	run(fixture, 0xc508, SHORT_RUN_SIZE);
-}
-
-static const struct bench_config *find_bench(const struct rig_config *rig, const char *name)
-{
-	for (size_t i = 0; rig && i < rig->bench_count; i++)
-		if (g_strcmp0(rig->benches[i].name, name) == 0)
-			return &rig->benches[i];
-	return NULL;
 }
 
 int main(int argc, char **argv)
@@ -218,14 +209,16 @@ int main(int argc, char **argv)
 	struct error err = { .message = "usage: conformance BENCH [TEST-PATTERN]" };
 	const char *path = g_getenv("BUSRIG_CONFIG");
 	struct rig_config *rig = rig_config_load(path && *path ? path : NULL, &err);
-	struct fixture fixture = { find_bench(rig, argv[1]), .state_dir = ".", .attempt = 1 };
+	struct fixture fixture = { rig && argv[1] ? rig_config_find_bench(rig, argv[1], &err)
+						  : NULL,
+				   .state_dir = ".", .attempt = 1 };
 #define CHECK(test) cmocka_unit_test_prestate_setup_teardown(test, NULL, close_bench, &fixture)
 	const struct CMUnitTest tests[] = {
 		CHECK(streams_from_the_first_mark_with_no_gap),
 		CHECK(runs_the_same_rom_again),
 		CHECK(shows_nothing_of_the_rom_before),
 		CHECK(refuses_what_it_cannot_take_and_carries_on),
-		CHECK(recovers_from_a_cancelled_worker),
+		CHECK(recovers_from_a_killed_worker),
 		CHECK(closes_with_a_rom_loaded),
 	};
 	int failures = 1;

@@ -137,6 +137,8 @@ static void on_receive(void *context, const uint8_t *data, size_t size)
 	if (!is_understood(cable) || cable->station->held_lines)
 		return;
 	g_byte_array_append(outgoing, data, (unsigned)size);
+	if (size == upload_header_size)
+		lab_reach_mid_upload(cable->station->lab, cable->chip->usb.port);
 	if (size > upload_header_size &&
 	    lab_strikes(cable->station->lab, cable->chip->usb.port, FAULT_CORRUPT_UPLOAD))
 		outgoing->data[outgoing->len - size / 2] ^= 0x10;

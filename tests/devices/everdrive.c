@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* After krikzz/mega-ed-pub and edn8-pro-pub (Edio.cs, everdrive.h), and cisox/syncforever's trials.
- */
+/* After krikzz/mega-ed-pub and edn8-pro-pub (Edio.cs, everdrive.h), and cisox/syncforever. */
 #include "tests/devices/everdrive.h"
 
 #define HEADER_SIZE 4
@@ -278,7 +277,9 @@ static const char *unfinished(void *loader)
 {
 	const struct everdrive *cart = loader;
 
-	return cart->data_left || cart->input->len ? "a command to the cart" : NULL;
+	if (cart->data_left || cart->input->len)
+		return "a command to the cart";
+	return sd_card_allows(&cart->card, FAT_WRITE) == FAT_OK ? "a file on the SD card" : NULL;
 }
 
 struct everdrive *everdrive_new(const char *port, const struct everdrive_kind *kind,

@@ -32,6 +32,9 @@ void everdrive_file_info(struct everdrive *cart, const struct everdrive_argument
 
 void everdrive_file_open(struct everdrive *cart, const struct everdrive_arguments *arguments)
 {
+	if (sd_card_allows(&cart->card, FAT_WRITE) == FAT_OK)
+		EVERDRIVE_VIOLATION(cart,
+				    "F_FOPN loses the clusters of a file that was not closed");
 	cart->status = sd_card_open(&cart->card, arguments->path, arguments->bytes[0]);
 	if (sd_card_allows(&cart->card, FAT_WRITE) == FAT_OK)
 		lab_trace(cart->station->lab, cart->port, "stores %s", arguments->path);
@@ -115,6 +118,8 @@ static void write_block(struct everdrive *cart, const uint8_t *data, size_t size
 	sd_card_write(&cart->card, data, size);
 	if (cart->block_left == 0)
 		ask_for_block(cart);
+	if (cart->data_left)
+		lab_reach_mid_upload(cart->station->lab, cart->port);
 }
 
 void everdrive_file_write(struct everdrive *cart, const struct everdrive_arguments *arguments)

@@ -152,6 +152,8 @@ static void on_receive(void *context, const uint8_t *data, size_t size)
 		cart->data_left -= used;
 		if (cart->data_left == 0)
 			end_part(cart);
+		else
+			lab_reach_mid_upload(cart->station->lab, cart->chip->usb.port);
 	}
 }
 
@@ -167,6 +169,13 @@ static void on_boot(void *loader, enum station_line line G_GNUC_UNUSED)
 	station_show_menu(cart->station);
 }
 
+static const char *unfinished(void *loader)
+{
+	const struct ftdi_cart *cart = loader;
+
+	return cart->data_left || cart->command->len ? "a command to the cart" : NULL;
+}
+
 void ftdi_cart_plug(struct usb_host *host, const char *port, struct station *station)
 {
 	struct ftdi_cart *cart = lab_alloc(host->lab, sizeof(*cart));
@@ -177,6 +186,7 @@ void ftdi_cart_plug(struct usb_host *host, const char *port, struct station *sta
 	cart->rom = lab_bytes(host->lab);
 	cart->mapper = -1;
 	station->boot = on_boot;
+	station->unfinished = unfinished;
 	station->loader = cart;
 	cart->chip = ft245_plug(host, port, &board);
 }

@@ -206,8 +206,7 @@ static int on_read(void *context, uint8_t *data, size_t size)
 {
 	struct fx2 *fx2 = context;
 
-	/* The real one halts for good 85 us after the last transfer fills, so that one never does.
-	 */
+	/* The real one halts for good 85 us after the last transfer fills, so it never does. */
 	if (fx2->state != RUNNING || usb_queued_reads(&fx2->usb) < 2)
 		return -EAGAIN;
 	switch (leads_read(fx2->leads, data, size)) {

@@ -97,6 +97,18 @@ bool lab_strikes(struct lab *lab, const char *where, enum fault fault)
 	return true;
 }
 
+void lab_reach_mid_upload(struct lab *lab, const char *where)
+{
+	g_autofree char *command = g_steal_pointer(&lab->mid_upload_command);
+	GError *cause = NULL;
+
+	if (!command)
+		return;
+	lab_trace(lab, where, "in mid-upload: %s", command);
+	if (!g_spawn_command_line_sync(command, NULL, NULL, NULL, &cause))
+		g_error("%s", cause->message);
+}
+
 /* A busy host only makes pauses longer, so a lower bound is the one safe use of the wall clock. */
 bool lab_has_waited(int64_t since_us, unsigned needed_ms)
 {

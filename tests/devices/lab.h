@@ -36,10 +36,10 @@ enum fault_schedule {
 };
 
 struct lab {
-	/* Ioctls arrive on umockdev's thread and timers on the main one. Models run with it held.
-	 */
+	/* Ioctls arrive on umockdev's thread, and timers on the main one. Models run under it. */
 	GMutex lock;
 	enum fault_schedule faults[FAULT_COUNT];
+	char *mid_upload_command; /* NULL once it has run. */
 	bool is_tracing;
 	FILE *recording; /* Gets every sample that an analyzer sends. May be NULL. */
 	unsigned violation_count;
@@ -62,6 +62,9 @@ void lab_trace(struct lab *lab, const char *where, const char *format, ...) G_GN
 bool lab_add_fault(struct lab *lab, const char *text, struct error *err);
 /* A model asks at each chance that the fault has to strike. */
 bool lab_strikes(struct lab *lab, const char *where, enum fault fault);
+
+/* A loader calls this when it is owed data. The host stands still while the command runs. */
+void lab_reach_mid_upload(struct lab *lab, const char *where);
 
 /* Whether a pause that began at this monotonic time has lasted, once scaled, as long as needed. */
 bool lab_has_waited(int64_t since_us, unsigned needed_ms);

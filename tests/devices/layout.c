@@ -223,9 +223,15 @@ char *layout_build(struct layout *layout, struct usb_host *host, const char *pro
 	layout->hid_board = relay_board_plug_hid(host, HID_BOARD_PORT);
 	layout->ftdi_board = relay_board_plug_ftdi(host, FTDI_BOARD_PORT);
 	bystander_plug(host, BYSTANDER_PORT);
-	for (size_t i = 0; i < LAYOUT_BENCH_COUNT; i++)
+	for (size_t i = 0; i < LAYOUT_BENCH_COUNT; i++) {
+		size_t start = config->len;
+
 		if (sites[i].analyzer || emulator)
 			build_bench(layout, host, i, program, config);
+		if (layout->only_bench &&
+		    !g_str_equal(layout->only_bench, sites[i].name + strlen("lab-")))
+			g_string_truncate(config, start);
+	}
 	return g_string_free(config, FALSE);
 }
 

@@ -47,6 +47,7 @@ LAB_SCENARIOS = \
 	tests/scenario/lab-cable.sh \
 	tests/scenario/lab-experiments.sh \
 	tests/scenario/lab-faults.sh \
+	tests/scenario/lab-kills.sh \
 	tests/scenario/lab-loaders.sh \
 	tests/scenario/lab-process.sh \
 	tests/scenario/lab-refusals.sh \

@@ -41,6 +41,8 @@ static bool parse_options(struct session *session, char **argv, struct error *er
 	const GOptionEntry entries[] = {
 		{ "fault", 0, 0, G_OPTION_ARG_STRING_ARRAY, &faults,
 		  "Make something go wrong once, or every time", "NAME[:always]" },
+		{ "mid-upload", 0, 0, G_OPTION_ARG_FILENAME, &lab->mid_upload_command,
+		  "Run this once, when a loader is waiting for the rest of a ROM", "COMMAND" },
 		{ "loader", 0, 0, G_OPTION_ARG_STRING_ARRAY, &loaders, "Fit another loader",
 		  "BENCH=LOADER" },
 		{ "reset", 0, 0, G_OPTION_ARG_STRING_ARRAY, &resets, "Fit a reset relay",
@@ -49,6 +51,8 @@ static bool parse_options(struct session *session, char **argv, struct error *er
 		  "BENCH=RELAY" },
 		{ "analyzer", 0, 0, G_OPTION_ARG_STRING, &analyzer,
 		  "Configure an analyzer otherwise", "BENCH=SETTINGS" },
+		{ "only", 0, 0, G_OPTION_ARG_STRING, &session->layout.only_bench,
+		  "Leave the other benches out of the configuration", "BENCH" },
 		{ "one-bus", 0, 0, G_OPTION_ARG_NONE, &session->layout.has_one_bus,
 		  "Plug all the analyzers into one bus", NULL },
 		{ "usbfs-memory", 0, 0, G_OPTION_ARG_INT, &session->host.usbfs_mib,
@@ -101,8 +105,7 @@ static int run_command(struct session *session)
 	layout_shut_down(&session->layout);
 	g_mutex_unlock(&lab->lock);
 	children_end_all();
-	/* Kept to the end: umockdev's thread cannot be joined, and must touch the models no more.
-	 */
+	/* Kept to the end: umockdev's thread cannot be joined, and must leave the models be. */
 	g_mutex_lock(&lab->lock);
 	if (session->children.caught_signal)
 		return 128 + session->children.caught_signal;

@@ -99,6 +99,7 @@ static void write_image(struct one_rom *one, const uint8_t *arguments, uint32_t 
 			      "the ROM is changed under a running console");
 	one->data_left = length;
 	one->state = TAKING_DATA;
+	lab_reach_mid_upload(one->station->lab, one->usb.port);
 }
 
 static void take_data(struct one_rom *one, const uint8_t *data, size_t size)
@@ -221,8 +222,7 @@ static int on_read(void *context, uint8_t *data, size_t size)
 	return one->replies->len ? (int)usb_take(one->replies, data, size) : -EAGAIN;
 }
 
-/* Only this empties the endpoint of what a host that died has left. Resetting the interface does
- * not. */
+/* This empties the endpoint of what a dead host has left. Resetting the interface does not. */
 static void on_halt_cleared(void *context, uint8_t endpoint)
 {
 	struct one_rom *one = context;
@@ -263,6 +263,13 @@ static void on_boot(void *loader, enum station_line line G_GNUC_UNUSED)
 	station_run(one->station, seen, one->rom_size);
 }
 
+static const char *unfinished(void *loader)
+{
+	const struct one_rom *one = loader;
+
+	return one->state == TAKING_DATA ? "a write to the One ROM" : NULL;
+}
+
 void one_rom_plug(struct usb_host *host, const char *port, struct station *station)
 {
 	static const struct usb_model model = { .control = on_control,
@@ -293,6 +300,7 @@ void one_rom_plug(struct usb_host *host, const char *port, struct station *stati
 	one->rom = lab_alloc(host->lab, one->rom_size);
 	one->replies = lab_bytes(host->lab);
 	station->boot = on_boot;
+	station->unfinished = unfinished;
 	station->loader = one;
 	usb_plug(&one->usb);
 }

@@ -66,8 +66,10 @@ static void write_rom(struct picorom *pico, const uint8_t *payload, size_t size)
 	if (!pico->station->held_lines)
 		VIOLATION(pico, "the ROM is changed under a running console");
 	memcpy(pico->rom + offset, payload + 4, size - 4);
-	if (offset != 0)
+	if (offset != 0) {
+		lab_reach_mid_upload(pico->station->lab, pico->usb.port);
 		return;
+	}
 	lab_trace(pico->station->lab, pico->usb.port, "stores a ROM");
 	if (lab_strikes(pico->station->lab, pico->usb.port, FAULT_CORRUPT_UPLOAD))
 		pico->rom[0] ^= 0x10;

@@ -87,8 +87,7 @@ static int on_hid_control(void *context, const struct usb_request *request)
 {
 	struct relay_board *board = context;
 	uint8_t report[REPORT_SIZE] = { 'B', 'I', 'T', 'F', 'T', 0, 0, board->energised };
-	/* The firmware ignores the recipient: the maker names the device, and hidapi the interface.
-	 */
+	/* The firmware ignores the recipient: the maker names the device, hidapi the interface. */
 	unsigned type = request->type & ~USB_RECIP_INTERFACE & 0xff;
 
 	if (request->value != FEATURE_REPORT || request->index != 0 ||

@@ -27,10 +27,9 @@ struct usb_interface {
 struct usb_identity {
 	uint16_t vendor, product, release;
 	uint8_t class;
-	const char *strings[3]; /* Manufacturer, product and serial number; each may be NULL. */
-	const char *speed;	/* In Mb/s, as sysfs has it. */
-	const char *
-		kernel_driver; /* Bound on arrival, to this interface and all after. May be NULL. */
+	const char *strings[3];	   /* Manufacturer, product and serial number; each may be NULL. */
+	const char *speed;	   /* In Mb/s, as sysfs has it. */
+	const char *kernel_driver; /* Takes the interfaces from this one on. May be NULL. */
 	unsigned first_bound_interface;
 	unsigned interface_count;
 	struct usb_interface interfaces[USB_MAX_INTERFACES];

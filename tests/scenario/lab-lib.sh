@@ -12,7 +12,7 @@ declare -A snippet_cycles=([megadrive]=16 [amiga]=16 [nes]=5 [bbc]=5)
 # time_in_lab STATUS MACHINE LAB_OPTION...
 time_in_lab() {
 	echo "$*"
-	expect_status "$1" "$lab" "${@:3}" busrig time -m "$2" --bench "lab-$2" --json "$2.s"
+	expect_status "$1" "$lab" --only "$2" "${@:3}" busrig time -m "$2" --bench "lab-$2" --json "$2.s"
 }
 
 # expect_measured ATTEMPTS MACHINE LAB_OPTION...
@@ -30,4 +30,24 @@ expect_rig_fault() {
 	time_in_lab 3 "${@:2}"
 	expect_json '.jobs[] | [.state, (.results | length)]' '["fault",0]'
 	expect_text "$1"
+}
+
+# meanwhile CHECK...: runs it in a copy of this folder, beside a few others. A lab spends most of
+# its time waiting. The scenario must end with await_checks.
+checks=()
+meanwhile() {
+	local folder=.check-${#checks[@]}
+	while (($(jobs -pr | wc -l) >= 4)); do sleep 0.02; done
+	mkdir "$folder"
+	cp -r ./* "$folder"
+	(cd "$folder" && "$@") &
+	checks+=($!)
+}
+
+await_checks() {
+	local pid failures=0
+	for pid in "${checks[@]}"; do
+		wait "$pid" || failures=$((failures + 1))
+	done
+	((failures == 0)) || fail "$failures of the checks failed; see above"
 }

@@ -41,6 +41,8 @@ refuses "FLA_WR can harm" 1-1 claim write:03:2bd417e8
 refuses "from a running console" 1-1 claim write:03:2bd419e6000000000000001000
 refuses "before the cart's go-ahead" 1-1 claim write:03:${create}2bd4cc330000000155
 refuses "left a command to the cart unfinished" 1-1 claim write:03:${create}2bd4cc3300000001
+refuses "left a file on the SD card unfinished" 1-1 claim write:03:$create
+refuses "a file that was not closed" 1-1 claim write:03:$create$create
 refuses "left with reset held" 1-1 claim write:03:2bd429d601
 refuses "no ROM installed" 1-1 claim write:03:2bd41ae50181000000000002002a73
 refuses "no reset line" 2-1 claim write:01:2bd429d601
@@ -71,6 +73,7 @@ refuses "cannot boot: swap each pair" 5-1 claim "$hold" read:83:64 "$write" writ
 	read:83:64 "$read" read:83:64 write:03: "$release" read:83:64
 expect_text "^11114ef9$"
 refuses "under a running console" 5-1 claim "$write" write:03:1111f94e
+refuses "left a write to the One ROM unfinished" 5-1 claim "$write"
 refuses "without reading its reply" 5-1 claim "$release" "$release"
 refuses "outside the live image" 5-1 claim "$(one_rom 0bd11f43 8408 04000000 0000089004000000)"
 refuses "never driven high" 5-1 claim "$(one_rom 4f4e4552 0310 00000000 2601)"
@@ -90,5 +93,6 @@ answers a500 1-1 claim write:03:$handshake read:84:64
 # An FTDI chip puts two status bytes before its data, and sends them alone when it has none.
 options=(--loader megadrive=mega-everdrive-x7 --loader nes=everdrive-n8)
 answers "31606b 3160" 1-1 claim write:02:20202a54 read:81:64 read:81:64
+refuses "left a command to the cart unfinished" 1-1 claim write:02:2a6701
 refuses "no ROM uploaded" 1-1 claim write:02:2a726d
 refuses "before \*m" 2-1 claim write:02:2a67020000

@@ -2,22 +2,30 @@
 # SPDX-License-Identifier: MIT
 # A bench that keeps failing goes down, its jobs wait and say why, and a health check brings it back.
 # shellcheck disable=SC2016
-[ -n "${LAB_CONFIG-}" ] || exec "$BUSRIG_BUILD/tests/lab" sh -c 'LAB_CONFIG=$BUSRIG_CONFIG exec "$0"' "$0"
+[ -n "${LAB_CONFIG-}" ] || exec "$BUSRIG_BUILD/tests/lab" --loader megadrive=command \
+	sh -c 'LAB_CONFIG=$BUSRIG_CONFIG exec "$0"' "$0"
 # shellcheck source=lib.sh
 . "$BUSRIG_SOURCE/tests/scenario/lib.sh"
 
-# A power relay that logs its calls, and does not answer while its lead is out.
+# A power relay that logs its calls, and does not answer while its lead is out. It cures a jam.
 cat >relay <<END
 #!/bin/sh
 [ -e "$scratch/unplugged" ] && { echo 'the lead is out' >&2; exit 1; }
+[ \$1 != on ] || rm -f "$scratch/jammed"
 case \$1 in
 state) cat "$scratch/state.txt" ;;
 *) echo "\$1" | tee "$scratch/state.txt" >>"$scratch/calls" ;;
 esac
 END
-chmod +x relay
+cat >cart <<END
+#!/bin/sh
+[ -e "$scratch/jammed" ] && { echo 'the cart is jammed' >&2; exit 1; }
+exec "\$@"
+END
+chmod +x relay cart
 echo off >state.txt
-sed "/^bench lab-megadrive/a power { driver = command  command = {\"$scratch/relay\"} }" "$LAB_CONFIG" >rig.conf
+sed -e "s|command = {|&'$scratch/cart', |" \
+	-e "/^bench lab-megadrive/a power { driver = command  command = {'$scratch/relay'} }" "$LAB_CONFIG" >rig.conf
 export BUSRIG_CONFIG=$scratch/rig.conf
 snippet nop.s nop
 on_lab=(time -m megadrive --bench lab-megadrive --json)
@@ -43,6 +51,19 @@ rm unplugged
 expect_status 0 busrig wait 2 --json
 expect_json '.jobs[0] | [.state, .attempts, .results[0].cycles.max]' '["done",1,4]'
 ! grep -q on calls || fail 'the power was cut with nothing wrong'
+
+# A jam costs a job its first three attempts. If it comes while the bench is down, a check cures it.
+touch jammed
+expect_status 0 busrig "${on_lab[@]}" nop.s
+expect_json '.jobs[0] | [.state, .attempts]' '["done",4]'
+touch unplugged
+expect_status 3 busrig "${on_lab[@]}" nop.s
+touch jammed
+rm unplugged
+expect_status 0 busrig "${on_lab[@]}" nop.s
+expect_json '.jobs[0] | [.state, .attempts]' '["done",1]'
+[ "$(grep -c on calls)" = 2 ] || fail 'the power was not cut once for each jam'
+: >calls
 
 # Code that disagrees with itself climbs the whole ladder, and leaves the bench up.
 sed -i "/^bench lab-amiga/a power { driver = command  command = {\"$scratch/relay\"} }" rig.conf

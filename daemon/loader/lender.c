@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "daemon/loader/keeper.h"
+#include "daemon/loader/lender.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,10 +11,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define LISTENER 3 /* In the keeper, which closes all above it. */
+#define LISTENER 3 /* In the lender, which closes all above it. */
 #define KEEP 'k'
 
-/* A keeper's one message to each borrower, with the serial port attached unless it failed. */
+/* A lender's one message to each borrower, with the serial port attached unless it failed. */
 struct offer {
 	pid_t emulator;
 	struct error failure;
@@ -33,7 +33,7 @@ static int open_socket(const char *folder, bool listens)
 	struct sockaddr_un address = { .sun_family = AF_UNIX };
 	bool is_open;
 
-	g_snprintf(address.sun_path, sizeof(address.sun_path), "/proc/self/fd/%d/keeper", place);
+	g_snprintf(address.sun_path, sizeof(address.sun_path), "/proc/self/fd/%d/lender", place);
 	if (listens) {
 		unlink(address.sun_path);
 		is_open = bind(end, (struct sockaddr *)&address, sizeof(address)) == 0 &&
@@ -107,8 +107,8 @@ static void keep(const struct fs_uae_config *config, pid_t owner_pid)
 	fs_uae_stop(emulator);
 }
 
-/* Leaves `err` alone unless a keeper answers with a failure. */
-static struct loan *borrow(int keeper, struct error *err)
+/* Leaves `err` alone unless a lender answers with a failure. */
+static struct loan *borrow(int lender, struct error *err)
 {
 	struct offer offer = { 0 };
 	union attachment attachment = { .bytes = { 0 } };
@@ -117,71 +117,71 @@ static struct loan *borrow(int keeper, struct error *err)
 				  .msg_iovlen = 1,
 				  .msg_control = &attachment,
 				  .msg_controllen = sizeof(attachment) };
-	struct loan loan = { .keeper = keeper };
+	struct loan loan = { .lender = lender };
 
-	if (TEMP_FAILURE_RETRY(recvmsg(keeper, &message, MSG_CMSG_CLOEXEC)) > 0 && offer.emulator) {
+	if (TEMP_FAILURE_RETRY(recvmsg(lender, &message, MSG_CMSG_CLOEXEC)) > 0 && offer.emulator) {
 		loan.emulator = offer.emulator;
 		memcpy(&loan.serial, attachment.bytes + CMSG_LEN(0), sizeof(int));
 		return g_memdup2(&loan, sizeof(loan));
 	}
 	if (offer.failure.class)
 		*err = offer.failure;
-	close(keeper);
+	close(lender);
 	return NULL;
 }
 
-struct loan *keeper_borrow(const char *folder)
+struct loan *lender_borrow(const char *folder)
 {
 	struct error ignored;
-	int keeper = open_socket(folder, false);
+	int lender = open_socket(folder, false);
 
-	return keeper < 0 ? NULL : borrow(keeper, &ignored);
+	return lender < 0 ? NULL : borrow(lender, &ignored);
 }
 
-struct loan *keeper_start(const struct fs_uae_config *config, pid_t owner, struct error *err)
+struct loan *lender_start(const struct fs_uae_config *config, pid_t owner, struct error *err)
 {
 	g_mkdir_with_parents(config->folder, 0700);
 
 	int listener = open_socket(config->folder, true);
-	/* Connecting first means that the keeper always hears of this worker's death. */
-	int keeper = listener < 0 ? -1 : open_socket(config->folder, false);
-	pid_t child = keeper < 0 ? -1 : fork();
+	/* Connecting first means that the lender always hears of this worker's death. */
+	int lender = listener < 0 ? -1 : open_socket(config->folder, false);
+	pid_t child = lender < 0 ? -1 : fork();
 
 	if (child == 0) {
 		setsid();
-		prctl(PR_SET_NAME, "busrigd-keeper");
+		prctl(PR_SET_NAME, "busrigd-lender");
 		dup2(listener, LISTENER);
 		close_range(LISTENER + 1, UINT_MAX, 0);
 		keep(config, owner);
 		_exit(0);
 	}
 	if (child < 0)
-		error_set(err, ERROR_SYSTEM, "cannot start its keeper in %s: %s", config->folder,
+		error_set(err, ERROR_SYSTEM, "cannot start its lender in %s: %s", config->folder,
 			  g_strerror(errno));
 	else
 		error_set(err, ERROR_RIG, "it ended as soon as it was started");
 	close(listener);
 
-	struct loan *loan = keeper < 0 ? NULL : borrow(keeper, err);
+	struct loan *loan = lender < 0 ? NULL : borrow(lender, err);
 
 	if (loan)
 		loan->child = child;
 	return loan;
 }
 
-void keeper_give_back(struct loan *loan, bool should_keep)
+void lender_give_back(struct loan *loan, bool should_keep)
 {
 	char answer = KEEP;
 
 	if (!loan)
 		return;
 	if (should_keep)
-		send(loan->keeper, &answer, 1, MSG_NOSIGNAL);
-	shutdown(loan->keeper, SHUT_WR);
-	TEMP_FAILURE_RETRY(recv(loan->keeper, &answer, 1, 0));
+		send(loan->lender, &answer, 1, MSG_NOSIGNAL);
+	shutdown(loan->lender, SHUT_WR);
+	TEMP_FAILURE_RETRY(recv(loan->lender, &answer, 1, 0));
 	if (!should_keep && loan->child)
 		TEMP_FAILURE_RETRY(waitpid(loan->child, NULL, 0));
-	close(loan->keeper);
+	close(loan->lender);
 	close(loan->serial);
 	g_free(loan);
 }
