@@ -1,9 +1,52 @@
 #!/bin/bash
 # busrig doctor in the emulated USB lab, and its bundle replayed outside it.
-# shellcheck source=tests/scenario/lib.sh
-. "$BUSRIG_SOURCE/tests/scenario/lib.sh"
-lab=$BUSRIG_BUILD/tests/lab
+# shellcheck source=tests/scenario/lab-lib.sh
+. "$BUSRIG_SOURCE/tests/scenario/lab-lib.sh"
 faults='[.checks[] | select(.ok | not)'
+
+check_sound_bench() {
+	expect_status 0 "$lab" --only nes busrig doctor --bench lab-nes --json
+	expect_json '[.checks[].name] | unique' \
+		'["decoding","firmware","link speed","loader","permission","probe ROM","reset relay","wiring"]'
+}
+
+check_swap_and_bundle() {
+	# The swap takes the bench down, which does not keep the doctor from it.
+	snippet nop.s nop
+	expect_status 3 "$lab" --only megadrive --fault swapped-probes:always bash -c '
+		busrig time -m megadrive --bench lab-megadrive nop.s >/dev/null 2>&1
+		busrig benches --json >benches.json
+		busrig doctor lab-megadrive --bundle bundle.json'
+	jq -e '.benches[] | select(.name == "lab-megadrive").hold.down' benches.json >/dev/null ||
+		fail 'the bench was not down'
+	expect_text 'a1 and a2 are swapped'
+	expect_text 'pins = "a1=6, a2=5"'
+	expect_text '^ok +decoding'
+	mv out live
+	expect_status 3 busrig doctor --replay bundle.json
+	cmp live out || fail 'the replay differs'
+
+	# The bundle holds the analyzer's start request, and the replay does judge the capture afresh.
+	jq -e 'any(.usb[]; .port == "1-2" and .event == "control 40 b1 0000 0000")' bundle.json >/dev/null ||
+		fail 'the USB exchange is missing'
+	jq '.bench.pins = [0, 1, 2, 3, 4, 6, 5, 7]' bundle.json >mended.json
+	expect_status 0 busrig doctor --replay mended.json
+	for damage in '.capture = "AAAA"' '.bench.pins[0] = 99' 'del(.format)'; do
+		jq "$damage" bundle.json >damaged.json
+		expect_status 2 busrig doctor --replay damaged.json
+	done
+}
+
+check_failing_devices() {
+	expect_status 3 "$lab" --only bbc --fault full-speed busrig doctor lab-bbc --json
+	expect_json "$faults | .name]" '["link speed","loader"]'
+	expect_status 3 "$lab" --only nes --fault deaf-relay:always busrig doctor lab-nes --json
+	expect_json "$faults | .name]" '["reset relay","loader"]'
+}
+
+meanwhile check_swap_and_bundle
+meanwhile check_sound_bench
+meanwhile check_failing_devices
 
 # The lab would exit 70 if the bystander at 4-3 were opened.
 expect_status 0 "$lab" busrig doctor --json
@@ -18,42 +61,9 @@ busrig stop >/dev/null
 expect_status 3 env PATH="$BUSRIG_BUILD" busrig doctor
 expect_text 'ca65 is missing.* install the package cc65'
 
-expect_status 0 "$lab" busrig doctor --bench lab-nes --json
-expect_json '[.checks[].name] | unique' \
-	'["decoding","firmware","link speed","loader","permission","probe ROM","reset relay","wiring"]'
-
-# The swap takes the bench down, which does not keep the doctor from it.
-snippet nop.s nop
-expect_status 3 "$lab" --fault swapped-probes:always bash -c '
-	busrig time -m megadrive --bench lab-megadrive nop.s >/dev/null 2>&1
-	busrig benches --json >benches.json
-	busrig doctor lab-megadrive --bundle bundle.json'
-jq -e '.benches[] | select(.name == "lab-megadrive").hold.down' benches.json >/dev/null ||
-	fail 'the bench was not down'
-expect_text 'a1 and a2 are swapped'
-expect_text 'pins = "a1=6, a2=5"'
-expect_text '^ok +decoding'
-mv out live
-expect_status 3 busrig doctor --replay bundle.json
-cmp live out || fail 'the replay differs'
-
-# The bundle holds the analyzer's start request, and the replay does judge the capture afresh.
-jq -e 'any(.usb[]; .port == "1-2" and .event == "control 40 b1 0000 0000")' bundle.json >/dev/null ||
-	fail 'the USB exchange is missing'
-jq '.bench.pins = [0, 1, 2, 3, 4, 6, 5, 7]' bundle.json >mended.json
-expect_status 0 busrig doctor --replay mended.json
-for damage in '.capture = "AAAA"' '.bench.pins[0] = 99' 'del(.format)'; do
-	jq "$damage" bundle.json >damaged.json
-	expect_status 2 busrig doctor --replay damaged.json
-done
-
-expect_status 3 "$lab" --fault full-speed busrig doctor lab-bbc --json
-expect_json "$faults | .name]" '["link speed","loader"]'
-expect_status 3 "$lab" --fault deaf-relay:always busrig doctor lab-nes --json
-expect_json "$faults | .name]" '["reset relay","loader"]'
-
 # It is a job, but leaves no results.
 expect_status 0 busrig doctor virtual-amiga
 expect_status 0 busrig show 1 --json
 expect_json '.jobs[] | [.kind, .state, .results]' '["doctor","done",[]]'
 expect_status 2 busrig doctor --bundle bundle.json
+await_checks

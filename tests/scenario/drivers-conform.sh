@@ -1,7 +1,7 @@
 #!/bin/bash
 # Every loader, analyzer and relay passes the conformance test, and spares its cart needless work.
-# shellcheck source=tests/scenario/lib.sh
-. "$BUSRIG_SOURCE/tests/scenario/lib.sh"
+# shellcheck source=tests/scenario/lab-lib.sh
+. "$BUSRIG_SOURCE/tests/scenario/lab-lib.sh"
 
 conformance=$BUSRIG_BUILD/tests/conformance/conformance
 
@@ -15,7 +15,7 @@ events() {
 conform() {
 	local machine=$1
 	shift
-	expect_status 0 "$BUSRIG_BUILD/tests/lab" --trace "$@" "$conformance" "lab-$machine"
+	expect_status 0 "$lab" --only "$machine" --trace "$@" "$conformance" "lab-$machine"
 	expect_text 'PASSED.* 6 test'
 	[[ $(events "$machine" | sed -E 's/ (stored|started)//g') != *held ]] ||
 		fail "$machine $*: reset is still held"
@@ -25,23 +25,24 @@ conform() {
 expect_twice() {
 	local wanted=$1 machine=$2
 	shift 2
-	expect_status 0 "$BUSRIG_BUILD/tests/lab" --trace "$@" "$conformance" "lab-$machine" '*same_rom*'
+	expect_status 0 "$lab" --only "$machine" --trace "$@" "$conformance" "lab-$machine" '*same_rom*'
 	[ "$(events "$machine")" = "$wanted" ] || fail "$machine $*: $(events "$machine"), not $wanted"
 }
 
 for machine in megadrive nes amiga bbc; do
-	expect_status 0 "$conformance" "virtual-$machine"
+	meanwhile expect_status 0 "$conformance" "virtual-$machine"
 done
 
-conform megadrive
-conform megadrive --loader megadrive=mega-everdrive-x7 --reset megadrive=hid-relay
-conform nes --reset nes=none --power nes=ftdi-relay
-conform nes --loader nes=everdrive-n8 --reset nes=ftdi-relay
-conform amiga
-conform bbc
-conform bbc --loader bbc=command --reset bbc=command
+meanwhile conform megadrive
+meanwhile conform megadrive --loader megadrive=mega-everdrive-x7 --reset megadrive=hid-relay
+meanwhile conform nes --reset nes=none --power nes=ftdi-relay
+meanwhile conform nes --loader nes=everdrive-n8 --reset nes=ftdi-relay
+meanwhile conform amiga
+meanwhile conform bbc
+meanwhile conform bbc --loader bbc=command --reset bbc=command
 
-expect_twice "stored started held released started" megadrive --loader megadrive=mega-everdrive-core
-expect_twice "stored started held released started" megadrive \
+meanwhile expect_twice "stored started held released started" megadrive --loader megadrive=mega-everdrive-core
+meanwhile expect_twice "stored started held released started" megadrive \
 	--loader megadrive=mega-everdrive-pro-old
-expect_twice "stored started held released started" nes --loader nes=everdrive-n8-pro-old
+meanwhile expect_twice "stored started held released started" nes --loader nes=everdrive-n8-pro-old
+await_checks

@@ -1,17 +1,23 @@
 #!/bin/bash
 # The shipped experiments give the same cycles and verdicts through USB as on the virtual benches.
-# shellcheck source=tests/scenario/lib.sh
-. "$BUSRIG_SOURCE/tests/scenario/lib.sh"
+# shellcheck source=tests/scenario/lab-lib.sh
+. "$BUSRIG_SOURCE/tests/scenario/lab-lib.sh"
 figures='[.jobs[] | {experiment, state, attempts,
 	results: [.results[] | {variant, case, input, verdict, confirmed, cycles}]}]'
 
-for machine in megadrive nes bbc amiga; do
+compare_benches() {
+	local machine=$1
 	expect_status 0 busrig run "$BUSRIG_SOURCE/experiments" --bench "virtual-$machine" --json
 	expect_json '[.jobs[].results[].cycles | objects] | length > 0' true
 	jq "$figures" out >virtual
 
-	expect_status 0 "$BUSRIG_BUILD/tests/lab" \
+	expect_status 0 "$lab" --only "$machine" \
 		busrig run "$BUSRIG_SOURCE/experiments" --bench "lab-$machine" --json
 	expect_json '[.jobs[].bench] | unique' "[\"lab-$machine\"]"
 	jq "$figures" out | diff virtual - || fail "lab-$machine and virtual-$machine differ"
+}
+
+for machine in megadrive nes bbc amiga; do
+	meanwhile compare_benches $machine
 done
+await_checks

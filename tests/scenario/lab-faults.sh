@@ -14,49 +14,36 @@ always() {
 	expect_rig_fault "${@:2}" --fault "$1:always"
 }
 
-# For checks that spend their time waiting for a driver to give up.
-waiting=()
-meanwhile() {
-	local folder=waiting-${#waiting[@]}
-
-	mkdir "$folder"
-	cp ./*.s "$folder"
-	(cd "$folder" && "$@") &
-	waiting+=($!)
-}
-
+# These take longest, waiting for a driver to give up.
 meanwhile once overrun 2 nes
 meanwhile always overrun "overrun" megadrive
 meanwhile always service-mode "service mode" nes
 
 for machine in megadrive nes bbc amiga; do
-	once dropped-samples 2 $machine
-	once stale-rom 2 $machine
-	once corrupt-upload 2 $machine
-	always dropped-samples "lost" $machine
+	meanwhile once dropped-samples 2 $machine
+	meanwhile once stale-rom 2 $machine
+	meanwhile once corrupt-upload 2 $machine
+	meanwhile always dropped-samples "lost" $machine
 done
-always stale-rom "stale ROM" bbc
-always corrupt-upload "differs" nes
+meanwhile always stale-rom "stale ROM" bbc
+meanwhile always corrupt-upload "differs" nes
 
-once unplug 2 megadrive
-always unplug "unplugged" bbc
-always full-speed "full speed" megadrive
+meanwhile once unplug 2 megadrive
+meanwhile always unplug "unplugged" bbc
+meanwhile always full-speed "full speed" megadrive
 
 # Each attempt at these decodes many seconds of samples, so each takes one machine.
-once swapped-probes 2 megadrive
-always swapped-probes "swapped" nes
-once swapped-clock 2 bbc
-always swapped-clock "clock" megadrive
-once dead-console 2 nes
-always dead-console "no clock" bbc
-once wrong-rate 2 megadrive
-always wrong-rate "MS/s" amiga
+meanwhile once swapped-probes 2 megadrive
+meanwhile always swapped-probes "swapped" nes
+meanwhile once swapped-clock 2 bbc
+meanwhile always swapped-clock "clock" megadrive
+meanwhile once dead-console 2 nes
+meanwhile always dead-console "no clock" bbc
+meanwhile once wrong-rate 2 megadrive
+meanwhile always wrong-rate "MS/s" amiga
 
-once service-mode 1 megadrive
-once service-mode 1 nes
-once cart-drops 1 megadrive
-expect_measured 1 nes --fault cart-drops:always
-
-for pid in "${waiting[@]}"; do
-	wait "$pid" || fail "a check that ran in the background failed; see above"
-done
+meanwhile once service-mode 1 megadrive
+meanwhile once service-mode 1 nes
+meanwhile once cart-drops 1 megadrive
+meanwhile expect_measured 1 nes --fault cart-drops:always
+await_checks

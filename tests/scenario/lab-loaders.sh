@@ -9,7 +9,7 @@ printf 'again:\tjmp again\n' | tee nes-hang.s >bbc-hang.s
 # check_recovery MACHINE LAB_OPTION...: the second variant runs only once the ROM is loaded again.
 check_recovery() {
 	echo "$*"
-	expect_status 1 "$lab" --trace "${@:2}" \
+	expect_status 1 "$lab" --only "$1" --trace "${@:2}" \
 		busrig time -m "$1" --bench "lab-$1" --timeout 0.02 --json "$1-hang.s" "$1.s"
 	expect_json '.jobs[] | [.state, .attempts]' '["done",1]'
 	expect_json '[.jobs[].results[] | .verdict, .cycles.max]' \
@@ -17,28 +17,35 @@ check_recovery() {
 }
 
 for loader in mega-everdrive-{pro,pro-old,core,x7} command; do
-	check_recovery megadrive --loader "megadrive=$loader"
+	meanwhile check_recovery megadrive --loader "megadrive=$loader"
 done
 for loader in everdrive-n8{-pro,-pro-old,}; do
-	check_recovery nes --loader "nes=$loader"
+	meanwhile check_recovery nes --loader "nes=$loader"
 done
 for loader in picorom one-rom command; do
-	check_recovery bbc --loader "bbc=$loader"
+	meanwhile check_recovery bbc --loader "bbc=$loader"
 done
-check_recovery amiga
-check_recovery amiga --reset amiga=ftdi-relay
-expect_rig_fault "firmware 1" bbc --loader bbc=picorom-1
+meanwhile check_recovery amiga
+meanwhile check_recovery amiga --reset amiga=ftdi-relay
+meanwhile expect_rig_fault "firmware 1" bbc --loader bbc=picorom-1
 
 # A relay that misses one order is told again. One that misses them all is named.
-for relay in hid-relay ftdi-relay command; do
-	check_recovery nes --reset "nes=$relay" --fault deaf-relay
+check_deaf_reset() {
+	check_recovery nes --reset "nes=$1" --fault deaf-relay
 	expect_text "deaf-relay strikes"
 	expect_text "lab-nes: reset held"
-	check_recovery nes --reset nes=none --power "nes=$relay" --fault relay-drops
+}
+check_dropping_power() {
+	check_recovery nes --reset nes=none --power "nes=$1" --fault relay-drops
 	expect_text "lab-nes: power cut"
-	[ $relay = command ] || expect_text "relay-drops strikes"
+	[ "$1" = command ] || expect_text "relay-drops strikes"
+}
+for relay in hid-relay ftdi-relay command; do
+	meanwhile check_deaf_reset $relay
+	meanwhile check_dropping_power $relay
 done
 for fault in hid-relay:deaf-relay ftdi-relay:relay-drops; do
-	expect_rig_fault "reset relay: it reads back as off" amiga \
+	meanwhile expect_rig_fault "reset relay: it reads back as off" amiga \
 		--reset "amiga=${fault%:*}" --fault "${fault#*:}:always"
 done
+await_checks
