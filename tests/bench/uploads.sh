@@ -8,7 +8,7 @@ count() {
 	grep -c -- "$1" "$2" || true
 }
 
-# measure MACHINE LOADER
+# measure MACHINE LOADER [WHY-IT-MISSES]
 measure() {
 	mkdir -p "$1"
 	echo "machines = {$1} variant one {} variant two {} variant three {}" >"$1/experiment.conf"
@@ -26,18 +26,12 @@ measure() {
 	fi
 	report "$1, $2: uploads" "$(count ': stores ' first)" '' 'at most' 1
 	report "$1, $2: boots" "$(count 'ROM starts' first)" '' 'at most' 1
+	report "$1, $2: uploads of the same again" "$(count ': stores ' again)" '' 'at most' 0 "${3-}"
 }
 
-# For a cart whose contents can be checked.
-measure_twice() {
-	measure "$@"
-	report "$1, $2: uploads of the same again" "$(count ': stores ' again)" '' 'at most' 0
-}
-
-measure_twice megadrive mega-everdrive-pro
-measure_twice nes everdrive-n8-pro
-measure_twice bbc picorom
-measure_twice amiga one-rom
-# These cannot be read back, so nothing is known to be on them and each run has its upload.
-measure megadrive mega-everdrive-x7
-measure nes everdrive-n8
+measure megadrive mega-everdrive-pro
+measure nes everdrive-n8-pro
+measure bbc picorom
+measure amiga one-rom
+measure megadrive mega-everdrive-x7 '(it cannot be read back: docs/rig.md)'
+measure nes everdrive-n8 '(it cannot be read back: docs/rig.md)'
