@@ -1,8 +1,3 @@
-libshared_a_SOURCES += \
-	lib/base/conf.c lib/base/conf.h \
-	lib/base/conf_scan.c lib/base/conf_scan.h \
-	lib/base/spelling.c lib/base/spelling.h
-
 libclient_a_SOURCES += \
 	client/batch.c client/batch.h \
 	client/capture_export.c client/capture_export.h \
@@ -12,6 +7,8 @@ libclient_a_SOURCES += \
 	client/export_file.c client/export_file.h \
 	client/follow.c client/follow.h \
 	client/manifest.c client/manifest.h \
+	client/manifest_rom.c \
+	client/manifest_scope.c client/manifest_scope.h \
 	client/manifest_search.c \
 	client/output_file.c client/output_file.h \
 	client/remote.c client/remote.h \

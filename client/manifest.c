@@ -3,10 +3,9 @@
 
 #include <string.h>
 
+#include "client/manifest_scope.h"
 #include "client/setting.h"
-#include "lib/base/conf.h"
 #include "lib/base/spelling.h"
-#include "lib/job/program.h"
 
 #define MAX_BUDGET (INT64_C(1) << 48)
 
@@ -25,78 +24,14 @@
 		TEXT("weight"), CFG_BOOL("varying", cfg_false, CFGF_NONE), TEXT("passes"),       \
 		TEXT("timeout")
 
-/* A variant or a case, with the top level that it inherits from. */
-struct scope {
-	cfg_t *root;
-	cfg_t *section; /* The root again, for one that is implied. */
-	const char *folder;
-};
-
-static cfg_t *giver(const struct scope *scope, const char *key)
-{
-	return conf_has(scope->section, key) ? scope->section : scope->root;
-}
-
-/* An empty string cancels an inherited value. */
-static const char *text(const struct scope *scope, const char *key)
-{
-	const char *value = cfg_getstr(giver(scope, key), key);
-
-	return value && *value ? value : NULL;
-}
-
-static bool blame(const struct scope *scope, const char *key, struct error *err)
-{
-	return error_prefix(err, "%s: %s", conf_where(giver(scope, key), key), key);
-}
-
-/* The items of `inherited`, which may be NULL, and then those of `section`. */
-static char **join_lists(cfg_t *inherited, cfg_t *section, const char *key)
-{
-	g_autoptr(GStrvBuilder) items = g_strv_builder_new();
-
-	for (unsigned i = 0; inherited && i < cfg_size(inherited, key); i++)
-		g_strv_builder_add(items, cfg_getnstr(inherited, key, i));
-	for (unsigned i = 0; section != inherited && i < cfg_size(section, key); i++)
-		g_strv_builder_add(items, cfg_getnstr(section, key, i));
-	return g_strv_builder_end(items);
-}
-
-static char **list(const struct scope *scope, const char *key)
-{
-	return join_lists(scope->root, scope->section, key);
-}
-
-/* A manifest's paths start at its folder, and may have been written on Windows. */
-static char *resolve(const struct scope *scope, const char *written)
-{
-	g_autofree char *path = g_strdelimit(g_strdup(written), "\\", '/');
-
-	if (g_path_is_absolute(path) || strcmp(scope->folder, ".") == 0)
-		return g_steal_pointer(&path);
-	return g_build_filename(scope->folder, path, NULL);
-}
-
-static char **paths(const struct scope *scope, const char *key)
-{
-	char **items = list(scope, key);
-
-	for (char **item = items; *item; item++) {
-		g_autofree char *written = *item;
-
-		*item = resolve(scope, written);
-	}
-	return items;
-}
-
 static bool read_file_key(const struct scope *scope, const char *key, char **path,
 			  struct error *err)
 {
-	if (!text(scope, key))
+	if (!scope_text(scope, key))
 		return true;
-	*path = resolve(scope, text(scope, key));
+	*path = setting_path(scope->folder, scope_text(scope, key));
 	return g_file_test(*path, G_FILE_TEST_IS_REGULAR) ||
-	       conf_fail(giver(scope, key), key, err,
+	       conf_fail(scope_giver(scope, key), key, err,
 			 "there is no file %s; paths start at the manifest's folder", *path);
 }
 
@@ -106,7 +41,7 @@ static bool find_default_file(const struct scope *scope, struct variant *variant
 
 	for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
 		g_autofree char *name = g_strconcat(variant->name, endings[i], NULL);
-		g_autofree char *path = resolve(scope, name);
+		g_autofree char *path = setting_path(scope->folder, name);
 
 		if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
 			variant->file = g_steal_pointer(&path);
@@ -122,18 +57,18 @@ static bool find_default_file(const struct scope *scope, struct variant *variant
 /* What a command makes need not exist yet. */
 static bool read_code(const struct scope *scope, struct variant *variant, struct error *err)
 {
-	bool has_own_file = conf_has(scope->section, "file") && text(scope, "file");
+	bool has_own_file = conf_has(scope->section, "file") && scope_text(scope, "file");
 
-	if (has_own_file && conf_has(scope->section, "binary") && text(scope, "binary"))
+	if (has_own_file && conf_has(scope->section, "binary") && scope_text(scope, "binary"))
 		return conf_fail(scope->section, "binary", err,
 				 "give a file or a binary, not both");
-	variant->is_binary = text(scope, "binary") && !has_own_file;
-	variant->command = g_strdup(text(scope, "command"));
+	variant->is_binary = scope_text(scope, "binary") && !has_own_file;
+	variant->command = g_strdup(scope_text(scope, "command"));
 
-	const char *key = text(scope, "rom") ? "rom" : variant->is_binary ? "binary" : "file";
+	const char *key = scope_text(scope, "rom") ? "rom" : variant->is_binary ? "binary" : "file";
 
-	if (variant->command && text(scope, key))
-		variant->file = resolve(scope, text(scope, key));
+	if (variant->command && scope_text(scope, key))
+		variant->file = setting_path(scope->folder, scope_text(scope, key));
 	else if (!read_file_key(scope, key, &variant->file, err))
 		return false;
 	return variant->file || find_default_file(scope, variant, err);
@@ -143,17 +78,8 @@ static bool read_budget(const struct scope *scope, const char *key, int64_t *bud
 			struct error *err)
 {
 	*budget = NO_BUDGET;
-	return setting_integer(text(scope, key), 0, MAX_BUDGET, budget, err) ||
-	       blame(scope, key, err);
-}
-
-static bool is_given_in(cfg_t *root, const char *kind, const char *key)
-{
-	for (unsigned i = 0; i < cfg_size(root, kind); i++) {
-		if (conf_has(cfg_getnsec(root, kind, i), key))
-			return true;
-	}
-	return false;
+	return setting_integer(scope_text(scope, key), 0, MAX_BUDGET, budget, err) ||
+	       scope_blame(scope, key, err);
 }
 
 /*
@@ -164,24 +90,33 @@ static bool read_time_budget(const struct scope *scope, const char *kind, const 
 			     const char *key, int64_t *budget, struct error *err)
 {
 	*budget = NO_BUDGET;
-	if (is_given_in(scope->root, other_kind, key) && !is_given_in(scope->root, kind, key))
+	if (scope_is_given_in(scope->root, other_kind, key) &&
+	    !scope_is_given_in(scope->root, kind, key))
 		return true;
 	return read_budget(scope, key, budget, err);
 }
 
-/* Gives the place of `name` among the variants or the cases. */
+/* Gives the place of `name` among the variants or the cases, in either letter case. */
 static bool find_section(const struct scope *scope, const char *key, const char *kind,
 			 const char *name, char *const *names, size_t *index, struct error *err)
 {
-	for (*index = 0; names[*index]; (*index)++) {
-		if (strcmp(names[*index], name) == 0)
+	unsigned alike = 0;
+
+	for (size_t i = 0; names[i]; i++) {
+		if (g_ascii_strcasecmp(names[i], name) != 0)
+			continue;
+		*index = i;
+		if (strcmp(names[i], name) == 0)
 			return true;
+		alike++;
 	}
+	if (alike == 1)
+		return true;
 
 	g_autofree char *advice = spelling_advice(name, (const char *const *)names);
 
 	error_set(err, ERROR_INPUT, "there is no %s '%s'; %s", kind, name, advice);
-	return blame(scope, key, err);
+	return scope_blame(scope, key, err);
 }
 
 static bool read_variant(const struct scope *scope, char *const *case_names,
@@ -190,28 +125,31 @@ static bool read_variant(const struct scope *scope, char *const *case_names,
 	size_t index;
 
 	variant->where = g_strdup(conf_where(scope->section, NULL));
-	variant->defines = list(scope, "define");
-	variant->include_dirs = paths(scope, "include");
-	variant->symbol_files = paths(scope, "symbols");
-	variant->end = g_strdup(text(scope, "end"));
-	variant->dialect = g_strdup(text(scope, "dialect"));
-	variant->entry = g_strdup(text(scope, "entry"));
-	variant->falls_to = g_strdup(text(scope, "falls-to"));
-	variant->origin = g_strdup(text(scope, "origin"));
-	variant->offset = list(scope, "offset");
+	variant->defines = scope_list(scope, "define");
+	variant->include_dirs = scope_paths(scope, "include");
+	variant->symbol_files = scope_paths(scope, "symbols");
+	variant->end = g_strdup(scope_text(scope, "end"));
+	variant->dialect = g_strdup(scope_text(scope, "dialect"));
+	variant->entry = g_strdup(scope_text(scope, "entry"));
+	variant->falls_to = g_strdup(scope_text(scope, "falls-to"));
+	variant->origin = g_strdup(scope_text(scope, "origin"));
+	variant->offset = scope_list(scope, "offset");
 	/* The top level's `set` goes to the cases alone. */
-	variant->set =
-		scope->section == scope->root ? NULL : join_lists(NULL, scope->section, "set");
-	variant->broken = list(scope, "broken");
+	variant->set = scope->section == scope->root
+			       ? NULL
+			       : scope_join_lists(NULL, scope->section, "set");
+	variant->broken = scope_list(scope, "broken");
 
 	for (char **name = variant->broken; *name; name++) {
 		if (!find_section(scope, "broken", "case", *name, case_names, &index, err))
 			return false;
+		g_free(*name);
+		*name = g_strdup(case_names[index]);
 	}
-	if (!setting_place(text(scope, "place"), &variant->place, err))
-		return blame(scope, "place", err);
-	if (!setting_place(text(scope, "data-place"), &variant->data_place, err))
-		return blame(scope, "data-place", err);
+	if (!setting_place(scope_text(scope, "place"), &variant->place, err))
+		return scope_blame(scope, "place", err);
+	if (!setting_place(scope_text(scope, "data-place"), &variant->data_place, err))
+		return scope_blame(scope, "data-place", err);
 	return read_time_budget(scope, "variant", "case", "max-cycles", &variant->max_cycles,
 				err) &&
 	       read_time_budget(scope, "variant", "case", "max-elapsed", &variant->max_elapsed,
@@ -225,22 +163,22 @@ static bool read_variant(const struct scope *scope, char *const *case_names,
 static bool read_case(const struct scope *scope, struct test_case *test_case, struct error *err)
 {
 	test_case->where = g_strdup(conf_where(scope->section, NULL));
-	test_case->set = list(scope, "set");
-	test_case->sweep = list(scope, "sweep");
-	test_case->expect = list(scope, "expect");
-	test_case->same = list(scope, "same");
-	test_case->reads = list(scope, "reads");
-	test_case->exit = g_strdup(text(scope, "exit"));
-	test_case->is_varying = cfg_getbool(giver(scope, "varying"), "varying");
+	test_case->set = scope_list(scope, "set");
+	test_case->sweep = scope_list(scope, "sweep");
+	test_case->expect = scope_list(scope, "expect");
+	test_case->same = scope_list(scope, "same");
+	test_case->reads = scope_list(scope, "reads");
+	test_case->exit = g_strdup(scope_text(scope, "exit"));
+	test_case->is_varying = cfg_getbool(scope_giver(scope, "varying"), "varying");
 	test_case->weight = -1;
 	test_case->timeout_s = DEFAULT_TIMEOUT_S;
 
-	if (!setting_weight(text(scope, "weight"), &test_case->weight, err))
-		return blame(scope, "weight", err);
-	if (!setting_passes(text(scope, "passes"), &test_case->passes, err))
-		return blame(scope, "passes", err);
-	if (!setting_timeout(text(scope, "timeout"), &test_case->timeout_s, err))
-		return blame(scope, "timeout", err);
+	if (!setting_weight(scope_text(scope, "weight"), &test_case->weight, err))
+		return scope_blame(scope, "weight", err);
+	if (!setting_passes(scope_text(scope, "passes"), &test_case->passes, err))
+		return scope_blame(scope, "passes", err);
+	if (!setting_timeout(scope_text(scope, "timeout"), &test_case->timeout_s, err))
+		return scope_blame(scope, "timeout", err);
 	return read_time_budget(scope, "case", "variant", "max-cycles", &test_case->max_cycles,
 				err) &&
 	       read_time_budget(scope, "case", "variant", "max-elapsed", &test_case->max_elapsed,
@@ -260,68 +198,9 @@ static char **section_names(cfg_t *root, const char *kind, const char *implied)
 	return g_strv_builder_end(names);
 }
 
-static struct scope enter(const struct scope *top, const char *kind, unsigned index)
-{
-	struct scope scope = *top;
-
-	if (cfg_size(top->root, kind))
-		scope.section = cfg_getnsec(top->root, kind, index);
-	return scope;
-}
-
-/* A ROM is run as it is, so the keys that build code or give it inputs would be ignored. */
-static bool check_rom_keys(cfg_t *section, struct error *err)
-{
-	static const char *const useful[] = { "name",	     "description", "machines",
-					      "reference",   "variant",	    "case",
-					      "rom",	     "command",	    "frames",
-					      "skip-frames", "timeout",	    "max-cycles",
-					      "max-elapsed", NULL };
-
-	for (const cfg_opt_t *key = section->opts; key->name; key++)
-		if (!g_strv_contains(useful, key->name) && conf_has(section, key->name))
-			return conf_fail(
-				section, key->name, err,
-				"%s does not go with `rom`, which is run as it is; take it out",
-				key->name);
-	return true;
-}
-
-static bool read_rom_settings(const struct scope *top, struct experiment *experiment,
-			      struct error *err)
-{
-	experiment->is_of_roms = text(top, "rom") || is_given_in(top->root, "variant", "rom");
-	experiment->frames = DEFAULT_FRAMES;
-	if (!experiment->is_of_roms) {
-		const char *key = text(top, "frames") ? "frames" : "skip-frames";
-
-		return !text(top, key) || conf_fail(top->root, key, err,
-						    "%s needs variants that are each a `rom`", key);
-	}
-	for (unsigned i = 0; i < cfg_size(top->root, "variant"); i++) {
-		struct scope scope = enter(top, "variant", i);
-
-		if (!text(&scope, "rom"))
-			return conf_fail(scope.section, NULL, err,
-					 "this variant has no `rom`, and others have; ROMs and "
-					 "snippets need an experiment each");
-		if (!check_rom_keys(scope.section, err))
-			return false;
-	}
-	for (unsigned i = 0; i < cfg_size(top->root, "case"); i++)
-		if (!check_rom_keys(cfg_getnsec(top->root, "case", i), err))
-			return false;
-	if (!setting_integer(text(top, "frames"), 1, PROGRAM_MAX_FRAMES, &experiment->frames, err))
-		return blame(top, "frames", err);
-	if (!setting_integer(text(top, "skip-frames"), 0, PROGRAM_MAX_FRAMES,
-			     &experiment->skipped_frames, err))
-		return blame(top, "skip-frames", err);
-	return check_rom_keys(top->root, err);
-}
-
 static bool read_sections(const struct scope *top, struct experiment *experiment, struct error *err)
 {
-	const char *file = text(top, text(top, "rom") ? "rom" : "file");
+	const char *file = scope_text(top, scope_text(top, "rom") ? "rom" : "file");
 	g_autofree char *implied = file ? setting_name_of_file(file) : NULL;
 	g_auto(GStrv) variant_names = section_names(top->root, "variant", implied);
 	g_auto(GStrv) case_names = section_names(top->root, "case", DEFAULT_CASE_NAME);
@@ -333,7 +212,7 @@ static bool read_sections(const struct scope *top, struct experiment *experiment
 	experiment->case_count = g_strv_length(case_names);
 	experiment->cases = g_new0(struct test_case, experiment->case_count);
 	for (unsigned i = 0; case_names[i]; i++) {
-		struct scope scope = enter(top, "case", i);
+		struct scope scope = scope_enter(top, "case", i);
 
 		experiment->cases[i].name = g_strdup(case_names[i]);
 		if (!read_case(&scope, &experiment->cases[i], err))
@@ -342,15 +221,15 @@ static bool read_sections(const struct scope *top, struct experiment *experiment
 	experiment->variant_count = g_strv_length(variant_names);
 	experiment->variants = g_new0(struct variant, experiment->variant_count);
 	for (unsigned i = 0; variant_names[i]; i++) {
-		struct scope scope = enter(top, "variant", i);
+		struct scope scope = scope_enter(top, "variant", i);
 
 		experiment->variants[i].name = g_strdup(variant_names[i]);
 		if (!read_variant(&scope, case_names, &experiment->variants[i], err))
 			return false;
 	}
-	return !text(top, "reference") ||
-	       find_section(top, "reference", "variant", text(top, "reference"), variant_names,
-			    &experiment->reference, err);
+	return !scope_text(top, "reference") ||
+	       find_section(top, "reference", "variant", scope_text(top, "reference"),
+			    variant_names, &experiment->reference, err);
 }
 
 static bool read_machines(const struct scope *top, struct experiment *experiment, struct error *err)
@@ -367,7 +246,7 @@ static bool read_machines(const struct scope *top, struct experiment *experiment
 			machine_find(cfg_getnstr(top->root, "machines", i), err);
 
 		if (!machine)
-			return blame(top, "machines", err);
+			return scope_blame(top, "machines", err);
 		for (unsigned earlier = 0; earlier < i; earlier++) {
 			if (experiment->machines[earlier] == machine)
 				return conf_fail(top->root, "machines", err,
@@ -377,7 +256,7 @@ static bool read_machines(const struct scope *top, struct experiment *experiment
 	}
 	for (unsigned i = 0; i < cfg_size(top->root, "needs"); i++)
 		if (!setting_need(cfg_getnstr(top->root, "needs", i), experiment, err))
-			return blame(top, "needs", err);
+			return scope_blame(top, "needs", err);
 	return true;
 }
 
@@ -386,16 +265,17 @@ static bool read_experiment(const struct scope *top, struct experiment *experime
 {
 	g_autofree char *absolute = g_canonicalize_filename(top->folder, NULL);
 
-	experiment->name = text(top, "name") ? g_strdup(text(top, "name"))
-					     : g_filename_display_basename(absolute);
-	experiment->description = g_strdup(text(top, "description"));
+	experiment->name = scope_text(top, "name") ? g_strdup(scope_text(top, "name"))
+						   : g_filename_display_basename(absolute);
+	experiment->description = g_strdup(scope_text(top, "description"));
 	experiment->folder = g_strdup(top->folder);
-	experiment->exits = list(top, "exits");
-	experiment->stubs = list(top, "stubs");
-	if (!setting_calls_per_frame(text(top, "calls-per-frame"), &experiment->calls_per_frame,
-				     err))
-		return blame(top, "calls-per-frame", err);
-	return read_machines(top, experiment, err) && read_rom_settings(top, experiment, err) &&
+	experiment->exits = scope_list(top, "exits");
+	experiment->stubs = scope_list(top, "stubs");
+	if (!setting_calls_per_frame(scope_text(top, "calls-per-frame"),
+				     &experiment->calls_per_frame, err))
+		return scope_blame(top, "calls-per-frame", err);
+	return read_machines(top, experiment, err) &&
+	       manifest_read_rom_settings(top, experiment, err) &&
 	       read_sections(top, experiment, err);
 }
 

@@ -23,9 +23,10 @@ static bool visit(FTS *tree, FTSENT *entry, GPtrArray *paths, struct error *err)
 		return error_set(err, ERROR_INPUT,
 				 "%s: %s; give a folder that has an " MANIFEST_NAME,
 				 entry->fts_path, g_strerror(entry->fts_errno));
-	if (entry->fts_info != FTS_F || (!is_given && strcmp(entry->fts_name, MANIFEST_NAME) != 0))
+	if (entry->fts_info != FTS_F ||
+	    (!is_given && g_ascii_strcasecmp(entry->fts_name, MANIFEST_NAME) != 0))
 		return true;
-	if (!g_str_has_suffix(entry->fts_path, ".conf"))
+	if (!g_regex_match_simple("\\.conf$", entry->fts_path, G_REGEX_CASELESS | G_REGEX_RAW, 0))
 		return error_set(
 			err, ERROR_INPUT,
 			"%s is neither a folder nor a manifest; to time a source file, use "

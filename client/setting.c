@@ -5,10 +5,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "lib/base/file.h"
 #include "lib/job/plan.h"
 
 #define MIN_PASSES 2 /* One pass has none to confirm it. */
 #define MAX_FACTOR 1e12
+#define SECONDS_PER_DAY 86400.0
 
 /* NAN for anything else, which then fails every test of its range. */
 static double parse_number(const char *text)
@@ -36,7 +38,9 @@ bool setting_integer(const char *text, int64_t min, int64_t max, int64_t *value,
 
 	double number = parse_number(text);
 
-	if (!(number >= (double)min && number <= (double)max && number == floor(number)))
+	/* 1.000 is one to some people, and a thousand to others. */
+	if (!(number >= (double)min && number <= (double)max && number == floor(number)) ||
+	    g_str_has_suffix(text, ".000"))
 		return error_set(err, ERROR_INPUT,
 				 "'%s' is not a whole number from %" PRId64 " to %" PRId64, text,
 				 min, max);
@@ -65,20 +69,36 @@ bool setting_timeout(const char *text, double *timeout_s, struct error *err)
 			 PLAN_MAX_TIMEOUT_S);
 }
 
+/* Zero for any other word. */
+static double seconds_in(const char *unit)
+{
+	static const struct {
+		const char *pattern;
+		double seconds;
+	} units[] = {
+		{ "^ *(s|secs?|seconds?)$", 1 },
+		{ "^ *(m|mins?|minutes?)$", 60 },
+		{ "^ *(h|hrs?|hours?)$", 3600 },
+		{ "^ *(d|days?)$", SECONDS_PER_DAY },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
+		if (g_regex_match_simple(units[i].pattern, unit, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+			return units[i].seconds;
+	return 0;
+}
+
 bool setting_duration(const char *text, int max_days, int64_t *seconds, struct error *err)
 {
-	static const char units[] = "smhd";
-	static const double unit_seconds[] = { 1, 60, 3600, 86400 };
-	char *end;
+	char *unit;
 
 	if (!text)
 		return true;
 
-	double count = g_ascii_strtod(text, &end);
-	const char *unit = end[0] && !end[1] ? strchr(units, *end) : NULL;
-	double total = unit ? count * unit_seconds[unit - units] : 0;
+	double count = g_ascii_strtod(text, &unit);
+	double total = count * seconds_in(unit);
 
-	if (!(total >= 1 && total <= max_days * unit_seconds[3]))
+	if (!(total >= 1 && total <= max_days * SECONDS_PER_DAY))
 		return error_set(err, ERROR_INPUT,
 				 "'%s' is not a time from 1s to %dd, such as 30m or 2h", text,
 				 max_days);
@@ -134,6 +154,16 @@ bool setting_need(const char *text, struct experiment *experiment, struct error 
 					 (*machine)->title);
 	experiment->needs_os = true;
 	return true;
+}
+
+char *setting_path(const char *folder, const char *written)
+{
+	g_autofree char *own = g_strdelimit(g_strdup(written), "\\", '/');
+	bool needs_folder = !g_path_is_absolute(own) && strcmp(folder, ".") != 0;
+	g_autofree char *path = g_build_filename(needs_folder ? folder : "", own, NULL);
+	char *on_disk = file_match_case(path);
+
+	return on_disk ? on_disk : g_steal_pointer(&path);
 }
 
 char *setting_name_of_file(const char *path)

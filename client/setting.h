@@ -15,7 +15,7 @@
 bool setting_integer(const char *text, int64_t min, int64_t max, int64_t *value, struct error *err);
 bool setting_passes(const char *text, unsigned *passes, struct error *err);
 bool setting_timeout(const char *text, double *timeout_s, struct error *err);
-/* "90s", "30m", "1.5h" or "2d", of at least a second. */
+/* "90s", "30m", "1.5h" or "2 days", of at least a second. */
 bool setting_duration(const char *text, int max_days, int64_t *seconds, struct error *err);
 bool setting_weight(const char *text, double *weight, struct error *err);
 bool setting_calls_per_frame(const char *text, double *calls, struct error *err);
@@ -23,5 +23,7 @@ bool setting_place(const char *text, enum code_place *place, struct error *err);
 /* One item of `needs`. */
 bool setting_need(const char *text, struct experiment *experiment, struct error *err);
 
+/* A path from a file in `folder`. It may be from Windows, with \ and in another letter case. */
+char *setting_path(const char *folder, const char *written);
 /* The name of a variant that has only a file: "src/table.asm" gives "table". */
 char *setting_name_of_file(const char *path);

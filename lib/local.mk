@@ -1,8 +1,13 @@
 libshared_a_SOURCES += \
+	lib/base/conf.c lib/base/conf.h \
+	lib/base/conf_scan.c lib/base/conf_scan.h \
+	lib/base/conf_value.c lib/base/conf_value.h \
 	lib/base/embed.h \
 	lib/base/error.c lib/base/error.h \
 	lib/base/file.c lib/base/file.h \
 	lib/base/hash.c lib/base/hash.h \
+	lib/base/plain_text.c lib/base/plain_text.h \
+	lib/base/spelling.c lib/base/spelling.h \
 	lib/base/subprocess.c lib/base/subprocess.h \
 	lib/job/plan.c lib/job/plan.h \
 	lib/job/program.c lib/job/program.h \

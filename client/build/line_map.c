@@ -2,6 +2,7 @@
 #include "client/build/line_map.h"
 
 #include "client/asm/inputs.h"
+#include "lib/base/plain_text.h"
 
 #define TEXT_CHARACTERS 60
 
@@ -17,8 +18,8 @@ static GPtrArray *read_lines(const char *path)
 	if (!raw)
 		return lines;
 
-	g_autofree char *text = g_utf8_make_valid(raw, -1);
-	g_auto(GStrv) parts = g_regex_split_simple("\\r\\n|\\r|\\n", text, G_REGEX_RAW, 0);
+	g_autofree char *text = g_utf8_make_valid(plain_text(raw), -1);
+	g_auto(GStrv) parts = g_strsplit(text, "\n", 0);
 
 	for (char **part = parts; *part; part++) {
 		const char *line = g_strstrip(g_strdelimit(*part, "\t", ' '));

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "lib/base/plain_text.h"
 #include "lib/job/program.h"
 
 #define MOVEM_CYCLES 20
@@ -49,6 +50,8 @@ unsigned log_overhead_cycles(const struct plan *plan)
 
 static bool read_number(const char *word, unsigned base, uint64_t *number)
 {
+	if (word && base == 16)
+		word += g_ascii_strncasecmp(word, "0x", 2) == 0 ? 2 : *word == '$' || *word == '&';
 	return word && g_ascii_string_to_unsigned(word, base, 0, INT64_MAX, number, NULL);
 }
 
@@ -199,12 +202,24 @@ bool log_fail_to_start(const char *path, struct error *err)
 			 path);
 }
 
-static bool check_line(const char *line, FILE *file, struct error *err)
+/* Takes any kind of line end. */
+static bool read_line(FILE *file, char line[MAX_LINE_BYTES + 1], struct error *err)
 {
-	return g_str_has_suffix(line, "\n") || feof(file) ||
-	       error_set(err, ERROR_INPUT,
-			 "this is not text, or the line is longer than the limit of %d bytes",
-			 MAX_LINE_BYTES);
+	size_t length = 0;
+	int next;
+
+	while ((next = getc_unlocked(file)) != EOF && next != '\n' && next != '\r') {
+		if (!next || length == MAX_LINE_BYTES)
+			return error_set(err, ERROR_INPUT,
+					 "this is not UTF-8 text, or the line is longer than the "
+					 "limit of %d bytes",
+					 MAX_LINE_BYTES);
+		line[length++] = (char)next;
+	}
+	line[length] = '\0';
+	if (next == '\r' && (next = getc_unlocked(file)) != '\n')
+		ungetc(next, file);
+	return true;
 }
 
 bool log_read(const char *path, const struct plan *plan, const struct log_sink *sink,
@@ -212,14 +227,15 @@ bool log_read(const char *path, const struct plan *plan, const struct log_sink *
 {
 	struct log log = { plan, sink, .clocks = clocks };
 	FILE *file = fopen(path, "re");
-	char line[MAX_LINE_BYTES + 2];
+	char line[MAX_LINE_BYTES + 1];
 	size_t number = 0;
 	bool is_read = true;
 
 	if (!file)
 		return error_set(err, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
-	for (; is_read && fgets(line, sizeof(line), file); number++)
-		is_read = check_line(line, file, err) && take_line(&log, g_strstrip(line), err);
+	for (; is_read && ungetc(getc_unlocked(file), file) != EOF; number++)
+		is_read = read_line(file, line, err) &&
+			  take_line(&log, g_strstrip(plain_text(line)), err);
 	if (is_read && ferror(file))
 		is_read = error_set(err, ERROR_INPUT, "%s", g_strerror(errno));
 	fclose(file);

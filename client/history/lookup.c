@@ -3,6 +3,7 @@
 
 #include "client/history/git.h"
 #include "lib/base/file.h"
+#include "lib/base/plain_text.h"
 #include "lib/protocol/reply.h"
 
 /* From here on, digits alone are taken for the start of a commit's hash. */
@@ -113,6 +114,22 @@ static bool add_jobs(struct connection *connection, const char *list, const stru
 	return true;
 }
 
+/* A figure in any other form would pass for one that was not measured. */
+static bool check_figures(const char *path, const json_t *results, struct error *err)
+{
+	for (size_t i = 0; i < 2 * json_array_size(results); i++) {
+		const char *name = i % 2 ? "elapsed" : "cycles";
+		const json_t *figure = json_object_get(json_array_get(results, i / 2), name);
+
+		if (figure && !json_is_null(figure) && isnan(record_number(figure, "mean")))
+			return error_set(err, ERROR_INPUT,
+					 "%s: in result %zu, \"%s\" must be null, or numbers as in "
+					 "{\"min\": 44, \"mean\": 44, \"max\": 44}",
+					 path, i / 2 + 1, name);
+	}
+	return true;
+}
+
 static bool add_file(const char *path, const struct filter *filter, struct side *side,
 		     struct error *err)
 {
@@ -123,8 +140,9 @@ static bool add_file(const char *path, const struct filter *filter, struct side 
 	if (!text)
 		return false;
 
+	size_t mark_size = g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
 	json_error_t cause;
-	g_autoptr(json_t) document = json_loadb(text, size, 0, &cause);
+	g_autoptr(json_t) document = json_loadb(text + mark_size, size - mark_size, 0, &cause);
 	json_t *jobs = json_object_get(document, "jobs"), *job;
 	size_t i;
 
@@ -132,10 +150,13 @@ static bool add_file(const char *path, const struct filter *filter, struct side 
 		return error_set(err, ERROR_INPUT,
 				 "%s:%d: %s; give a file that `busrig show --json` wrote", path,
 				 cause.line, cause.text);
-	json_array_foreach (jobs, i, job)
+	json_array_foreach (jobs, i, job) {
+		if (!check_figures(path, json_object_get(job, "results"), err))
+			return false;
 		add_all(side, filter, job, json_object_get(job, "results"));
+	}
 	add_all(side, filter, NULL, json_object_get(document, "results"));
-	return true;
+	return check_figures(path, json_object_get(document, "results"), err);
 }
 
 /* Takes over `extra`: members for the request. */

@@ -16,7 +16,9 @@ static char **read_list(cfg_t *section, const char *key)
 
 static char *resolve(const char *path, const char *folder)
 {
-	return path ? g_canonicalize_filename(path, folder) : NULL;
+	g_autofree char *found = path ? setting_path(folder, path) : NULL;
+
+	return found ? g_canonicalize_filename(found, NULL) : NULL;
 }
 
 static bool read_time(cfg_t *root, const char *key, int64_t *seconds, struct error *err)
@@ -36,6 +38,8 @@ static bool read_suite(cfg_t *section, const char *folder, struct suite *suite, 
 	suite->branch = g_strdup(cfg_getstr(section, "branch"));
 	suite->paths =
 		cfg_size(section, "paths") ? read_list(section, "paths") : g_strsplit(".", ",", 1);
+	for (char **path = suite->paths; *path; path++)
+		g_strdelimit(*path, "\\", '/');
 	suite->benches = read_list(section, "benches");
 	if (!*name || *name == '.' || strchr(name, '/'))
 		return conf_fail(section, NULL, err,
@@ -93,7 +97,8 @@ struct nightly_config *nightly_config_read(const char *path, struct error *err)
 	if (!root)
 		return NULL;
 
-	g_autofree char *absolute = resolve(path, NULL), *folder = g_path_get_dirname(absolute);
+	g_autofree char *absolute = g_canonicalize_filename(path, NULL),
+			*folder = g_path_get_dirname(absolute);
 	struct nightly_config *config = g_new0(struct nightly_config, 1);
 
 	if (!read_root(root, folder, config, err))

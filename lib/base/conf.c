@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "lib/base/conf_scan.h"
+#include "lib/base/conf_value.h"
 #include "lib/base/file.h"
+#include "lib/base/plain_text.h"
 #include "lib/base/spelling.h"
 
 /* Each option and section keeps its "PATH:LINE" in the comment field that libconfuse gives it. */
@@ -31,74 +33,26 @@ bool conf_fail(cfg_t *section, const char *key, struct error *err, const char *f
 	return error_set(err, ERROR_INPUT, "%s: %s", conf_where(section, key), text);
 }
 
-static bool fail_expecting(const struct conf_scanner *scanner, const char *wanted, const char *key,
-			   struct error *err)
-{
-	if (scanner->token == CONF_END)
-		return conf_scan_fail(scanner, scanner->line, err,
-				      "the file ends where '%s' needs %s", key, wanted);
-	return conf_scan_fail(scanner, scanner->line, err, "'%s' needs %s here, not '%s'", key,
-			      wanted, scanner->text->str);
-}
-
 static cfg_opt_t *find_option(const struct conf_scanner *scanner, cfg_t *section, struct error *err)
 {
-	g_autofree char *key = g_strdelimit(g_ascii_strdown(scanner->text->str, -1), "_", '-');
+	cfg_opt_t *option = conf_find_key(section, scanner->text->str);
+
+	if (option)
+		return option;
+
 	g_autofree const char **names = g_new0(const char *, cfg_num(section) + 1);
 
-	for (unsigned i = 0; i < cfg_num(section); i++) {
+	for (unsigned i = 0; i < cfg_num(section); i++)
 		names[i] = section->opts[i].name;
-		if (strcmp(names[i], key) == 0)
-			return &section->opts[i];
-	}
 
-	g_autofree char *advice = spelling_advice(key, names);
+	g_autofree char *advice = spelling_advice(scanner->text->str, names);
 	bool is_root = strcmp(section->name, "root") == 0;
 
-	conf_scan_fail(scanner, scanner->line, err, "unknown key '%s'%s%s; %s", scanner->text->str,
-		       is_root ? "" : " in this ", is_root ? "" : section->name, advice);
+	conf_scan_fail(scanner, scanner->line, err, "unknown key '%s'%s%s; %s%s",
+		       scanner->text->str, is_root ? "" : " in this ", is_root ? "" : section->name,
+		       advice,
+		       scanner->starts_line ? "" : " (a value with spaces needs quotes here)");
 	return NULL;
-}
-
-static bool read_value(struct conf_scanner *scanner, cfg_t *section, cfg_opt_t *option,
-		       struct error *err)
-{
-	const char *wanted = option->type == CFGT_BOOL	   ? "true or false"
-			     : option->type == CFGT_INT	   ? "a whole number"
-			     : option->type == CFGT_FLOAT  ? "a number"
-			     : scanner->token == CONF_OPEN ? "a single value"
-							   : "a value";
-	unsigned line = scanner->line;
-
-	if (scanner->token != CONF_TEXT || (option->type != CFGT_STR && !scanner->text->len) ||
-	    !cfg_setopt(section, option, scanner->text->str))
-		return fail_expecting(scanner, wanted, option->name, err);
-	if (!conf_scan_next(scanner, err))
-		return false;
-	if (scanner->token == CONF_ASSIGN)
-		return conf_scan_fail(scanner, line, err,
-				      "'%s' has no value, or one with = that needs quotes round it",
-				      option->name);
-	return true;
-}
-
-static bool read_list(struct conf_scanner *scanner, cfg_t *section, cfg_opt_t *option,
-		      struct error *err)
-{
-	if (!conf_scan_next(scanner, err))
-		return false;
-	while (scanner->token != CONF_CLOSE) {
-		if (!read_value(scanner, section, option, err))
-			return false;
-		if (scanner->token == CONF_CLOSE)
-			break;
-		if (scanner->token != CONF_COMMA)
-			return fail_expecting(scanner, "a comma or its closing }", option->name,
-					      err);
-		if (!conf_scan_next(scanner, err))
-			return false;
-	}
-	return conf_scan_next(scanner, err);
 }
 
 static bool read_assignment(struct conf_scanner *scanner, cfg_t *section, cfg_opt_t *option,
@@ -108,7 +62,7 @@ static bool read_assignment(struct conf_scanner *scanner, cfg_t *section, cfg_op
 	bool appends = is_list && scanner->token == CONF_APPEND;
 
 	if (!appends && scanner->token != CONF_ASSIGN)
-		return fail_expecting(scanner, "=", option->name, err);
+		return conf_scan_fail_expecting(scanner, "=", option->name, err);
 	if (!appends && option->comment)
 		return error_set(err, ERROR_INPUT, "%s: '%s' is already given at %s; %s", where,
 				 option->name, option->comment,
@@ -118,11 +72,23 @@ static bool read_assignment(struct conf_scanner *scanner, cfg_t *section, cfg_op
 	if (!appends)
 		cfg_free_value(option);
 	cfg_opt_setcomment(option, (char *)where);
-	if (!conf_scan_next(scanner, err))
+	return conf_scan_next(scanner, err) && conf_read_values(scanner, section, option, err);
+}
+
+static bool starts_section(const struct conf_scanner *scanner, cfg_t *parent)
+{
+	const cfg_opt_t *option = conf_find_key(parent, scanner->text->str);
+
+	return option && option->flags & CFGF_TITLE;
+}
+
+static bool read_braces(struct conf_scanner *scanner, cfg_t *section, struct error *err)
+{
+	if (!conf_scan_next(scanner, err) || !read_section(scanner, section, err))
 		return false;
-	if (is_list && scanner->token == CONF_OPEN)
-		return read_list(scanner, section, option, err);
-	return read_value(scanner, section, option, err);
+	if (scanner->token != CONF_CLOSE)
+		return conf_fail(section, NULL, err, "this %s has no closing }", section->name);
+	return conf_scan_next(scanner, err);
 }
 
 static bool read_subsection(struct conf_scanner *scanner, cfg_t *parent, cfg_opt_t *option,
@@ -133,7 +99,7 @@ static bool read_subsection(struct conf_scanner *scanner, cfg_t *parent, cfg_opt
 
 	if (option->flags & CFGF_TITLE) {
 		if (scanner->token != CONF_TEXT || !scanner->text->len)
-			return fail_expecting(scanner, "a name", option->name, err);
+			return conf_scan_fail_expecting(scanner, "a name", option->name, err);
 		title = g_strdup(scanner->text->str);
 		earlier = cfg_opt_gettsec(option, title);
 		if (!conf_scan_next(scanner, err))
@@ -145,20 +111,25 @@ static bool read_subsection(struct conf_scanner *scanner, cfg_t *parent, cfg_opt
 		return error_set(err, ERROR_INPUT, "%s: %s%s%s is already given at %s; %s", where,
 				 option->name, title ? " " : "", title ? title : "",
 				 earlier->comment, title ? "rename one" : "keep one of them");
-	if (scanner->token != CONF_OPEN)
-		return fail_expecting(scanner, title ? "{ (quote a name that has spaces)" : "{",
-				      option->name, err);
+	if (scanner->token == CONF_ASSIGN && !conf_scan_next(scanner, err))
+		return false;
+
+	/* Without braces, a key that followed could be the section's or its parent's. */
+	bool is_bare = title && (scanner->token == CONF_END ||
+				 (scanner->token == CONF_TEXT && scanner->starts_line &&
+				  starts_section(scanner, parent)));
+
+	if (scanner->token != CONF_OPEN && !is_bare)
+		return conf_scan_fail_expecting(scanner,
+						title ? "{ (quote a name that has spaces)" : "{",
+						option->name, err);
 
 	cfg_t *section = cfg_setopt(parent, option, title)->section;
 
 	section->comment = strdup(where);
 	section->errfunc = parent->errfunc;
 	cfg_opt_setcomment(option, (char *)where);
-	if (!conf_scan_next(scanner, err) || !read_section(scanner, section, err))
-		return false;
-	if (scanner->token != CONF_CLOSE)
-		return conf_fail(section, NULL, err, "this %s has no closing }", option->name);
-	return conf_scan_next(scanner, err);
+	return is_bare || read_braces(scanner, section, err);
 }
 
 /* Stops at a closing brace or the end of the file. */
@@ -168,8 +139,8 @@ static bool read_section(struct conf_scanner *scanner, cfg_t *section, struct er
 		if (scanner->token != CONF_TEXT)
 			return conf_scan_fail(scanner, scanner->line, err,
 					      "expected a key, not '%s'%s", scanner->text->str,
-					      scanner->token == CONF_COMMA
-						      ? "; commas go only inside a list: {a, b}"
+					      scanner->token == CONF_OPEN_SQUARE
+						      ? "; write a section as KIND NAME { ... }"
 						      : "");
 		if (strcmp(section->name, "root") != 0 &&
 		    g_ascii_strcasecmp(section->name, scanner->text->str) == 0)
@@ -184,29 +155,10 @@ static bool read_section(struct conf_scanner *scanner, cfg_t *section, struct er
 			    ? !read_subsection(scanner, section, option, where, err)
 			    : !read_assignment(scanner, section, option, where, err))
 			return false;
+		if (scanner->token == CONF_COMMA && !conf_scan_next(scanner, err))
+			return false;
 	}
 	return true;
-}
-
-static GString *read_text(const char *path, struct error *err)
-{
-	size_t size;
-	g_autofree char *bytes = file_read(path, FILE_MAX_SETTINGS_MIB, &size, err);
-
-	if (!bytes)
-		return NULL;
-	if (strlen(bytes) != size) {
-		error_set(err, ERROR_INPUT, "%s: this is not UTF-8 text; save it as UTF-8", path);
-		return NULL;
-	}
-
-	GString *text = g_string_new(bytes);
-
-	g_string_replace(text, "\ufeff", "", 0);
-	g_string_replace(text, "\u00a0", " ", 0);
-	g_string_replace(text, "\r\n", "\n", 0);
-	g_strdelimit(text->str, "\r", '\n');
-	return text;
 }
 
 /* Failures are reported here, with the right line, so libconfuse must not print its own. */
@@ -219,13 +171,14 @@ static void ignore_error(cfg_t *section, const char *format, va_list arguments)
 
 cfg_t *conf_read(const char *path, cfg_opt_t *options, struct error *err)
 {
-	g_autoptr(GString) text = read_text(path, err);
+	size_t size;
+	g_autofree char *text = file_read(path, FILE_MAX_SETTINGS_MIB, &size, err);
 
-	if (!text)
+	if (!text || !plain_text_of_file(text, size, path, err))
 		return NULL;
 
 	g_autoptr(GString) token_text = g_string_new(NULL);
-	struct conf_scanner scanner = { path, text->str, .rest_line = 1, .text = token_text };
+	struct conf_scanner scanner = { path, text, .rest_line = 1, .text = token_text };
 	g_autoptr(cfg_t) root = cfg_init(options, CFGF_NONE);
 
 	cfg_set_error_function(root, ignore_error);

@@ -14,7 +14,7 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfg_t, cfg_free)
 
 /*
- * Name the options in lower case with hyphens; a file may use either case, and _ for -. Failures
+ * Name the options in lower case with hyphens; conf_find_key() takes other spellings. Failures
  * are ERROR_INPUT and start with "PATH:LINE: ". Free the result with cfg_free().
  */
 cfg_t *conf_read(const char *path, cfg_opt_t *options, struct error *err);

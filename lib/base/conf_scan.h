@@ -10,6 +10,8 @@ enum conf_token {
 	CONF_TEXT, /* A bare word or a quoted string. */
 	CONF_OPEN,
 	CONF_CLOSE,
+	CONF_OPEN_SQUARE,
+	CONF_CLOSE_SQUARE,
 	CONF_COMMA,
 	CONF_ASSIGN,
 	CONF_APPEND,
@@ -17,17 +19,25 @@ enum conf_token {
 
 struct conf_scanner {
 	const char *path;
-	const char *rest; /* Lines end with \n alone. */
+	const char *rest; /* From plain_text(). */
 	unsigned rest_line;
 
 	/* The current token. */
 	enum conf_token token;
 	GString *text;
 	unsigned line;
+	bool is_quoted, starts_line;
 };
 
 bool conf_scan_next(struct conf_scanner *scanner, struct error *err);
+/* The token after the current one. What cannot be read passes for the end. */
+enum conf_token conf_scan_peek(const struct conf_scanner *scanner, bool *starts_line);
+/* Adds the rest of the line to a value without quotes, unless another setting starts there. */
+bool conf_scan_phrase(struct conf_scanner *scanner, struct error *err);
 
 /* Reports bad input at a line, and returns false. */
 bool conf_scan_fail(const struct conf_scanner *scanner, unsigned line, struct error *err,
 		    const char *format, ...) G_GNUC_PRINTF(4, 5);
+/* The same, for a token that is not what the key wants. */
+bool conf_scan_fail_expecting(const struct conf_scanner *scanner, const char *wanted,
+			      const char *key, struct error *err);

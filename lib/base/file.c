@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 
 static char *read_stream(FILE *file, const char *path, unsigned limit_mib, size_t *size,
@@ -44,4 +45,29 @@ char *file_read(const char *path, unsigned limit_mib, size_t *size, struct error
 
 	fclose(file);
 	return bytes;
+}
+
+char *file_match_case(const char *path)
+{
+	if (g_file_test(path, G_FILE_TEST_EXISTS))
+		return g_strdup(path);
+	if (strlen(path) >= PATH_MAX)
+		return NULL;
+
+	g_autofree char *name = g_path_get_basename(path), *parent = g_path_get_dirname(path);
+	g_autofree char *folder = strcmp(parent, path) ? file_match_case(parent) : NULL;
+	g_autoptr(GDir) entries = folder ? g_dir_open(folder, 0, NULL) : NULL;
+	g_autofree char *match = NULL;
+	unsigned count = 0;
+
+	for (const char *entry; entries && (entry = g_dir_read_name(entries));) {
+		if (g_ascii_strcasecmp(entry, name) != 0)
+			continue;
+		g_free(match);
+		match = g_build_filename(strchr(path, '/') ? folder : "", entry, NULL);
+		if (strcmp(entry, name) == 0)
+			return g_steal_pointer(&match);
+		count++;
+	}
+	return count == 1 ? g_steal_pointer(&match) : NULL;
 }

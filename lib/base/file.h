@@ -14,3 +14,9 @@
  * NULL. A failure is an ERROR_INPUT that names the path.
  */
 char *file_read(const char *path, unsigned limit_mib, size_t *size, struct error *err);
+
+/*
+ * The path as the disk spells it, for one that was written where letter case does not matter.
+ * NULL if nothing matches, or several files do.
+ */
+char *file_match_case(const char *path);

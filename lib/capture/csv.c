@@ -7,6 +7,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "lib/base/plain_text.h"
 #include "lib/capture/format.h"
 
 #define MAX_COLUMNS 256
@@ -31,7 +32,7 @@ struct csv {
 
 	unsigned column_count, needed_count; /* A row may lack ignored columns at its end. */
 	enum column columns[MAX_COLUMNS];
-	bool is_from_sigrok, has_times;
+	bool is_from_sigrok, has_times, counts_samples;
 	double ticks_per_unit;
 	int64_t row_count, last_tick, first_step;
 };
@@ -93,7 +94,7 @@ static unsigned split(char *line, char delimiter, char *fields[MAX_COLUMNS])
 		while (end > field && g_ascii_isspace(end[-1]))
 			end--;
 		*end = '\0';
-		fields[count++] = field;
+		fields[count++] = field + strspn(field, " ");
 	}
 	while (count && !*fields[count - 1])
 		count--;
@@ -108,8 +109,8 @@ static bool matches(const char *pattern, const char *text)
 /* A spreadsheet may have put it in quotes. Its errors, such as #N/A, are not comments. */
 static bool is_comment(const char *line)
 {
-	line += *line == '"';
-	return (*line == ';' || *line == '#') && line[1] == ' ';
+	line += strspn(line, " \"");
+	return ((*line == ';' || *line == '#') && line[1] == ' ') || g_str_has_prefix(line, "```");
 }
 
 /* A row starts with a number, but so do the headings of channels that are named 0, 1, 2... */
@@ -145,6 +146,7 @@ static bool read_time_heading(struct csv *csv, const char *heading, struct timeb
 	    (csv->is_from_sigrok &&
 	     (g_str_equal(heading, "Time") || g_str_has_suffix(heading, "seconds")))) {
 		csv->ticks_per_unit = 1;
+		csv->counts_samples = !csv->is_from_sigrok;
 		return true;
 	}
 	for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
@@ -158,6 +160,38 @@ static bool read_time_heading(struct csv *csv, const char *heading, struct timeb
 		}
 	}
 	return false;
+}
+
+/* 0 or 1 in any spelling, such as the 1.0 of a program that keeps all numbers as reals; or -1. */
+static int level_of(char *field)
+{
+	if ((*field == '0' || *field == '1') && !field[1])
+		return *field - '0';
+
+	char *end;
+	double number = g_ascii_strtod(g_strdelimit(field, ",", '.'), &end);
+
+	return end == field || *end ? -1 : number == 0 ? 0 : number == 1 ? 1 : -1;
+}
+
+/* 1.0 and 1E+00 are levels. 1.000 is a voltage, unless no column has plain levels. */
+static bool is_level_column(const struct csv *csv, unsigned column, const char *heading)
+{
+	bool has_plain_level = false;
+
+	if (g_ascii_strcasecmp(heading, "logic") == 0)
+		return true;
+	if (column >= csv->field_count)
+		return false;
+
+	char *first = csv->fields[column];
+
+	if (strlen(first) == 1)
+		return true;
+	for (unsigned i = 1; i < csv->field_count; i++)
+		has_plain_level |= strlen(csv->fields[i]) == 1;
+	return (csv->has_times || column > 0 || csv->is_from_sigrok) && level_of(first) >= 0 &&
+	       (!has_plain_level || matches("^.(\\.0|\\.?0*e.*)$", first));
 }
 
 /* `names` are from sigrok's comment, for columns that are only headed "logic". */
@@ -176,7 +210,7 @@ static bool read_columns(struct csv *csv, char *heading_line, char **names,
 		if (!csv->has_times && read_time_heading(csv, name, &header->timebase)) {
 			csv->columns[i] = COLUMN_TIME;
 			csv->has_times = true;
-		} else if (strlen(first) != 1) {
+		} else if (!is_level_column(csv, i, heading_count ? name : "")) {
 			/* Voltages and notes are left out, but this may be times under another
 			 * name. */
 			if (*first && !csv->has_times && !csv->is_from_sigrok)
@@ -199,7 +233,11 @@ static bool read_columns(struct csv *csv, char *heading_line, char **names,
 	}
 	header->layout.sample_size = (channel_count + 7) / 8;
 	return channel_count ||
-	       error_set(err, ERROR_INPUT, "it has no column of 0 and 1; voltages cannot be read");
+	       error_set(err, ERROR_INPUT,
+			 "line %" PRIu64
+			 " is taken for the first row, but has no column of 0 and 1; voltages "
+			 "cannot be read, and one row of headings must come just before it",
+			 csv->line);
 }
 
 /* The headings are the last line before the first row. Titles and comments may come first. */
@@ -220,6 +258,7 @@ static bool csv_open(void *state, struct byte_source *source, struct capture_hea
 			return error_set(err, ERROR_INPUT,
 					 "it is text, but neither a VCD nor a CSV with rows of "
 					 "samples; raw samples need --format");
+		plain_text(line);
 		csv->has_row = !is_comment(line) && is_row(line, headings->str);
 		if (is_comment(line))
 			read_comment(csv, line, &header->layout, &names);
@@ -235,7 +274,12 @@ static bool read_time(struct csv *csv, char *field, int64_t *tick, struct error 
 {
 	char *end;
 	double time = g_ascii_strtod(g_strdelimit(field, ",", '.'), &end) * csv->ticks_per_unit;
+	const char *point = csv->counts_samples ? strchr(field, '.') : NULL;
 
+	if (point && (time != rint(time) || strcmp(point, ".000") == 0))
+		return fail(csv, field,
+			    "is not a sample's number; save it without separators of thousands",
+			    err);
 	if (*end || end == field || !(fabs(time) < MAX_TICK))
 		return fail(csv, field, "is not a time from the capture's start", err);
 
@@ -269,21 +313,21 @@ static bool read_row(struct csv *csv, struct change *change, struct error *err)
 
 		if (csv->columns[i] == COLUMN_TIME && !read_time(csv, field, &change->tick, err))
 			return false;
-
-		bool is_level = (*field == '0' || *field == '1') && !field[1];
-
-		if (csv->columns[i] == COLUMN_IGNORED && is_level && csv->row_count == 1 &&
-		    !csv->is_from_sigrok)
+		if (csv->columns[i] == COLUMN_IGNORED && csv->row_count == 1 &&
+		    !csv->is_from_sigrok && strlen(field) == 1 && level_of(field) >= 0)
 			return fail(csv, field, "is a level, so the value above it is damaged",
 				    err);
 		if (csv->columns[i] != COLUMN_LEVEL)
 			continue;
-		if (!is_level)
+
+		int level = level_of(field);
+
+		if (level < 0)
 			return fail(csv, field,
 				    g_str_equal(field, "X") ? "marks samples that the analyzer lost"
 							    : "is not 0 or 1",
 				    err);
-		change->levels |= (uint64_t)(*field - '0') << channel++;
+		change->levels |= (uint64_t)level << channel++;
 	}
 	csv->row_count++;
 	return true;

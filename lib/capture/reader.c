@@ -3,11 +3,11 @@
 
 #include <string.h>
 
+#include "lib/base/plain_text.h"
 #include "lib/base/spelling.h"
 #include "lib/capture/format.h"
 
 #define SNIFF_SIZE 512
-#define UTF8_MARK "\xef\xbb\xbf"
 /* sigrok-cli puts this line before any output that it makes from a VCD or a raw file. */
 #define SIGROK_RATE_LINE "META samplerate: "
 
@@ -52,7 +52,7 @@ static bool starts_with_text(const struct byte_source *source)
 
 static const char *after_mark(const char *text)
 {
-	return g_str_has_prefix(text, UTF8_MARK) ? text + strlen(UTF8_MARK) : text;
+	return g_str_has_prefix(text, BYTE_ORDER_MARK) ? text + strlen(BYTE_ORDER_MARK) : text;
 }
 
 /* Returns NULL for what can only be raw samples. */

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "lib/base/plain_text.h"
 #include "lib/capture/vcd.h"
 
 /* In the order of the file. A vector waits until every one-bit variable has its channel. */
@@ -143,7 +144,7 @@ static bool read_sections(struct declarations *declarations, struct error *err)
 		     !read_timescale(declarations, text->str, err)))
 			return false;
 		if (g_str_equal(keyword, "$comment"))
-			read_comment(declarations, text->str);
+			read_comment(declarations, plain_text(text->str));
 		if (g_str_equal(keyword, "$version"))
 			vcd->needs_end_time = g_str_has_prefix(text->str, VCD_OWN_VERSION) ||
 					      g_str_has_prefix(text->str, "libsigrok ");

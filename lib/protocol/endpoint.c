@@ -12,6 +12,7 @@
 
 #include "lib/base/conf_scan.h"
 #include "lib/base/file.h"
+#include "lib/base/plain_text.h"
 
 #define SYSTEM_CONFIG SYSCONFDIR "/busrig/rig.conf"
 
@@ -26,19 +27,17 @@ static char *path_from_environment(const char *variable)
 static bool read_socket_setting(struct endpoint *endpoint, struct error *err)
 {
 	g_autofree char *folder = g_path_get_dirname(endpoint->config_path);
-	g_autoptr(GString) text = g_string_new(endpoint->config_text);
 	g_autoptr(GString) token = g_string_new(NULL);
-
-	g_string_replace(text, "\ufeff", "", 0);
-	g_string_replace(text, "\u00a0", " ", 0);
-
-	struct conf_scanner scanner = { endpoint->config_path, text->str, .rest_line = 1,
-					.text = token };
+	struct conf_scanner scanner = { endpoint->config_path, endpoint->config_text,
+					.rest_line = 1, .text = token };
 	bool follows_key = false, is_value = false;
 	int depth = 0;
 
 	do {
-		if (!conf_scan_next(&scanner, err))
+		bool follows_sign = scanner.token == CONF_ASSIGN;
+
+		if (!conf_scan_next(&scanner, err) ||
+		    (follows_sign && !conf_scan_phrase(&scanner, err)))
 			return false;
 		if (is_value && scanner.token == CONF_TEXT && !endpoint->socket_path)
 			endpoint->socket_path = g_canonicalize_filename(token->str, folder);
@@ -53,8 +52,11 @@ static bool read_socket_setting(struct endpoint *endpoint, struct error *err)
 
 static bool read_config(struct endpoint *endpoint, struct error *err)
 {
-	endpoint->config_text = file_read(endpoint->config_path, FILE_MAX_SETTINGS_MIB, NULL, err);
-	if (!endpoint->config_text)
+	size_t size;
+
+	endpoint->config_text = file_read(endpoint->config_path, FILE_MAX_SETTINGS_MIB, &size, err);
+	if (!endpoint->config_text ||
+	    !plain_text_of_file(endpoint->config_text, size, endpoint->config_path, err))
 		return error_prefix(err, "BUSRIG_CONFIG must name a rig configuration");
 
 	g_autofree char *identity =

@@ -30,6 +30,8 @@ expect_text 'NTSC NES, emulated \(from a log'
 
 decode 1 sed 's/^[0-9]*/-/; s/$/\r/'
 expect_json '.jobs[].results[0] | [.cycles, .elapsed.max, .confirmed]' '[null,2,false]'
+decode 1 sed -z 's/^/\xef\xbb\xbf/; s/ w / W 0x/g; s/\n/\r/g'
+expect_json '.jobs[].results[0].cycles.max' 2
 # shellcheck disable=SC2016
 decode 1 awk '{ $1 *= 2; $2 = "-"; print }'
 expect_json '.jobs[].results[0] | [.cycles.max, .elapsed]' '[13,null]'

@@ -115,6 +115,11 @@ expect_json "$differing" "$moved"
 echo '{"results": [{"variant": "plain", "input": {"a": 2}, "cycles": {"mean": 3}}]}' >own.json
 expect_status 1 busrig compare own.json three.json --threshold 0 --json
 expect_json '[.pairs[] | select(.before) | [.input.a, .before.cycles.mean, .after.cycles.mean]]' '[[2,3,4]]'
+sed 's/^/\xef\xbb\xbf/' own.json >marked.json
+expect_status 1 busrig compare marked.json three.json --threshold 0
+sed 's/3}/"3"}/' own.json >quoted.json
+expect_status 2 busrig compare quoted.json three.json
+expect_text '"cycles" must be null, or numbers'
 expect_status 0 busrig stop --json
 expect_json .stopped false
 echo '{"results": [' >cut.json

@@ -125,6 +125,9 @@ static void reads_the_forms_of_vcd(void **state)
 		"$enddefinitions $end $dumpvars b101 ab 1$ r1.5 r $end\r\n"
 		"#0\r\n#1\r\n$comment 0$ $end b1 ab\r\n#1\r\n#2\r\n0$\r\n#3\r\n",
 		100000000, "R/W line|bus[0]|bus[1]|bus[2]", "b32");
+	check_text("$comment Acquisition\u00a0with 2/2 channels at 500\u00a0kHz $end " VCD_HEAD
+		   "#0 1! 0#\n#2 1#\n#4\n",
+		   500000, "a|b", "13");
 	check_refused(VCD_HEAD "#0 1!\n#5 0!\n#4\n",
 		      "line 4: the file is damaged: '#4' is earlier");
 	check_refused(VCD_HEAD "#0 1!\n#5 0?\n#6\n", "'?' is not a declared identifier");
@@ -153,6 +156,12 @@ static void reads_the_forms_of_csv(void **state)
 		   8000000, "A|B", "1");
 	check_text("Sample\tD0\n10\t1\n13\t0\n", 0, "D0", "1110");
 	check_text("0,1,2\n1,0,0\n1,1,1\n", 0, "0|1|2", "17");
+	check_text("\"Sample\",\" a\"\n\"0\",\" 1\"\n\"2\",\" 0\"\n", 0, "a", "110");
+	check_text("```csv\nSample,a,b\n0,1.0,0.000\n1,0.0,1.000\n```\n", 0, "a|b", "12");
+	check_text("Sample,a,b,volts\n0,1E+00,0,0.000\n1,0E+00,1,0.5\n", 0, "a|b", "12");
+	check_text(" ; Samplerate:\u00a08\u00a0MHz\nlogic\n1\n", 8000000, "0", "1");
+	check_refused("Sample,a\n\"1,000\",1\n\"3,000\",0\n", "without separators of thousands");
+	check_refused("logic,logic\n,1\n,0\n", "line 2: '' is not 0 or 1");
 	check_refused("Time [s],a\n0,1\n1,X\n", "line 3: 'X' marks samples that the analyzer lost");
 	check_refused("Time [s],a\n0,1\n2,0\n1,1\n", "line 4: '1' is not later");
 	check_refused("Time [s],a,b\n0,1,1\n2,0", "truncated");

@@ -74,6 +74,42 @@ static void test_quotes_of_a_word_processor(void **state)
 	assert_string_equal(cfg_getnstr(conf, "command", 2), "a \u201cd\u201d");
 }
 
+static void test_habits_from_other_formats_give_the_same_settings(void **state)
+{
+	static const char *const texts[] = {
+		"command = {\"a=1\", b}  bench a { unit = \"Bob's A500, rev 6\"  reset { channel = "
+		"10 } } bench b {}",
+		"commands = a=1, b\nBench a {\nunit = Bob's A500, rev 6 // his\nreset { channel = "
+		"010 } }\nbench b",
+		"command = [a = 1, b],\nbench a = { unit = Bob's A500, rev 6,\nreset = { channel = "
+		"$A, }, },\nbench b {},",
+		"command: [\n a=1\n b\n]\nbench a: {\n unit: Bob's A500, rev 6\n reset: { channel: "
+		"0xA } }\nbench b\n",
+		"; x = {\ncommand = a=1, b;\nbench a { unit = Bob's A500, rev 6 ; his\nreset { "
+		"channel = 10; } }; # x = 1\nbench b",
+		"com\u00admand\u2003= a=1,\u200b b\u2028bench a { unit = Bob's\u00a0A500, rev "
+		"6\rreset { channel = 10 } }\rbench b",
+	};
+
+	(void)state;
+	for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+		struct error err;
+		g_autoptr(cfg_t) conf = read_string(texts[i], &err);
+
+		if (!conf)
+			fail_msg("%s, in:\n%s", err.message, texts[i]);
+
+		cfg_t *a = cfg_gettsec(conf, "bench", "a");
+
+		assert_int_equal(cfg_size(conf, "command"), 2);
+		assert_string_equal(cfg_getnstr(conf, "command", 0), "a=1");
+		assert_string_equal(cfg_getnstr(conf, "command", 1), "b");
+		assert_int_equal(cfg_size(conf, "bench"), 2);
+		assert_string_equal(cfg_getstr(a, "unit"), "Bob's A500, rev 6");
+		assert_int_equal(cfg_getint(cfg_getsec(a, "reset"), "channel"), 10);
+	}
+}
+
 static void test_mistakes_name_their_line_and_cause(void **state)
 {
 	static const char *const cases[][2] = {
@@ -92,9 +128,18 @@ static void test_mistakes_name_their_line_and_cause(void **state)
 		{ "socket = \"${HOME}/s\"", ":1: ${...} is not expanded" },
 		{ "socket = ${HOME}", ":1: ${...} is not expanded" },
 		{ "socket = {a}", ":1: 'socket' needs a single value" },
-		{ "command = {a=1}", "needs quotes" },
-		{ "command = a, b", "commas go only inside a list" },
-		{ "socket = a ; why", "comments start with #" },
+		{ "command = {a=1=2}", "needs quotes" },
+		{ "command = {a=#1,\nb}", ":1: 'a=' has no value; a # starts a comment" },
+		{ "command = {a='b'}", "put the quotes round all of 'a=...'" },
+		{ "command = {a b}", "quote an item that has spaces" },
+		{ "command = {a\nsocket = b", ":2: 'command' needs a comma or its closing }" },
+		{ "command = a,\nsokcet = b", ":2: unknown key 'sokcet'" },
+		{ "command = {\"dir\\\"}", "end a folder's name without one" },
+		{ "socket =\nbench a {}", ":1: 'socket' has no value" },
+		{ "socket = a ; command = b", "could start a comment or end a setting" },
+		{ "socket = a b=c", "a value with spaces needs quotes" },
+		{ "bench a\nunit = x", ":2: 'bench' needs {" },
+		{ "[bench a]", "write a section as KIND NAME { ... }" },
 		{ "# caf\xe9\nsocket = caf\xe9", ":2: 'caf\ufffd' is not UTF-8" },
 		{ "bench a { reset { channel = two } }", "'channel' needs a whole number here" },
 		{ "bench { }", "'bench' needs a name" },
@@ -104,7 +149,8 @@ static void test_mistakes_name_their_line_and_cause(void **state)
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
 		struct error err;
 
-		assert_null(read_string(cases[i][0], &err));
+		if (read_string(cases[i][0], &err))
+			fail_msg("accepted: %s", cases[i][0]);
 		assert_int_equal(err.class, ERROR_INPUT);
 		if (!strstr(err.message, cases[i][1]))
 			fail_msg("\"%s\" does not say \"%s\"", err.message, cases[i][1]);
@@ -116,6 +162,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(test_values_defaults_and_lines),
 		cmocka_unit_test(test_quotes_of_a_word_processor),
+		cmocka_unit_test(test_habits_from_other_formats_give_the_same_settings),
 		cmocka_unit_test(test_mistakes_name_their_line_and_cause),
 	};
 

@@ -168,6 +168,21 @@ static void test_lists_append_and_scalars_are_overridden(void **state)
 	experiment_free(experiment);
 }
 
+static void test_names_and_paths_from_windows_are_found(void **state)
+{
+	struct experiment *experiment =
+		must_read("machine = nes\nreference = TWO\ncase Init { setup = .\\INIT.S }\n"
+			  "variant Table { broken = init }\nvariant two { file = ..\\DEMO\\B.s }");
+
+	(void)state;
+	assert_int_equal(experiment->reference, 1);
+	assert_list(experiment->variants[0].broken, "Init");
+	assert_string_equal(experiment->variants[0].file, "demo/table.asm");
+	assert_string_equal(experiment->variants[1].file, "demo/../demo/b.s");
+	assert_string_equal(experiment->cases[0].setup, "demo/./init.s");
+	experiment_free(experiment);
+}
+
 static void test_either_side_can_loosen_a_time_budget(void **state)
 {
 	struct experiment *experiment =
@@ -203,6 +218,8 @@ static void test_mistakes_name_their_line_and_fix(void **state)
 		  "unknown key 'weight' in this variant" },
 		{ "machines = nes  variant a { place = flash }", "place: 'flash' is neither" },
 		{ "machines = nes  variant a { max-ram = 1.5 }", "'1.5' is not a whole number" },
+		{ "machines = nes  variant a { max-ram = 1.000 }", "'1.000' is not a whole" },
+		{ "machines = nes  variant a { max-ram = 1,000 }", "'1,000' is not a whole" },
 		{ "machines = nes  variant a { max-ram = $ }", "'$' is not a whole number" },
 		{ "machines = nes  variant a {}\nweight = -1", ":2: weight: '-1' is not" },
 		{ "machines = nes  variant a {}\nweight = nan", ":2: weight: 'nan' is not" },
@@ -326,6 +343,7 @@ int main(void)
 		cmocka_unit_test(test_defaults),
 		cmocka_unit_test(test_a_file_alone_is_a_variant),
 		cmocka_unit_test(test_lists_append_and_scalars_are_overridden),
+		cmocka_unit_test(test_names_and_paths_from_windows_are_found),
 		cmocka_unit_test(test_either_side_can_loosen_a_time_budget),
 		cmocka_unit_test(test_mistakes_name_their_line_and_fix),
 		cmocka_unit_test(test_retyping_changes_nothing_and_lines_stay_right),
