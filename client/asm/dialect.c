@@ -91,35 +91,45 @@ static const struct grammar acme_grammar = {
 	.has_ampersand_hex = true,
 };
 
+static const struct grammar nesasm_grammar = {
+	.prefix = RULES(SIGNS, BYTES(TIGHTEST), { "!", OP_NOT, 9 }),
+	.infix = RULES(PRODUCTS(8), { "%", OP_MODULO, 8 }, SUMS(7), SHIFTS(6), ORDERINGS(5),
+		       EQUALITIES(4), { "&", OP_AND, 3 }, { "^", OP_XOR, 2 }, { "|", OP_OR, 1 }),
+};
+
 const struct dialect dialect_plain = { .name = "plain", .grammars = { &c_grammar } };
 
 /* For each CPU, the first stands for an unknown assembler. */
 static const struct dialect dialects[] = {
 	{ .name = "motorola", .is_68000 = true,
-	  .flags = DIALECT_KEEPS_PLAIN_ADD | DIALECT_MAY_SHORTEN | DIALECT_MAY_DROP_ZERO,
+	  .flags = DIALECT_KEEPS_PLAIN_ADD | DIALECT_PADS_WITH_NOP | DIALECT_MAY_SHORTEN |
+		   DIALECT_MAY_DROP_ZERO,
 	  .grammars = { &asm68k_grammar, &as_grammar, &vasm_grammar } },
 	{ .name = "as", .is_68000 = true,
 	  .flags = DIALECT_SHORTENS | DIALECT_KEEPS_PLAIN_ADD | DIALECT_HAS_ODD_WORDS |
-		   DIALECT_SUBSTITUTES_WIDELY | DIALECT_MAY_DROP_ZERO,
+		   DIALECT_IS_AS | DIALECT_MARKS_ALL_COMMENTS | DIALECT_MAY_DROP_ZERO,
 	  .grammars = { &as_grammar },
-	  .signs = "[ ,][-+]+$|:=|\\b(binclude|offsetTable\\w*|supmode)\\b|^ _\\w+\\.[bwl] " },
+	  .signs = "[ ,][-+]+$|:=|\\b(binclude|offsetTable\\w*|supmode)\\b|^ _\\w+\\.[bwl] |"
+		   "^\\w+:? function \\w+,|\\.(?-i:ATTRIBUTE)\\b" },
 	{ .name = "asm68k", .is_68000 = true,
 	  .flags = DIALECT_HAS_ODD_WORDS,
 	  .grammars = { &asm68k_grammar },
 	  .signs = "^ ?@\\w" },
 	{ .name = "devpac", .is_68000 = true,
-	  .flags = DIALECT_NEEDS_BACKSLASH,
+	  .flags = DIALECT_NEEDS_BACKSLASH | DIALECT_PADS_WITH_NOP,
 	  .grammars = { &vasm_grammar } },
 	{ .name = "vasm", .is_68000 = true,
 	  .flags = DIALECT_SHORTENS | DIALECT_KEEPS_PLAIN_ADD | DIALECT_ALIGNS_BY_BITS |
-		   DIALECT_NEEDS_BACKSLASH | DIALECT_MAY_DROP_ZERO | DIALECT_OPTIMISES,
+		   DIALECT_NEEDS_BACKSLASH | DIALECT_PADS_WITH_NOP | DIALECT_MAY_DROP_ZERO |
+		   DIALECT_OPTIMISES,
 	  .grammars = { &vasm_grammar } },
 	{ .name = "gnu", .is_68000 = true,
 	  .flags = DIALECT_IS_GNU | DIALECT_SHORTENS | DIALECT_HAS_ODD_WORDS |
-		   DIALECT_NEEDS_BACKSLASH | DIALECT_MAY_DROP_ZERO | DIALECT_OPTIMISES,
+		   DIALECT_NEEDS_BACKSLASH | DIALECT_MARKS_ALL_COMMENTS | DIALECT_MAY_DROP_ZERO |
+		   DIALECT_OPTIMISES,
 	  .grammars = { &gnu_grammar },
 	  .signs = "%([ad][0-7]|sp)\\b|^ ?(#include |\\.(globa?l|macro|equ|rept|long|word) \\S+( ?,|$)|"
-		   "func \\w+$|j(ra|eq|ne|bsr) )" },
+		   "\\.include \"|\\.section \\.|func \\w+$|j(b?ra|eq|ne|bsr) |\\d+:( |$))|(^| )/\\*" },
 
 	{ .name = "mos", .grammars = { &ca65_grammar, &beebasm_grammar, &acme_grammar } },
 	{ .name = "ca65",
@@ -128,6 +138,9 @@ static const struct dialect dialects[] = {
 	{ .name = "beebasm",
 	  .flags = DIALECT_HAS_DOT_LABELS | DIALECT_IGNORES_PADDING | DIALECT_HAS_TRUE_AND_FALSE,
 	  .grammars = { &beebasm_grammar } },
+	{ .name = "nesasm",
+	  .flags = DIALECT_MARKS_ZERO_PAGE | DIALECT_IGNORES_PADDING,
+	  .grammars = { &nesasm_grammar } },
 	{ .name = "acme",
 	  .flags = DIALECT_IS_ACME,
 	  .grammars = { &acme_grammar },

@@ -21,23 +21,26 @@ struct grammar {
 
 enum dialect_flags {
 	/* 68000 */
-	DIALECT_SHORTENS = 1 << 0,	     /* Unsized branches and addresses, where they fit. */
-	DIALECT_KEEPS_PLAIN_ADD = 1 << 1,    /* add #1,d0 is ADD, not ADDI. */
-	DIALECT_HAS_ODD_WORDS = 1 << 2,	     /* dc.w at an odd address is not padded. */
-	DIALECT_SUBSTITUTES_WIDELY = 1 << 3, /* Macro parameters, in strings and beside a _. */
-	DIALECT_ALIGNS_BY_BITS = 1 << 4,     /* align 2 means 4 bytes. */
+	DIALECT_SHORTENS = 1 << 0,	  /* Unsized branches and addresses, where they fit. */
+	DIALECT_KEEPS_PLAIN_ADD = 1 << 1, /* add #1,d0 is ADD, not ADDI. */
+	DIALECT_HAS_ODD_WORDS = 1 << 2,	  /* dc.w at an odd address is not padded. */
+	DIALECT_IS_AS = 1 << 3, /* Its own names, and macro parameters in strings and beside a _. */
+	DIALECT_ALIGNS_BY_BITS = 1 << 4, /* align 2 means 4 bytes. */
 	DIALECT_IS_GNU = 1 << 5, /* Its own syntax, no local labels, and a .l index by default. */
-	DIALECT_NEEDS_BACKSLASH = 1 << 6, /* A bare name is never a macro's parameter. */
+	DIALECT_NEEDS_BACKSLASH = 1 << 6,    /* A bare name is never a macro's parameter. */
+	DIALECT_PADS_WITH_NOP = 1 << 7,	     /* For cnop, among code. */
+	DIALECT_MARKS_ALL_COMMENTS = 1 << 8, /* Words after the operands are an error. */
 	/* What its assembler may do and we do not, which earns a note. */
-	DIALECT_MAY_SHORTEN = 1 << 7,
-	DIALECT_MAY_DROP_ZERO = 1 << 8,
-	DIALECT_OPTIMISES = 1 << 9,
+	DIALECT_MAY_SHORTEN = 1 << 9,
+	DIALECT_MAY_DROP_ZERO = 1 << 10,
+	DIALECT_OPTIMISES = 1 << 11,
 	/* 6502 */
-	DIALECT_IS_CA65 = 1 << 10,	   /* Expressions go to ca65 as they are. */
-	DIALECT_IS_ACME = 1 << 11,	   /* The whole source goes to ACME. */
-	DIALECT_HAS_DOT_LABELS = 1 << 12,  /* .data is a label, not a directive. */
-	DIALECT_IGNORES_PADDING = 1 << 13, /* $0070 is in zero page. */
-	DIALECT_HAS_TRUE_AND_FALSE = 1 << 14,
+	DIALECT_IS_CA65 = 1 << 12,	   /* Expressions go to ca65 as they are. */
+	DIALECT_IS_ACME = 1 << 13,	   /* The whole source goes to ACME. */
+	DIALECT_HAS_DOT_LABELS = 1 << 14,  /* .data is a label, not a directive. */
+	DIALECT_IGNORES_PADDING = 1 << 15, /* $0070 is in zero page. */
+	DIALECT_HAS_TRUE_AND_FALSE = 1 << 16,
+	DIALECT_MARKS_ZERO_PAGE = 1 << 17, /* An address without a < before it is absolute. */
 };
 
 struct dialect {

@@ -2,8 +2,10 @@
 /* Expressions in manifests and on the command line. */
 
 #include "client/asm/parse.h"
+#include "client/asm/pasted.h"
 #include "client/asm/pool.h"
 #include "client/asm/symbols.h"
+#include "lib/base/plain_text.h"
 
 struct known_names {
 	GHashTable *symbols;
@@ -26,9 +28,11 @@ static bool bind_name(void *context, struct expression *name, struct error *err)
 	return true;
 }
 
-bool expression_evaluate(const char *text, GHashTable *symbols, int64_t *value, struct error *err)
+bool expression_evaluate(const char *written, GHashTable *symbols, int64_t *value,
+			 struct error *err)
 {
 	g_autoptr(GPtrArray) pool = pool_new();
+	g_autofree char *text = pasted_straighten(plain_text(g_strdup(written)));
 	g_autofree struct token *tokens = tokens_read(text, CPU_68000);
 	struct span span = span_to_end(tokens);
 	struct known_names known = { symbols, pool };

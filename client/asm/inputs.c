@@ -12,6 +12,7 @@ enum question {
 	QUESTION_CONTENTS,
 	QUESTION_EXISTS,
 	QUESTION_IS_REGULAR,
+	QUESTION_MATCH,
 	QUESTION_STAMP,
 	QUESTION_PROGRAM,
 };
@@ -72,6 +73,9 @@ static char *ask(enum question question, const char *subject)
 		return g_strdup(g_file_test(subject, G_FILE_TEST_EXISTS) ? "yes" : "");
 	case QUESTION_IS_REGULAR:
 		return g_strdup(g_file_test(subject, G_FILE_TEST_IS_REGULAR) ? "yes" : "");
+	case QUESTION_MATCH:
+		found = file_match_case(subject);
+		return g_strdup(found ? hash_bytes(found, strlen(found)).hex : "");
 	case QUESTION_PROGRAM:
 		found = g_find_program_in_path(subject);
 		return inputs_stamp(found);
@@ -146,6 +150,11 @@ bool inputs_exist(const char *path)
 bool inputs_is_regular(const char *path)
 {
 	return ask_and_note(QUESTION_IS_REGULAR, path);
+}
+
+char *inputs_match_case(const char *path)
+{
+	return ask_and_note(QUESTION_MATCH, path) ? file_match_case(path) : NULL;
 }
 
 static bool is_compiled(const char *program)

@@ -19,10 +19,11 @@ bool inputs_are_unchanged(GVariant *inputs);
 /* The paths of the files that were read. */
 GPtrArray *inputs_list_files(GVariant *inputs);
 
-/* As file_read(), g_file_test() and g_find_program_in_path(). */
+/* As file_read(), g_file_test(), file_match_case() and g_find_program_in_path(). */
 char *inputs_read(const char *path, size_t *size, struct error *err);
 bool inputs_exist(const char *path);
 bool inputs_is_regular(const char *path);
+char *inputs_match_case(const char *path);
 char *inputs_find_program(const char *name);
 
 /* Before another program reads the file. */

@@ -1,4 +1,5 @@
 libclient_a_SOURCES += \
+	client/asm/columns.c client/asm/columns.h \
 	client/asm/dialect.c client/asm/dialect.h \
 	client/asm/evaluate.c \
 	client/asm/expression.c client/asm/expression.h \
@@ -9,6 +10,7 @@ libclient_a_SOURCES += \
 	client/asm/nameless.c client/asm/nameless.h \
 	client/asm/object.c client/asm/object.h \
 	client/asm/parse.c client/asm/parse.h \
+	client/asm/pasted.c client/asm/pasted.h \
 	client/asm/pool.h \
 	client/asm/symbols.c client/asm/symbols.h \
 	client/asm/text.c client/asm/text.h \
@@ -21,6 +23,7 @@ libclient_a_SOURCES += \
 	client/asm/m68k/bind.c \
 	client/asm/m68k/data.c client/asm/m68k/data.h \
 	client/asm/m68k/directive.c \
+	client/asm/m68k/function.c \
 	client/asm/m68k/gas.c \
 	client/asm/m68k/gnu.c \
 	client/asm/m68k/instruction.c \
@@ -33,6 +36,7 @@ libclient_a_SOURCES += \
 	client/asm/m68k/statement.c \
 	client/asm/m68k/symbol.h \
 	client/asm/m6502/assemble.c \
+	client/asm/m6502/beebasm.c \
 	client/asm/m6502/ca65_file.c client/asm/m6502/ca65_file.h \
 	client/asm/m6502/ca65_lines.c client/asm/m6502/ca65_lines.h \
 	client/asm/m6502/ca65_object.c \
@@ -45,7 +49,8 @@ libclient_a_SOURCES += \
 	client/asm/m6502/listing_value.c \
 	client/asm/m6502/mnemonic.c client/asm/m6502/mnemonic.h \
 	client/asm/m6502/name.c \
-	client/asm/m6502/scan.c \
+	client/asm/m6502/scan.c client/asm/m6502/scan.h \
+	client/asm/m6502/signs.c \
 	client/asm/m6502/snippet.h \
 	client/asm/m6502/survey.c \
 	client/asm/m6502/vocabulary.c client/asm/m6502/vocabulary.h \
@@ -56,6 +61,7 @@ libclient_a_SOURCES += \
 ASM_TESTS = \
 	tests/unit/asm_expression_test \
 	tests/unit/asm_dialect_test \
+	tests/unit/asm_pasted_test \
 	tests/unit/asm_68000_test \
 	tests/unit/asm_68000_property_test \
 	tests/unit/asm_6502_test \
@@ -70,3 +76,4 @@ tests_unit_asm_68000_property_test_SOURCES = tests/unit/asm_68000_property_test.
 tests_unit_asm_6502_test_SOURCES = tests/unit/asm_6502_test.c $(ASM_FIXTURE)
 tests_unit_asm_6502_property_test_SOURCES = tests/unit/asm_6502_property_test.c $(ASM_FIXTURE)
 tests_unit_asm_dialect_test_SOURCES = tests/unit/asm_dialect_test.c $(ASM_FIXTURE)
+tests_unit_asm_pasted_test_SOURCES = tests/unit/asm_pasted_test.c $(ASM_FIXTURE)

@@ -1,19 +1,23 @@
 /* SPDX-License-Identifier: MIT */
+#include "client/asm/columns.h"
 #include "client/asm/front_end.h"
 #include "client/asm/pool.h"
 
-static struct unit *run_front_end(const struct source *source, struct undefined_names *undefined,
-				  struct error *err)
+static const char *dialect_name(const struct source *source, const struct line *lines)
 {
-	g_autoptr(GPtrArray) pool = pool_new();
-	const struct line *lines = text_read_lines(source->path, pool, err);
+	if (source->dialect)
+		return source->dialect;
+	/* Only AS's listing gives macros. */
+	if (source->cpu == CPU_68000 && source->outside_macros &&
+	    g_hash_table_size(source->outside_macros))
+		return "as";
+	return dialect_recognise(lines, source->cpu);
+}
 
-	if (!lines)
-		return NULL;
-
-	const char *name =
-		source->dialect ? source->dialect : dialect_recognise(lines, source->cpu);
-	const struct dialect *dialect = dialect_find(name, source->cpu, err);
+static struct unit *run_front_end(const struct source *source, const struct line *lines,
+				  struct undefined_names *undefined, struct error *err)
+{
+	const struct dialect *dialect = dialect_find(dialect_name(source, lines), source->cpu, err);
 
 	if (!dialect)
 		return NULL;
@@ -28,12 +32,16 @@ struct object *object_assemble(const struct source *source, bool *has_undefined_
 			       struct error *err)
 {
 	struct undefined_names undefined = { 0 };
-	struct unit *unit = run_front_end(source, &undefined, err);
+	g_autoptr(GPtrArray) pool = pool_new();
+	const struct line *lines = text_read_lines(source->path, pool, err);
+	const struct columns *columns = lines ? columns_cut(&lines, source->cpu, pool) : NULL;
+	struct unit *unit = lines ? run_front_end(source, lines, &undefined, err) : NULL;
 
 	if (has_undefined_names)
 		*has_undefined_names = undefined.by_name != NULL;
 	undefined_clear(&undefined);
-	if (!unit || !unit_store_constants(unit, err)) {
+	if (!unit || (columns && !columns_check(columns, unit, err)) ||
+	    !unit_store_constants(unit, err)) {
 		unit_free(unit);
 		return NULL;
 	}

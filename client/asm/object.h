@@ -22,6 +22,9 @@ struct source {
 	 * exit, and a call to one is an error unless it is in `exits`. May be NULL.
 	 */
 	GHashTable *outside_symbols;
+	/* From a name to the text of a macro or a function of AS's, in that program. May be NULL.
+	 */
+	GHashTable *outside_macros;
 };
 
 enum section_kind {
@@ -94,4 +97,5 @@ struct program *object_link(const struct object *object, const uint32_t *section
 void program_free(struct program *program); /* Accepts NULL. */
 
 /* Evaluates an expression of a manifest or command line. A name that is not known is an error. */
-bool expression_evaluate(const char *text, GHashTable *symbols, int64_t *value, struct error *err);
+bool expression_evaluate(const char *written, GHashTable *symbols, int64_t *value,
+			 struct error *err);

@@ -3,7 +3,9 @@
 
 #include <string.h>
 
+#include "client/asm/pasted.h"
 #include "client/asm/pool.h"
+#include "lib/base/plain_text.h"
 
 struct parser {
 	const struct expression_reader *reader;
@@ -136,7 +138,11 @@ static struct expression *parse_call(struct parser *parser)
 								   : OP_COMPLEMENT;
 
 	if (!next_is_in(parser, "lo low hi high not"))
-		return fail(parser, "functions are not supported; " OWN_ASSEMBLER_ADVICE);
+		return fail(parser,
+			    parser->reader->dialect->is_68000
+				    ? "this function is not defined; paste or include it, give "
+				      "AS's listing with --symbols, or write its result"
+				    : "functions are not supported; " OWN_ASSEMBLER_ADVICE);
 	parser->next++;
 
 	struct expression *argument = parse_brackets(parser);
@@ -298,7 +304,8 @@ struct expression *expression_parse(const struct expression_reader *reader, stru
 struct expression *define_parse(struct expression_reader *reader, const char *define,
 				const char **name, struct error *err)
 {
-	const struct token *tokens = pool_keep(reader->pool, tokens_read(define, CPU_68000));
+	g_autofree char *text = pasted_straighten(plain_text(g_strdup(define)));
+	const struct token *tokens = pool_keep(reader->pool, tokens_read(text, CPU_68000));
 	g_autofree char *label = g_strdup_printf("define '%s'", define);
 	struct expression *value = NULL;
 

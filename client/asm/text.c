@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "client/asm/inputs.h"
+#include "client/asm/pasted.h"
 #include "client/asm/pool.h"
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#include "lib/base/plain_text.h"
 
 bool place_prefix(struct place place, struct error *err)
 {
@@ -35,50 +35,63 @@ const struct line *text_read_lines(const char *path, GPtrArray *pool, struct err
 	if (!text)
 		return NULL;
 	pool_keep(pool, text);
-	if (strlen(text) != size) {
-		error_set(err, ERROR_INPUT,
-			  "%s is binary or UTF-16, not plain text; save the source as UTF-8", path);
+	if (!plain_text_of_file(text, size, path, err))
 		return NULL;
-	}
-	if (g_str_has_prefix(text, BYTE_ORDER_MARK))
-		text += strlen(BYTE_ORDER_MARK);
 
 	GArray *lines = g_array_new(true, true, sizeof(struct line));
 	struct line line = { .place.file = g_intern_string(path) };
 
 	/* One line past the limit is enough for the budget to refuse. */
 	while (*text && lines->len <= MAX_LINES) {
-		char *end = text + strcspn(text, "\r\n");
+		char *end = text + strcspn(text, "\n");
+		char *next = end + (*end != '\0');
 
-		line.text = text;
+		*end = '\0';
+		line.text = pasted_is_fence(text) ? "" : pasted_straighten(text);
 		line.place.line++;
 		g_array_append_val(lines, line);
-		text = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
-		*end = '\0';
+		text = next;
 	}
 	return pool_keep(pool, g_array_free(lines, false));
 }
 
-static char *find_in(const char *folder, const char *name)
+static char *find_in(const char *folder, const char *name, bool in_any_case)
 {
 	bool needs_folder = !g_path_is_absolute(name) && strcmp(folder, ".") != 0;
 	g_autofree char *path = g_build_filename(needs_folder ? folder : "", name, NULL);
 
+	if (in_any_case)
+		return inputs_match_case(path);
 	return inputs_exist(path) ? g_steal_pointer(&path) : NULL;
+}
+
+static char *search(const struct source *source, const char *name, struct place from,
+		    bool in_any_case)
+{
+	g_autofree char *own_folder = g_path_get_dirname(from.file);
+	g_autofree char *main_folder = g_path_get_dirname(source->path);
+	char *path = find_in(own_folder, name, in_any_case);
+
+	if (!path)
+		path = find_in(main_folder, name, in_any_case);
+	for (char *const *folder = source->include_dirs; !path && folder && *folder; folder++)
+		path = find_in(*folder, name, in_any_case);
+	return path;
 }
 
 char *text_find_include(const struct source *source, const char *name, struct place from,
 			struct error *err)
 {
+	if (!*name) {
+		error_set(err, ERROR_INPUT, "the name of the file is missing");
+		return NULL;
+	}
+
 	g_autofree char *unix_name = g_strdelimit(g_strdup(name), "\\", '/');
-	g_autofree char *own_folder = g_path_get_dirname(from.file);
-	g_autofree char *main_folder = g_path_get_dirname(source->path);
-	char *path = find_in(own_folder, unix_name);
+	char *path = search(source, unix_name, from, false);
 
 	if (!path)
-		path = find_in(main_folder, unix_name);
-	for (char *const *folder = source->include_dirs; !path && folder && *folder; folder++)
-		path = find_in(*folder, unix_name);
+		path = search(source, unix_name, from, true);
 	if (!path)
 		error_set(err, ERROR_INPUT,
 			  "cannot find '%s'; put it beside the source, or name its folder with -I",

@@ -27,6 +27,11 @@ struct line {
 	struct place place;
 };
 
+/* The lines that remain of a file, a macro or a block. */
+struct lines {
+	const struct line *next, *end;
+};
+
 /* Sets an ERROR_INPUT that starts "FILE:LINE: ", and returns false. */
 bool place_fail(struct place place, struct error *err, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Puts "FILE:LINE: " before the message, and returns false. */
@@ -34,7 +39,8 @@ bool place_prefix(struct place place, struct error *err);
 
 /* The lines live in the pool, and end with one that has no text. */
 const struct line *text_read_lines(const char *path, GPtrArray *pool, struct error *err);
-/* Looks beside the file that asks, then beside the main file, then in the include folders. */
+/* Looks beside the file that asks, then beside the main file, then in the include folders; then
+ * again in any letter case. */
 char *text_find_include(const struct source *source, const char *name, struct place from,
 			struct error *err);
 

@@ -6,20 +6,10 @@
 #define LATIN_1_NO_BREAK_SPACE '\xA0'
 #define DOS_END_OF_FILE '\x1A'
 
-/* Text copied from a web page has no-break and zero-width spaces. */
-static size_t space_length(const char *text)
+static bool is_space(char character)
 {
-	if (g_ascii_isspace(*text) || *text == LATIN_1_NO_BREAK_SPACE || *text == DOS_END_OF_FILE)
-		return 1;
-	if ((unsigned char)*text < 0x80)
-		return 0;
-
-	gunichar character = g_utf8_get_char_validated(text, -1);
-
-	if (g_unichar_validate(character) &&
-	    (g_unichar_isspace(character) || g_unichar_type(character) == G_UNICODE_FORMAT))
-		return (size_t)(g_utf8_next_char(text) - text);
-	return 0;
+	return g_ascii_isspace(character) || character == LATIN_1_NO_BREAK_SPACE ||
+	       character == DOS_END_OF_FILE;
 }
 
 static bool is_word_character(char character)
@@ -122,8 +112,8 @@ struct token *tokens_read(const char *line, enum cpu_model cpu)
 	for (struct token *token = tokens;; token++) {
 		const char *before = next;
 
-		while (space_length(next))
-			next += space_length(next);
+		while (is_space(*next))
+			next++;
 		*token = (struct token){ TOKEN_END, next != before, (unsigned)(next - line), "" };
 
 		bool starts_word = token == tokens || token->follows_space;
@@ -239,6 +229,13 @@ char *span_text(struct span span)
 		g_string_append(text, token->text);
 	}
 	return g_string_free(text, false);
+}
+
+char *span_unquote(struct span span)
+{
+	return span_length(span) == 1 && span.first->kind == TOKEN_STRING
+		       ? token_unquote(span.first)
+		       : span_text(span);
 }
 
 bool span_is_nameless_label(struct span span)

@@ -45,6 +45,8 @@ GArray *span_split(struct span span);
 const struct token *span_last_group(struct span span);
 /* The tokens as they were written, to quote them. The caller frees the text. */
 char *span_text(struct span span);
+/* The same, but for a span of one string its bytes. */
+char *span_unquote(struct span span);
 /* Whether the span is one of +, ++, -, -- and so on. */
 bool span_is_nameless_label(struct span span);
 

@@ -142,7 +142,7 @@ struct object *binary_load(const struct variant *variant, GHashTable *symbols, s
 
 	bool is_elf = g_str_has_prefix(file, ELFMAG);
 
-	if (is_elf && !symbol_file_add(symbols, variant->file, err))
+	if (is_elf && !symbol_file_add(symbols, NULL, variant->file, err))
 		return NULL;
 
 	bool is_read = is_elf ? read_elf(file, size, &parts, err)

@@ -1,4 +1,5 @@
 libclient_a_SOURCES += \
+	client/build/as_listing.c client/build/as_listing.h \
 	client/build/binary.c client/build/binary.h \
 	client/build/exits.c client/build/exits.h \
 	client/build/build.c client/build/build.h \

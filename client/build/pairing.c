@@ -17,6 +17,7 @@ struct sources *sources_new(const struct experiment *experiment, const struct va
 		.target = target,
 		.defines = symbols_new(),
 		.outside_symbols = symbols_new(),
+		.outside_macros = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
 		.objects = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
 						 (GDestroyNotify)object_free),
 	};
@@ -39,7 +40,8 @@ struct sources *sources_new(const struct experiment *experiment, const struct va
 			g_strv_builder_addv(names, (const char **)lists[i]);
 	sources->outside_names = g_strv_builder_end(names);
 	for (char **path = variant->symbol_files; is_ready && path && *path; path++)
-		is_ready = symbol_file_add(sources->outside_symbols, *path, err);
+		is_ready = symbol_file_add(sources->outside_symbols, sources->outside_macros, *path,
+					   err);
 	if (!is_ready)
 		g_clear_pointer(&sources, sources_free);
 	return sources;
@@ -49,6 +51,7 @@ void sources_free(struct sources *sources)
 {
 	g_hash_table_unref(sources->defines);
 	g_hash_table_unref(sources->outside_symbols);
+	g_hash_table_unref(sources->outside_macros);
 	g_strfreev(sources->outside_names);
 	g_hash_table_unref(sources->objects);
 	g_free(sources);
@@ -71,6 +74,7 @@ static struct object *assemble(const struct sources *sources, const char *path, 
 		.dialect = sources->variant->dialect,
 		.symbols = symbols,
 		.outside_symbols = sources->outside_symbols,
+		.outside_macros = sources->outside_macros,
 	};
 
 	if (path == sources->variant->file && sources->variant->is_binary) {

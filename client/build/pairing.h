@@ -11,9 +11,9 @@ struct sources {
 	const struct experiment *experiment;
 	const struct variant *variant;
 	const struct target *target;
-	GHashTable *defines;	     /* Those that need no label. */
-	GHashTable *outside_symbols; /* From its symbol files. */
-	char **outside_names;	     /* The exits and stubs. */
+	GHashTable *defines;			      /* Those that need no label. */
+	GHashTable *outside_symbols, *outside_macros; /* From its symbol files. */
+	char **outside_names;			      /* The exits and stubs. */
 	GHashTable *objects; /* From a path to its object, or to NULL if it cannot stand alone. */
 };
 

@@ -5,20 +5,26 @@
 
 #include "client/asm/inputs.h"
 #include "client/asm/object.h"
+#include "client/build/as_listing.h"
+#include "lib/base/plain_text.h"
 
 #define NAME "(?<name>[A-Za-z_.@][\\w.@:$]*)"
 #define HEX "(?<hex>[0-9A-Fa-f]+)"
+
+/* The table at the end of an AS listing, which has only the last value of a variable */
+#define AS_TABLE "(?:^|\\|)[ *]+" NAME " : +" HEX " +(?:(?<constant>-)|[A-Z])(?= +\\|)"
+#define AS_ASSIGNMENT \
+	"^.{17} : (?<constant>=)\\$" HEX " +(?<name>\\w+):?[ \\t]*(?::=|(?i:set|eval)[ \\t])"
 
 /* The first that matches anywhere reads the file, so the looser ones come last. */
 static const char *const formats[] = {
 	/* ld65 --dbgfile */
 	"^sym\\s.*?name=\"" NAME "\".*?val=0x" HEX "(?:.*?type=(?<constant>equ))?",
 	/* ld65 -Ln, ACME --vicelabels */
-	"^al (?:C:)?" HEX " \\." NAME,
+	"^(?i:al) +(?:C:)?" HEX " +\\." NAME,
 	/* BeebAsm -d */
 	"[{,]\\s*'\\.?" NAME "':\\s*(?<decimal>-?\\d+)L?(?=\\s*[,}])",
-	/* The symbol table at the end of an AS listing */
-	"(?:^|\\|)[ *]+" NAME " : +" HEX " +(?:(?<constant>-)|[A-Z])(?= +\\|)",
+	AS_TABLE,
 	/* An asm68k listing */
 	"^(?|[0-9A-F]{8} =(?<hex>[0-9A-F]{8})(?<constant> )|(?<hex>[0-9A-F]{8})(?: "
 	"[0-9A-F]{2,4})*+())"
@@ -26,12 +32,13 @@ static const char *const formats[] = {
 	/* ld65 -m */
 	"(?:^|  )" NAME " +(?<hex>[0-9A-F]{6}) [R ](?:L|(?<constant>E))[ZAFL]\\b",
 	/* nm */
-	"^" HEX " (?:[0-9a-f]{4,} )?(?:(?<constant>[Aa])|[A-TV-Za-z]) " NAME,
+	"^(?:0x)?(?<hex>[0-9A-Fa-f]{4,})[ \\t]+(?:[0-9a-f]{4,} "
+	")?(?:(?<constant>[Aa])|[A-TV-Za-z])[ \\t]+" NAME,
 	/* FCEUX */
 	"^\\$" HEX "(?:/\\w+)?#" NAME "#",
 	/* Plain equates, as ACME -l writes them */
-	"^[ \\t]*(?<name>[A-Za-z_.][\\w.]*):?[ \\t]*(?:=|:=|(?i:equ))[ \\t]*"
-	"(?:(?:\\$|&|0x)" HEX "|(?<decimal>-?\\d+))[ \\t]*(?:[;\\\\]|\\r?$)",
+	"^[ \\t]*(?<name>[A-Za-z_.][\\w.]*):?[ \\t]*(?:=|:=|\\.?(?i:equ))[ \\t]*"
+	"(?:(?:\\$|&|0[xX])" HEX "|%(?<binary>[01]+)|(?<decimal>-?\\d+))[ \\t]*(?:[;\\\\]|//|$)",
 };
 
 static void symbol_clear(void *symbol)
@@ -76,21 +83,23 @@ static bool read_elf(char *text, size_t size, GArray *symbols, struct error *err
 			 "its names have no addresses yet; give the linked program");
 }
 
-static void read_format(const char *format, const char *text, size_t size, GArray *symbols)
+static void read_format(const char *format, const char *text, GArray *symbols)
 {
 	g_autoptr(GRegex) regex =
 		g_regex_new(format, G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
 	g_autoptr(GMatchInfo) match = NULL;
 
-	g_regex_match_full(regex, text, (gssize)size, 0, 0, &match, NULL);
+	g_regex_match(regex, text, 0, &match);
 	for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
 		g_autofree char *hex = g_match_info_fetch_named(match, "hex");
 		g_autofree char *decimal = g_match_info_fetch_named(match, "decimal");
+		g_autofree char *binary = g_match_info_fetch_named(match, "binary");
 		g_autofree char *constant = g_match_info_fetch_named(match, "constant");
 		struct symbol symbol = {
 			.name = g_match_info_fetch_named(match, "name"),
-			.value = hex && *hex ? (int64_t)g_ascii_strtoull(hex, NULL, 16)
-					     : g_ascii_strtoll(decimal, NULL, 10),
+			.value = hex && *hex	     ? (int64_t)g_ascii_strtoull(hex, NULL, 16)
+				 : binary && *binary ? (int64_t)g_ascii_strtoull(binary, NULL, 2)
+						     : g_ascii_strtoll(decimal, NULL, 10),
 			.is_constant = constant && *constant,
 		};
 
@@ -98,7 +107,21 @@ static void read_format(const char *format, const char *text, size_t size, GArra
 	}
 }
 
-GArray *symbol_file_read(const char *path, struct error *err)
+static void read_text(const char *text, GArray *symbols, GHashTable *macros)
+{
+	bool is_from_as = false;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(formats) && symbols->len == 0; i++) {
+		read_format(formats[i], text, symbols);
+		is_from_as = strcmp(formats[i], AS_TABLE) == 0;
+	}
+	if (!macros || !is_from_as)
+		return;
+	read_format(AS_ASSIGNMENT, text, symbols);
+	as_listing_add_macros(macros, text);
+}
+
+static GArray *read_file(const char *path, GHashTable *macros, struct error *err)
 {
 	g_autoptr(GArray) symbols = g_array_new(false, false, sizeof(struct symbol));
 	size_t size;
@@ -109,27 +132,33 @@ GArray *symbol_file_read(const char *path, struct error *err)
 		return NULL;
 
 	bool is_elf = g_str_has_prefix(text, ELFMAG);
-	size_t bom = g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
 
 	if (is_elf && !read_elf(text, size, symbols, err)) {
 		error_prefix(err, "%s", path);
 		return NULL;
 	}
-	for (size_t i = 0; i < G_N_ELEMENTS(formats) && !is_elf && symbols->len == 0; i++)
-		read_format(formats[i], text + bom, size - bom, symbols);
+	if (!is_elf && !plain_text_of_file(text, size, path, err))
+		return NULL;
+	if (!is_elf)
+		read_text(text, symbols, macros);
 	if (symbols->len > 0)
 		return g_steal_pointer(&symbols);
 	error_set(err, ERROR_INPUT,
 		  "%s: found no symbols; give an ELF file, the output of nm, ld65's -Ln, -m or "
-		  "--dbgfile, "
-		  "BeebAsm's -d, ACME's -l, an AS or asm68k listing, or lines of NAME = VALUE",
+		  "--dbgfile, BeebAsm's -d, ACME's -l, an AS or asm68k listing, or lines of "
+		  "NAME = VALUE",
 		  path);
 	return NULL;
 }
 
-bool symbol_file_add(GHashTable *symbols, const char *path, struct error *err)
+GArray *symbol_file_read(const char *path, struct error *err)
 {
-	g_autoptr(GArray) list = symbol_file_read(path, err);
+	return read_file(path, NULL, err);
+}
+
+bool symbol_file_add(GHashTable *symbols, GHashTable *macros, const char *path, struct error *err)
+{
+	g_autoptr(GArray) list = read_file(path, macros, err);
 	g_autoptr(GHashTable) firsts = g_hash_table_new(g_str_hash, g_str_equal);
 
 	for (unsigned i = 0; list && i < list->len; i++) {

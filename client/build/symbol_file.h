@@ -19,6 +19,7 @@ GArray *symbol_file_read(const char *path, struct error *err);
 
 /*
  * Adds a file's names to a table of client/asm/object.h. A name that the file gives two values, as
- * local labels have, is left out rather than guessed.
+ * local labels have, is left out rather than guessed. `macros` is for
+ * as_listing_add_macros(), and may be NULL.
  */
-bool symbol_file_add(GHashTable *symbols, const char *path, struct error *err);
+bool symbol_file_add(GHashTable *symbols, GHashTable *macros, const char *path, struct error *err);

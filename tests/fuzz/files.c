@@ -22,6 +22,14 @@ static void snippet_seeds(GPtrArray *seeds)
 	SEED(seeds, "\1.zeropage\np: .res 2\n.code\n.proc f\n lda (p),y\n@l: dex\n bne @l\n:\tjmp "
 		    ":-\n.endproc\n"
 		    ".repeat 2,i\n .byte <(i+1),\"a\"\n.endrepeat\n");
+	SEED(seeds,
+	     "\0f function x,y,substr(x,y,strlen(x))\nm macro p,{INTLABEL}\n__LABEL__ label *\n"
+	     " dc.ATTRIBUTE f(\"p\",0),ALLARGS\n endm\nT: m.b T-T\n");
+	SEED(seeds, "\0"
+		    "0200: 66FE  bne $200\n0202: 4E75  rts \u2013 \u201ca\u201d\n");
+	SEED(seeds, "\1p .rs 2\n lda <p\n sta [p],y\n bne +\n");
+	SEED(seeds, "\1C000  A5 70  LDA $0070\nC002  D0 FC  BNE $C000\n");
+	SEED(seeds, "\3N=2\nMACRO M v\n.l LDA #v:BNE l\nENDMACRO\nFOR i,0,N/2:M i:NEXT\n");
 	SEED(seeds, "\3ORG &1900\n.a { LDA #LO(t) : ASL A \\ c\n.b BNE b }\nIF 1\n.t EQUB 1,2 : "
 		    "EQUS \"x\"\nENDIF\n");
 }
@@ -55,6 +63,8 @@ static void manifest_seeds(GPtrArray *seeds)
 	     "machines = {megadrive, nes} # c\ndefine = {\"s=$24\"}\ncalls-per-frame = 20\n"
 	     "case a { set = {'d0=1'} exit = Main weight = 6 varying = true }\n"
 	     "variant b { file = \"experiment.conf\" broken = {a} max-bytes = $10 place = ram }\n");
+	SEED(seeds, "Machine: [nes]; # c\ndescription = it's, so ; c\ndefine = a=1, b,\n"
+		    "file = .\\Experiment.conf\nvariant b\n");
 }
 
 static void run_manifest(const uint8_t *bytes, size_t size)
@@ -74,6 +84,8 @@ static void symbol_seeds(GPtrArray *seeds)
 	SEED(seeds, "al 00C012 .Move\n");
 	SEED(seeds, "[{'Move':49170L,'speed':36L}]\n");
 	SEED(seeds, " Move :   C012 C | *speed :   24 - |\n");
+	SEED(seeds, "       1/       0 :                     m macro\n"
+		    "       2/       0 :                      endm\n Move :   C012 C |\n");
 	SEED(seeds, "0000c012 T Move\nspeed = $24\n");
 	SEED(seeds,
 	     "\177ELF\1\2\1\0\0\0\0\0\0\0\0\0\0\2\0\4\0\0\0\1\0\0\0\0\0\0\0\0\0\0\0\64\0\0\0\0\0\64"
@@ -85,9 +97,11 @@ static void run_symbols(const uint8_t *bytes, size_t size)
 {
 	g_autofree char *path = fuzz_file("symbols", bytes, size);
 	g_autoptr(GHashTable) symbols = symbols_new();
+	g_autoptr(GHashTable) macros =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	struct error err = { 0 };
 
-	fuzz_check(symbol_file_add(symbols, path, &err), &err);
+	fuzz_check(symbol_file_add(symbols, macros, path, &err), &err);
 }
 
 const struct fuzz_target fuzz_symbols = { "symbols", 200, symbol_seeds, run_symbols };

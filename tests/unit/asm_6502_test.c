@@ -28,6 +28,8 @@ static void text_is_taken_as_it_is_pasted(void **state)
 		{ "", "" },
 		{ " nop\n rst", "!test.s:2: 'rst' is not an instruction" },
 		{ " nop\n ldz #1", "!test.s:2: 'ldz #1': this is not an instruction" },
+		{ "IFDEF on\n nop\nELSE\n rts\nENDIF\nREPT 2\n inx\nENDR", "60 E8E8" },
+		{ ".export go, elsewhere\ngo: rts", "60" },
 		{ " lda #256", "!test.s:1" },
 		{ "t: lda #t", "!test.s:1: 't' does not fit in a byte" },
 		{ " sta ($70),x", "!the 6502 has no 'sta ($70),x'" },
@@ -62,7 +64,6 @@ static void beebasm_habits_are_taken(void **state)
 		{ ".start\nnop\n.end\nrts", "EA 60" },
 		{ "LDA &0070:LDA #7/2", "A570 A903" },
 		{ "LDA #LO(7/2*2)", "!keeps the fraction" },
-		{ "FOR n,0,&7\nNEXT", "!'FOR' is not supported" },
 		{ "nop\n{\nnop", "!test.s:2: this { is never closed" });
 }
 
@@ -73,6 +74,8 @@ static void labels_may_be_local_or_nameless(void **state)
 		{ "@l: bne @l\nb:\n@l: nop\n bne @l", "D0FE EA D0FD" },
 		{ ": bne :-\n bne :++\n: nop\n: lda :-,x", "D0FE D001 EA BD0510" },
 		{ "- nop\n-- bne -\n bne +\n bne --\n+", "EA D0FD D002 D0FA" },
+		{ " bne :+\n beq :++\n: bcc :--\n bcs :-", "D002 F03C 903C B0FC >:+ >:-" },
+		{ " bne +\n jmp ++", "D03E 4C4210 >:+ >:++" },
 		{ "one:\n.l: bne .l\ntwo:\n.l nop\n bne .l", "D0FE EA D0FD" });
 }
 

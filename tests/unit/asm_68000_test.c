@@ -83,9 +83,14 @@ static void text_is_taken_as_it_is_pasted(void **state)
 		{ "tst end\nend: andi.b #~$80,d0", "4A79 00001006 0200 007F" },
 		{ " brra end\nend: rts", "!'brra' is not an instruction" },
 		{ " mvoe.w d0,d1", "!'mvoe' is not an instruction" },
-		{ " move.w d0,d1 copy it", "!put ; before a comment" },
+		{ " move.w (a0)+,(a1)+ copy it, it's next\nn equ 5 five\n dc.w n words\n rts done", "32D8 0005 4E75" },
+		{ " move.w d0,d1 rts", "!put ; before a comment" },
+		{ " movem.l (sp)+,d0 d1", "!put ; before a comment" },
+		{ " move.w d0 then,d1", "!put ; before a comment" },
+		{ "error rts\nmessage dc.b 1\npage ds.b 1\nlabel nop", "4E75 0100 4E71" },
+		{ " PRINT message 3", "!'message' is not an instruction" },
 		{ " move.w d0", "!takes 2 operands" },
-		{ " moveq #\xE2\x80\x93" "1,d0", "!cannot read" });
+		{ "- nop\n bra.s \u2013", "!cannot read" });
 }
 
 static void labels_may_be_local_or_nameless(void **state)
@@ -111,6 +116,7 @@ static void directives_make_data_and_space(void **state)
 		{ " dc.b \"A;\",'it''s',-1\n even\n dc.l 'SEGA'", "413B 69742773 FF 00 53454741" },
 		{ " dcb.w 2,$AB\n ds.b 1\n align 4\n dc.b [2]7", "00AB 00AB 00000000 0707" },
 		{ " dc.b 1,2,3", "010203" },
+		{ " nop\n cnop 0,8\n rts", "4E71 4E71 4E71 4E71 4E75" }, /* As vasm pads it. */
 		{ " rsreset\nx rs.w 2\ny rs.l 1\nz: rs.b 1\n dc.b x,y,z,__RS", "00 04 08 09" },
 		{ "n set 1\n rept 3\n dc.b n\nn = n*2\n endr", "010204" },
 		{ " rept 2\n.w: dbf d0,.w\n endr", "51C8 FFFE 51C8 FFFE" },

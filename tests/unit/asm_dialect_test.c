@@ -47,6 +47,10 @@ static void the_dialect_is_recognised_by_its_signs(void **state)
 	check_dialect(mos, ".proc f\n.endproc", "ca65");
 	check_dialect(mos, "LDA &70", "beebasm");
 	check_dialect(mos, "t !byte 1", "acme");
+	check_dialect(mos, "t .rs 1", "nesasm");
+	check_dialect(mos, " lda [0],y", "nesasm");
+	check_dialect(mos, " lda <1\n .db 1", "mos");
+	check_dialect(m68k, "/* a */ nop", "gnu");
 }
 
 static void what_the_authors_assembler_would_change_is_noted(void **state)
@@ -70,9 +74,67 @@ static void sonic_macros_are_built_in(void **state)
 		{ " jmp T(pc,d0.w)\nT: offsetTable\n offsetTableEntry.w A\n offsetTableEntry.w B\nA: rts",
 		  "4EFB 0002 0004 003C 4E75 >B" },
 		{ " _move.b #5,0(a0)", "117C 0005 0000" },
-		{ " move.w #make_art_tile(1,0,0),d0", "!at 'make_art_tile': functions are not" },
-		{ "twice function x,x*2", "!'function' is not supported; write its result out, or build" });
+		{ " move.w #make_art_tile(1,0,0),d0", "!at 'make_art_tile': this function is not" });
 	CHECK_EXAMPLES(with(m68k, "asm68k"), { " add.w #1,d0\n cmp.b #2,d1", "0640 0001 0C01 0002" });
+}
+
+static void the_functions_and_macros_of_as_are_taken(void **state)
+{
+	(void)state;
+	CHECK_EXAMPLES(m68k,
+		{ "tw function x,x*2\nid function p,p+1\nid = 4\n move.w #tw(1+2),tw(id(1))(a0)\n tst.b id(a0)",
+		  "317C 0006 0004 4A28 0004" },
+		{ "is function t,w,substr(lowstring(t),0,strlen(w))=w\n if is(\"AB\",\"a\")\n nop\n endif", "4E71" },
+		{ "end function t,val(substr(t,strstr(t,\"_\")+1,0))\nb = 7\n dc.b end(\"a_b\")", "07" },
+		{ "b_ macro\n bne.ATTRIBUTE ALLARGS\n endm\nx: b_ x\n b_.w x", "66FE 6600 FFFC" },
+		{ "t macro {INTLABEL}\n dc.ATTRIBUTE __LABEL___End-*\n__LABEL__ label *\n endm\nT: t.w\nT_End: dc.w T_End-T",
+		  "0002 0000" },
+		{ "f function x,x\n dc.b f(1,2)", "!f takes 1 values, not 2" },
+		{ "f function x,f(x)+f(x)\n dc.b f(1)", "!does f use itself?" },
+		{ "n := TRUE\n warning \"old\"\n error \"no\"", "!test.s:3: the source stops itself" });
+}
+
+static void a_listing_lends_its_macros(void **state)
+{
+	g_autoptr(GHashTable) macros = g_hash_table_new(g_str_hash, g_str_equal);
+	struct source game = { .cpu = CPU_68000, .outside_macros = macros };
+
+	(void)state;
+	g_hash_table_insert(macros, (void *)"go", (void *)"go: macro to\n bra.w to");
+	g_hash_table_insert(macros, (void *)"tw", (void *)"tw function x,x*2");
+	g_hash_table_insert(macros, (void *)"even", (void *)"even macro\n error \"needs addresses\"");
+	CHECK_EXAMPLES(game,
+		{ " dc.b tw(2)\n even\nx: bra x\n go Out", "0400 60FE 6000 003A >Out" },
+		{ "go macro\n nop\n endm\n go", "4E71" });
+}
+
+static void beebasm_loops_and_macros_are_written_out(void **state)
+{
+	(void)state;
+	CHECK_EXAMPLES(mos,
+		{ ".t FOR n,0,3:EQUB n*2:NEXT:RTS", "00020406 60" },
+		{ "N=4\nFOR i,N/2-1,0,-1\n.l DEX:BNE l\nFOR j,0,i\nEQUB j\nNEXT\nNEXT", "CAD0FD 0001 CAD0FD 00" },
+		{ "FOR n,1,0:NOP:NEXT\n.next BNE next", "EA D0FE" },
+		{ "MACRO ADD p, v\nADC #v:BCC skip:INC p+1\n.skip\nENDMACRO\np=&70\n.skip ADD p,LO(skip):ADD &900,2",
+		  "6900 9002 E671 6902 9003 EE0109" },
+		{ "MACRO R n\nIF n>0\nNOP\nR n-1\nENDIF\nENDMACRO\nR 3", "EAEAEA" },
+		{ "MACRO R\nR\nENDMACRO\n\nR", "!test.s:5: macros and loops nest too deep" },
+		{ "FOR n,0,7/2*2:NOP:NEXT", "!FOR needs whole numbers" },
+		{ "IF 1\nN=1\nELSE\nN=2\nENDIF\nFOR n,0,N:NOP:NEXT", "!test.s:6: FOR needs one plain value for 'N'" },
+		{ "FOR n,0,99999:NOP:NEXT", "!above the limit" },
+		{ "nop\nFOR n,0,1\nnop", "!test.s:2: this FOR is never closed" });
+}
+
+static void nesasm_uses_zero_page_only_when_told(void **state)
+{
+	(void)state;
+	CHECK_EXAMPLES(mos,
+		{ " .rsset 0\nu .rs 1\np .rs 2\nv .rs 1\n .bank 0\n lda p\n lda <v,x\n sta [p],y\n lda #HIGH($1234)",
+		  "AD0100 B503 9101 A912" },
+		{ "p .rs 2\n lda (p+1),y\n lda #1+2<<4", "B90100 A930" },
+		{ "p .rs 2\n lda (p),y", "!NESASM takes round brackets for grouping" },
+		{ "p = 1\n lda <p\n lda $300", "A501 AD0003" },
+		{ "p = 1\n lda <p\n lda p", "!test.s:3: this address is in zero page, but has no <" });
 }
 
 static void amiga_habits_are_taken(void **state)
@@ -103,6 +165,10 @@ static void sgdk_sources_are_taken(void **state)
 		{ ".globl t\n.equ n, 2\nt: .word 010, 1+2|4, 1==1\n.asciz \"a;//\"\n.align 4\n.long t+n",
 		  "0008 0007 FFFF 613B2F2F00 00 00001002" },
 		{ ".macro put a, b=2\n.byte \\a,\\b\n.endm\n.rept 2\n put 1\n.endr", "0102 0102" },
+		{ " jbsr g\n jra Out\n jra .out\ng: rts", "610A 4EF9 00001040 6000 0038 4E75 >Out >.out" },
+		{ "func a\n jbsr b\nfunc b\n rts", "4EB9 00001006 4E75" },
+		{ ".macro var s, t\n ds.\\s 1\n .ascii \"\\t\\()b\"\n.endm\n var w, \"a\"", "0000 6162" },
+		{ ";// a comment\n nop\n; rts", "!test.s:3: the source stops itself: GNU as runs what follows" },
 		{ "#define N (1+2)\n#if N > 2\n.byte N*2\n#else\n.byte 0\n#endif", "06" },
 		{ "#define N 1+2\n.byte N*2", "!test.s:1: the source stops itself: only a #define" },
 		{ "/* one\n two */ nop; .org 4", "!test.s:2: '.org' is not an instruction" });
@@ -161,6 +227,10 @@ int main(void)
 		cmocka_unit_test(the_dialect_is_recognised_by_its_signs),
 		cmocka_unit_test(what_the_authors_assembler_would_change_is_noted),
 		cmocka_unit_test(sonic_macros_are_built_in),
+		cmocka_unit_test(the_functions_and_macros_of_as_are_taken),
+		cmocka_unit_test(a_listing_lends_its_macros),
+		cmocka_unit_test(beebasm_loops_and_macros_are_written_out),
+		cmocka_unit_test(nesasm_uses_zero_page_only_when_told),
 		cmocka_unit_test(amiga_habits_are_taken),
 		cmocka_unit_test(sgdk_sources_are_taken),
 		cmocka_unit_test(acme_sources_go_to_acme),

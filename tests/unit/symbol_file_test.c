@@ -11,7 +11,7 @@
 #include "client/build/symbol_file.h"
 
 /* Gives "name=hex ..." in the order of the names, or the error. */
-static char *read_text(const char *text)
+static char *read_with_macros(const char *text, GHashTable *macros)
 {
 	g_autofree char *path = NULL;
 	g_autoptr(GHashTable) symbols = symbols_new();
@@ -20,7 +20,7 @@ static char *read_text(const char *text)
 	g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
 	assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
 
-	bool is_read = symbol_file_add(symbols, path, &err);
+	bool is_read = symbol_file_add(symbols, macros, path, &err);
 	g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(symbols), (GCompareFunc)strcmp);
 	GString *found = g_string_new(is_read ? "" : strchr(err.message, ':'));
 
@@ -30,6 +30,11 @@ static char *read_text(const char *text)
 			found, "%s%s=%X", found->len ? " " : "", (char *)name->data,
 			(unsigned)*(int64_t *)g_hash_table_lookup(symbols, name->data));
 	return g_string_free(found, false);
+}
+
+static char *read_text(const char *text)
+{
+	return read_with_macros(text, NULL);
 }
 
 static void every_format_gives_the_same_names(G_GNUC_UNUSED void **state)
@@ -56,6 +61,7 @@ static void every_format_gives_the_same_names(G_GNUC_UNUSED void **state)
 		"0000c012 T Move\tsrc/move.c:3\n00000024 a speed\n         U far\n",
 		"$C012#Move#walks\n$0024#speed#\n",
 		"\tMove\t= $c012\t; ?\r\nspeed: equ 36\r\nsum = 1+2\r\n",
+		"Move\u00a0.EQU\u00a00XC012 // walks\rspeed = %100100\r",
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
@@ -73,6 +79,31 @@ static void a_name_with_two_values_is_left_out(G_GNUC_UNUSED void **state)
 	assert_string_equal(found, "x=30");
 }
 
+static void a_listing_from_as_gives_its_macros_but_no_variable(G_GNUC_UNUSED void **state)
+{
+	g_autoptr(GHashTable) macros =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	g_autofree char *found = read_with_macros(
+		"       1/       0 :                     twice function x,x*2\n"
+		"(1)    1/       0 :                     pad:\tmacro n\n"
+		"(1)    2/       0 :                     \trept n\n"
+		" AS V1.42 - Source File game.asm - Page 2 - and a heading that is long\n"
+		"(1)    3/       0 :                     \tendm\n"
+		"(1)    4/       0 :                         endm\n"
+		"       3/       0 :                     two function x,1\n"
+		"       4/       0 :                     two function x,2\n"
+		"       5/       0 : =$1                  n := 1\n"
+		"       6/       0 : =$2                  n := 2\n"
+		"       7/       0 : =$3                  once := 3\n"
+		" n :      2 - |  once :      3 - |\n",
+		macros);
+
+	assert_string_equal(found, "once=3");
+	assert_int_equal(g_hash_table_size(macros), 2);
+	assert_string_equal(g_hash_table_lookup(macros, "twice"), "twice function x,x*2");
+	assert_string_equal(g_hash_table_lookup(macros, "pad"), "pad:\tmacro n\n\trept n\n\tendm");
+}
+
 static void a_file_with_no_symbols_is_refused(G_GNUC_UNUSED void **state)
 {
 	g_autofree char *found = read_text("\tmove.w d0,d1\n");
@@ -85,6 +116,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_format_gives_the_same_names),
 		cmocka_unit_test(a_name_with_two_values_is_left_out),
+		cmocka_unit_test(a_listing_from_as_gives_its_macros_but_no_variable),
 		cmocka_unit_test(a_file_with_no_symbols_is_refused),
 	};
 

@@ -215,7 +215,6 @@ static char *write_text(const struct acme_source *acme)
 		}
 	}
 	g_string_append_c(text, '\n');
-	g_string_replace(text, "\xC2\xA0", " ", 0);
 	return g_string_free(text, false);
 }
 

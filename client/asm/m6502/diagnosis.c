@@ -33,8 +33,12 @@ static bool fail_at(const struct listing *listing, const struct listed_line *lin
 	if (own && g_str_has_prefix(message, "User error"))
 		return place_fail(line->place, err, "%s", own);
 	for (size_t i = 0; i < G_N_ELEMENTS(advices); i++) {
-		if (g_str_has_prefix(message, advices[i].start))
-			return place_fail(line->place, err, "'%.100s': %s", text, advices[i].text);
+		if (!g_str_has_prefix(message, advices[i].start))
+			continue;
+		/* An assertion of ours is nothing that the user wrote. */
+		if (line->message)
+			return place_fail(line->place, err, "%s", advices[i].text);
+		return place_fail(line->place, err, "'%.100s': %s", text, advices[i].text);
 	}
 	return place_fail(line->place, err, "ca65: %s", plain);
 }

@@ -14,6 +14,7 @@ enum directive_action {
 	ACTION_SKIP_TO,
 	ACTION_ALIGN,
 	ACTION_ORIGIN,
+	ACTION_SET_COUNTER, /* Of the variables that .rs lays out. */
 	ACTION_ASSERT,
 	ACTION_INCLUDE,
 	ACTION_BINARY,
@@ -27,6 +28,7 @@ enum directive_origin {
 	ORIGIN_ANY,
 	ORIGIN_CA65,
 	ORIGIN_BEEBASM,
+	ORIGIN_NESASM,
 };
 
 struct m6502_directive {

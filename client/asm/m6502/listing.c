@@ -60,9 +60,13 @@ static bool add_equate(struct listing *listing, struct error *err)
 
 	if (value && word_is_in(clause->word->text, "p%"))
 		return error_set(err, ERROR_INPUT, "set the address with ORG");
-	if (value)
+	if (value && token_is(sign, ".rs")) {
+		listing_add(listing, "%s = " LISTING_COUNTER, spell(listing, clause->word->text));
+		listing_add(listing, LISTING_COUNTER " .set " LISTING_COUNTER " + %s", value);
+	} else if (value) {
 		listing_add(listing, "%s %s %s", spell(listing, clause->word->text),
 			    token_is_in(sign, ":= .set") ? sign->text : "=", value);
+	}
 	return value;
 }
 
@@ -146,6 +150,7 @@ void listing_write(struct listing *listing, const struct snippet *snippet)
 				     &preamble, .cpu = "6502" };
 	g_array_set_clear_func(listing->lines, line_clear);
 	listing_add(listing, ".feature org_per_seg");
+	listing_add(listing, LISTING_COUNTER " .set 0");
 	add_supplied_names(listing, &preamble);
 	/* Local labels need a name before them. */
 	listing_add(listing, OWN_NAME_PREFIX "start = 0");

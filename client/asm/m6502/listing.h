@@ -5,6 +5,8 @@
 
 #include "client/asm/m6502/snippet.h"
 
+#define LISTING_COUNTER OWN_NAME_PREFIX "rs"
+
 enum listed_kind {
 	LISTED_OTHER,
 	LISTED_DATA,

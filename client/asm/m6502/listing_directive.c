@@ -92,6 +92,7 @@ static bool add_list(struct listing *listing, const struct m6502_directive *dire
 	const struct clause *clause = listing->clause;
 	g_autoptr(GArray) spans = span_split(clause->operands);
 	g_autoptr(GString) items = g_string_new(NULL);
+	const char *name = directive->in_ca65 ? directive->in_ca65 : clause->word->text;
 
 	for (unsigned i = 0; i < spans->len; i++) {
 		if (i)
@@ -100,11 +101,10 @@ static bool add_list(struct listing *listing, const struct m6502_directive *dire
 			g_string_append(items, listing_tokens(listing, span_at(spans, i)));
 		else if (!append_item(listing, directive->action, span_at(spans, i), items, err))
 			return false;
-		if (i == 0 && token_is(clause->word, ".repeat"))
+		if (i == 0 && word_is_in(name, ".repeat"))
 			limit_repeats(listing, span_at(spans, i), items);
 	}
 
-	const char *name = directive->in_ca65 ? directive->in_ca65 : clause->word->text;
 	bool is_data = directive->action != ACTION_RENAME || word_is_in(name, ".res");
 
 	listing_add(listing, "%s %s", name, items->str)->kind =
@@ -145,6 +145,8 @@ static bool add_with_value(struct listing *listing, enum directive_action action
 		return false;
 	if (action == ACTION_ASSERT) {
 		listing_assert(listing, value, "the assertion fails");
+	} else if (action == ACTION_SET_COUNTER) {
+		listing_add(listing, LISTING_COUNTER " .set %s", value);
 	} else if (action == ACTION_SKIP_TO ||
 		   (token_is_in(operands.first, "* p%") && token_is(operands.first + 1, "+"))) {
 		listing_add(listing, ".res (%s)-*", value)->kind = LISTED_DATA;
@@ -218,8 +220,10 @@ bool listing_add_directive(struct listing *listing, struct error *err)
 	const struct clause *clause = listing->clause;
 	const struct m6502_directive *directive = m6502_directive_find(clause->word);
 
-	if (token_is_in(clause->word, ".endrepeat .endrep") && listing->repeat_depth)
+	if (token_is_in(clause->word, ".endrepeat .endrep .endr endr") && listing->repeat_depth)
 		listing->repeat_depth--;
+	if (clause_is_plain_export(clause))
+		return true;
 	if (!directive) {
 		listing_add(listing, "%s %s", clause->word->text,
 			    listing_tokens(listing, clause->operands));
@@ -230,6 +234,7 @@ bool listing_add_directive(struct listing *listing, struct error *err)
 		return add_alignment(listing, err);
 	case ACTION_SKIP_TO:
 	case ACTION_ORIGIN:
+	case ACTION_SET_COUNTER:
 	case ACTION_ASSERT:
 		return add_with_value(listing, directive->action, err);
 	case ACTION_BINARY:
@@ -243,7 +248,7 @@ bool listing_add_directive(struct listing *listing, struct error *err)
 	case ACTION_REFUSE:
 		/* Outside BeebAsm, "print" is a macro that is missing. */
 		if (directive->action == ACTION_IGNORE &&
-		    (directive->origin == ORIGIN_CA65 ||
+		    (directive->origin != ORIGIN_ANY ||
 		     listing->snippet->dialect->flags & DIALECT_HAS_DOT_LABELS))
 			return true;
 		return error_set(err, ERROR_INPUT, "'%s' is not supported; " OWN_ASSEMBLER_ADVICE,

@@ -7,6 +7,8 @@
 #include "client/asm/m6502/mnemonic.h"
 
 #define MODE(name) (1U << M6502_##name)
+#define ZERO_PAGE_MODES (MODE(ZERO_PAGE) | MODE(ZERO_PAGE_X) | MODE(ZERO_PAGE_Y))
+#define ABSOLUTE_MODES (MODE(ABSOLUTE) | MODE(ABSOLUTE_X) | MODE(ABSOLUTE_Y))
 
 struct operand {
 	unsigned modes; /* That it could be. */
@@ -72,6 +74,45 @@ static struct operand parse_operand(struct span span, unsigned own_modes)
 	return direct;
 }
 
+/* In NESASM only [] is indirect, and only < means zero page. */
+static bool read_as_nesasm(struct operand *operand, struct span span, unsigned own_modes,
+			   struct error *err)
+{
+	if (token_is(span.first, "(") && !operand->is_direct && *operand->before == '(') {
+		if (span_length(operand->value) == 1)
+			return error_set(err, ERROR_INPUT,
+					 "NESASM takes round brackets for grouping; write "
+					 "[pointer], or give --dialect");
+		*operand = parse_direct(span);
+	}
+	if (!operand->is_direct || own_modes & MODE(RELATIVE))
+		return true;
+	if (token_is(operand->value.first, "<")) {
+		operand->value.first++;
+		operand->before = "z:";
+	} else if (operand->modes & own_modes & ABSOLUTE_MODES) {
+		operand->before = "a:";
+	}
+	operand->is_direct = !*operand->before;
+	return true;
+}
+
+/* Where only a < hints at NESASM, an address without one could be either size. */
+static void check_unmarked(struct listing *listing, const struct operand *operand, unsigned modes,
+			   const char *value)
+{
+	if (!listing->snippet->may_mark_zero_page || !operand->is_direct ||
+	    !(modes & ZERO_PAGE_MODES) || !(modes & ABSOLUTE_MODES) ||
+	    token_is(operand->value.first, "<"))
+		return;
+
+	g_autofree char *is_outside = g_strdup_printf("(%s) > 255", value);
+
+	listing_assert(listing, is_outside,
+		       "this address is in zero page, but has no < as others have, so NESASM would "
+		       "make it absolute; give --dialect nesasm or ca65");
+}
+
 static bool fail_mode(const struct clause *clause, const struct operand *operand, struct error *err)
 {
 	g_autofree char *text = span_text((struct span){ clause->word, clause->operands.end });
@@ -101,8 +142,7 @@ static bool check_padding(const struct listing *listing, const struct operand *o
 
 	if (listing->snippet->dialect->flags & DIALECT_IGNORES_PADDING ||
 	    span_length(operand->value) != 1 || !g_str_has_prefix(text, "$00") ||
-	    strlen(text) != 5 ||
-	    !(modes & (MODE(ZERO_PAGE) | MODE(ZERO_PAGE_X) | MODE(ZERO_PAGE_Y))))
+	    strlen(text) != 5 || !(modes & ZERO_PAGE_MODES))
 		return true;
 	return error_set(err, ERROR_INPUT,
 			 "assemblers differ on whether %s is in zero page; write $%s, or a:%s for "
@@ -132,6 +172,28 @@ static bool has_function(struct span span)
 	return false;
 }
 
+static void add_operation(struct listing *listing, const struct m6502_mnemonic *mnemonic,
+			  const struct operand *operand, const char *value)
+{
+	bool is_undocumented =
+		!mnemonic->is_documented || (token_is(listing->clause->word, "nop") && *value);
+
+	/* These mnemonics are reserved only here, so that arr and tas stay free for labels. */
+	if (is_undocumented)
+		listing_add(listing, ".setcpu \"6502X\"");
+
+	/* A leading + keeps brackets from being read as indirection. */
+	struct listed_line *line =
+		listing_add(listing, "%s %s%s%s%s", mnemonic->spelling, operand->before,
+			    value[0] == '(' ? "+" : "", value, operand->after);
+
+	if (operand->is_direct && !has_function(operand->value))
+		line->address_column = (unsigned)strlen(mnemonic->spelling) + 1;
+	line->chooses_size = !line->address_column;
+	if (is_undocumented)
+		listing_add(listing, ".setcpu \"%s\"", listing->cpu);
+}
+
 bool listing_add_instruction(struct listing *listing, struct error *err)
 {
 	const struct clause *clause = listing->clause;
@@ -140,6 +202,11 @@ bool listing_add_instruction(struct listing *listing, struct error *err)
 	m6502_mnemonic_find(clause->word, &mnemonic);
 
 	struct operand operand = parse_operand(clause->operands, mnemonic.modes);
+
+	if (listing->snippet->dialect->flags & DIALECT_MARKS_ZERO_PAGE &&
+	    !read_as_nesasm(&operand, clause->operands, mnemonic.modes, err))
+		return false;
+
 	unsigned modes = operand.modes & mnemonic.modes;
 	const char *value = "";
 
@@ -155,26 +222,10 @@ bool listing_add_instruction(struct listing *listing, struct error *err)
 		value = listing_value(listing, operand.value, true, err);
 	if (!value)
 		return false;
-	if (modes == MODE(RELATIVE)) {
+	check_unmarked(listing, &operand, modes, value);
+	if (modes == MODE(RELATIVE))
 		add_branch(listing, mnemonic.opcode, value);
-		return true;
-	}
-
-	bool is_undocumented = !mnemonic.is_documented || (token_is(clause->word, "nop") && *value);
-
-	/* These mnemonics are reserved only here, so that arr and tas stay free for labels. */
-	if (is_undocumented)
-		listing_add(listing, ".setcpu \"6502X\"");
-
-	/* A leading + keeps brackets from being read as indirection. */
-	struct listed_line *line =
-		listing_add(listing, "%s %s%s%s%s", mnemonic.spelling, operand.before,
-			    value[0] == '(' ? "+" : "", value, operand.after);
-
-	if (operand.is_direct && !has_function(operand.value))
-		line->address_column = (unsigned)strlen(mnemonic.spelling) + 1;
-	line->chooses_size = !line->address_column;
-	if (is_undocumented)
-		listing_add(listing, ".setcpu \"%s\"", listing->cpu);
+	else
+		add_operation(listing, &mnemonic, &operand, value);
 	return true;
 }

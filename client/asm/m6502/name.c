@@ -11,6 +11,7 @@
 #define DOT_MARK "__dot_"
 #define AT_MARK "__at_"
 #define PERCENT_MARK "__percent"
+#define NAMELESS_MARK "__nameless"
 
 static const char *find_outwards(const struct snippet *snippet, const char *name, unsigned scope,
 				 bool any_case)
@@ -58,6 +59,12 @@ void snippet_spell(const struct snippet *snippet, const char *name, unsigned sco
 	const char *own = key ? strchr(key, ':') + 1 : name;
 	bool is_scoped = key && key[0] != '0';
 
+	if (own[0] == ':') {
+		g_string_append(text, NAMELESS_MARK);
+		for (own++; *own; own++)
+			g_string_append_c(text, *own == '+' ? 'p' : 'm');
+		return;
+	}
 	if (own[0] == '.')
 		g_string_append(text, key && snippet->reuses_dot_locals ? "@" : DOT_MARK);
 	else if (own[0] == '@')
@@ -85,6 +92,8 @@ char *snippet_unspell(const char *spelling, bool *is_scoped)
 	*is_scoped = mark && strcmp(mark, SCOPE_MARK "0") != 0;
 	if (mark)
 		g_string_truncate(name, (size_t)(mark - name->str));
+	if (g_string_replace(name, NAMELESS_MARK, ":", 1))
+		g_strdelimit(g_strdelimit(name->str, "p", '+'), "m", '-');
 	g_string_replace(name, DOT_MARK, ".", 1);
 	g_string_replace(name, AT_MARK, "@", 1);
 	g_string_replace(name, PERCENT_MARK, "%", 1);

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /* Splits lines into labels and statements, and reads included files in place. */
 
+#include "client/asm/m6502/scan.h"
+
 #include <string.h>
 
 #include "client/asm/inputs.h"
 #include "client/asm/m6502/directive.h"
 #include "client/asm/m6502/mnemonic.h"
-#include "client/asm/m6502/snippet.h"
-#include "client/asm/m6502/vocabulary.h"
 
 /* Where Debian keeps nes.inc and the other files that ca65 finds by itself. */
 #define CA65_INCLUDE_FOLDER "/usr/share/cc65/asminc"
@@ -15,17 +15,6 @@
 #define MAX_6502_TEXT_BYTES (4 << 20)
 /* A file may come round once more, since a guard may then skip it. */
 #define MAX_OPEN_COPIES 2
-
-struct scanner {
-	struct snippet *snippet;
-	struct text_budget budget;
-	struct place place;
-	GPtrArray *open_files;
-	struct vocabulary words;
-	unsigned scope;
-	struct place scope_opening;
-	struct error *err;
-};
 
 static bool scan_file(struct scanner *scanner, const char *path, const struct line *line);
 
@@ -47,7 +36,7 @@ static struct clause *add_word(struct scanner *scanner, enum clause_kind kind,
 	return add(scanner, kind, word, (struct span){ word + 1, word + 1 });
 }
 
-static void add_refusal(struct scanner *scanner, const struct token *word, const char *text)
+void scan_add_refusal(struct scanner *scanner, const struct token *word, const char *text)
 {
 	add_word(scanner, CLAUSE_REFUSAL, word)->refusal =
 		pool_keep(scanner->snippet->pool, g_strdup(text));
@@ -55,12 +44,7 @@ static void add_refusal(struct scanner *scanner, const struct token *word, const
 
 static bool scan_include(struct scanner *scanner, const struct token *word, struct span operands)
 {
-	if (span_length(operands) != 1 || operands.first->kind != TOKEN_STRING) {
-		add_refusal(scanner, word, "write the name of the file in quotes");
-		return true;
-	}
-
-	g_autofree char *name = token_unquote(operands.first);
+	g_autofree char *name = span_unquote(operands);
 	g_autofree char *packaged = g_build_filename(CA65_INCLUDE_FOLDER, name, NULL);
 	struct error missing;
 	g_autofree char *path =
@@ -72,9 +56,9 @@ static bool scan_include(struct scanner *scanner, const struct token *word, stru
 	for (unsigned i = 0; path && i < scanner->open_files->len; i++)
 		copies += strcmp(scanner->open_files->pdata[i], path) == 0;
 	if (!path)
-		add_refusal(scanner, word, missing.message);
+		scan_add_refusal(scanner, word, missing.message);
 	else if (copies >= MAX_OPEN_COPIES || scanner->open_files->len >= MAX_NESTING)
-		add_refusal(scanner, word, "this file includes itself; remove the include");
+		scan_add_refusal(scanner, word, "this file includes itself; remove the include");
 	else
 		return scan_file(scanner, path,
 				 text_read_lines(path, scanner->snippet->pool, scanner->err));
@@ -89,7 +73,10 @@ static const struct token *scan_operation(struct scanner *scanner, const struct 
 	struct span operands =
 		vocabulary_take_operands(&scanner->words, word + 1 + token_is(word, "*"));
 
-	if (vocabulary_is_macro(&scanner->words, word)) {
+	if (g_hash_table_contains(scanner->beebasm_macros, word->text)) {
+		if (!beebasm_scan_call(scanner, word, operands))
+			return NULL;
+	} else if (vocabulary_is_macro(&scanner->words, word)) {
 		operands = span_to_end(word);
 		add(scanner, CLAUSE_VERBATIM, word, operands);
 	} else if (directive && directive->action == ACTION_INCLUDE) {
@@ -117,6 +104,7 @@ static const struct token *scan_dot_word(struct scanner *scanner, const struct t
 		vocabulary_note_directive(&scanner->words, word);
 		add_word(scanner, CLAUSE_DOT_WORD, word);
 	} else if (token_ends_statement(next) ||
+		   g_hash_table_contains(scanner->beebasm_macros, next->text) ||
 		   vocabulary_labels_a_statement(&scanner->words, word)) {
 		add_word(scanner, CLAUSE_LABEL, word);
 	} else {
@@ -137,7 +125,7 @@ static const struct token *scan_brace(struct scanner *scanner, const struct toke
 	} else if (scanner->scope) {
 		scanner->scope = g_array_index(outer_scopes, unsigned, scanner->scope);
 	} else {
-		add_refusal(scanner, brace, "this } has no { before it; remove it");
+		scan_add_refusal(scanner, brace, "this } has no { before it; remove it");
 	}
 	return brace + 1 + token_is(brace + 1, ":");
 }
@@ -172,10 +160,11 @@ static const struct token *scan_sign(struct scanner *scanner, const struct token
 	if (token_is(sign, "::"))
 		add(scanner, CLAUSE_VERBATIM, sign, rest);
 	else
-		add_refusal(scanner, sign,
-			    token_is(sign, "!")
-				    ? "this looks like a directive of ACME's; give --dialect acme"
-				    : "expected a label or an instruction; put ; before a comment");
+		scan_add_refusal(
+			scanner, sign,
+			token_is(sign, "!")
+				? "this looks like a directive of ACME's; give --dialect acme"
+				: "expected a label or an instruction; put ; before a comment");
 	return rest.end;
 }
 
@@ -193,15 +182,18 @@ static const struct token *scan_statement(struct scanner *scanner, const struct 
 		add(scanner, CLAUSE_MEMBER, word, rest);
 		return rest.end;
 	}
-	if (token_is_in(sign, "= := equ .equ .set")) {
+	if (token_is_in(sign, "= := equ .equ .set .rs")) {
 		struct span value = vocabulary_take_operands(&scanner->words, sign + 1);
 
 		add(scanner, CLAUSE_EQUATE, word, value);
+		beebasm_note_equate(scanner, word, value);
 		return value.end + token_is(value.end, ":");
 	}
 
 	bool has_colon = token_is(next, ":") && !token_starts_unnamed_label(next);
 
+	if (g_hash_table_contains(scanner->beebasm_macros, word->text))
+		return scan_operation(scanner, word);
 	if (vocabulary_is_operation(&scanner->words, word) &&
 	    !(has_colon && vocabulary_is_macro(&scanner->words, word)))
 		return scan_operation(scanner, word);
@@ -218,20 +210,39 @@ static const struct token *scan_statement(struct scanner *scanner, const struct 
 	return next + has_colon;
 }
 
-static bool scan_line(struct scanner *scanner, const struct line *line)
+static bool scan_line(struct scanner *scanner, struct lines *lines)
 {
+	const struct line *line = lines->next++;
+	struct place place = scanner->is_in_macro ? scanner->place : line->place;
+
 	if (!text_budget_spend(&scanner->budget, line->text, scanner->err))
-		return place_prefix(line->place, scanner->err);
+		return place_prefix(place, scanner->err);
+	if (scanner->budget.bytes > MAX_6502_TEXT_BYTES)
+		return place_fail(place, scanner->err,
+				  "the source and its includes pass the limit of %d MiB",
+				  MAX_6502_TEXT_BYTES >> 20);
 
 	struct token *tokens = pool_keep(scanner->snippet->pool, tokens_read(line->text, CPU_6502));
 	const struct token *next = tokens;
 
+	scanner->place = place;
+	if (beebasm_opens_block(tokens))
+		return beebasm_scan_block(scanner, tokens, lines);
 	while (next && next->kind != TOKEN_END) {
-		scanner->place = line->place;
 		next = scan_statement(scanner, next);
+		scanner->place = place;
 	}
 	scanner->snippet->has_beebasm_comments |= next && line->text[next->column] == '\\';
 	return next;
+}
+
+bool scan_lines(struct scanner *scanner, struct lines lines)
+{
+	while (lines.next < lines.end) {
+		if (!scan_line(scanner, &lines))
+			return false;
+	}
+	return true;
 }
 
 static bool scan_file(struct scanner *scanner, const char *path, const struct line *line)
@@ -241,14 +252,8 @@ static bool scan_file(struct scanner *scanner, const char *path, const struct li
 	if (!line)
 		return place_prefix(scanner->place, scanner->err);
 	g_ptr_array_add(open_files, (void *)path);
-	for (; line->text; line++) {
-		if (!scan_line(scanner, line))
-			return false;
-		if (scanner->budget.bytes > MAX_6502_TEXT_BYTES)
-			return place_fail(line->place, scanner->err,
-					  "the source and its includes pass the limit of %d MiB",
-					  MAX_6502_TEXT_BYTES >> 20);
-	}
+	if (!scan_lines(scanner, beebasm_split_lines(line, scanner->snippet->pool)))
+		return false;
 	g_ptr_array_set_size(open_files, (int)open_files->len - 1);
 	return true;
 }
@@ -257,9 +262,14 @@ bool snippet_scan(struct snippet *snippet, const struct line *lines, struct erro
 {
 	g_autoptr(GPtrArray) open_files = g_ptr_array_new();
 	g_autoptr(GHashTable) parameters = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GHashTable) beebasm_macros = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GHashTable) equates =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	struct scanner scanner = { .snippet = snippet,
 				   .open_files = open_files,
 				   .words = { .macros = snippet->macros, .parameters = parameters },
+				   .beebasm_macros = beebasm_macros,
+				   .equates = equates,
 				   .err = err };
 
 	g_array_append_val(snippet->outer_scopes, scanner.scope);

@@ -50,7 +50,8 @@ struct snippet {
 	bool has_dot_locals;	 /* Labels such as .loop are used with their dots. */
 	bool reuses_dot_locals;
 	bool has_unindented_code;
-	GHashTable *defines; /* From a name to its struct expression. */
+	bool may_mark_zero_page; /* It has "lda <name", and no sure sign of its assembler. */
+	GHashTable *defines;	 /* From a name to its struct expression. */
 };
 
 struct name_uses {
@@ -74,9 +75,20 @@ static inline struct clause *snippet_clause(const struct snippet *snippet, unsig
 /* scan.c */
 bool snippet_scan(struct snippet *snippet, const struct line *lines, struct error *err);
 
+/* signs.c: `operand_words` has each name in any operand, in lower case. */
+bool snippet_choose_dialect(struct snippet *snippet, GHashTable *operand_words, struct error *err);
+bool word_is_mentioned(GHashTable *operand_words, const char *name);
+
+static inline bool clause_is_label(const struct clause *clause)
+{
+	return clause->kind == CLAUSE_LABEL || clause->kind == CLAUSE_BARE_WORD;
+}
+
 /* survey.c: settles the dialect, what each doubtful word is, and which names are defined. */
 bool snippet_survey(struct snippet *snippet, struct error *err);
 enum name_origin snippet_name_origin(const struct snippet *snippet, const char *name);
+/* An .export that defines nothing. There is no other module for it to matter to. */
+bool clause_is_plain_export(const struct clause *clause);
 
 /* name.c */
 /* The key in `definitions` that a name means from within a scope, or NULL. */

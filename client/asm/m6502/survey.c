@@ -8,15 +8,6 @@
 #include "client/asm/m6502/snippet.h"
 #include "client/asm/symbols.h"
 
-struct signs {
-	bool of_ca65, of_beebasm, of_dot_directive;
-};
-
-static bool is_label(const struct clause *clause)
-{
-	return clause->kind == CLAUSE_LABEL || clause->kind == CLAUSE_BARE_WORD;
-}
-
 static GHashTable *collect_operand_words(const struct snippet *snippet)
 {
 	GHashTable *words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -32,67 +23,6 @@ static GHashTable *collect_operand_words(const struct snippet *snippet)
 	return words;
 }
 
-static bool is_mentioned(GHashTable *operand_words, const char *name)
-{
-	g_autofree char *key = g_ascii_strdown(name, -1);
-
-	return g_hash_table_contains(operand_words, key);
-}
-
-static void note_operand_signs(const struct clause *clause, struct signs *signs)
-{
-	for (const struct token *token = clause->operands.first; token < clause->operands.end;
-	     token++) {
-		bool starts_value =
-			token == clause->operands.first ||
-			(token[-1].kind == TOKEN_SIGN && !token_is_in(token - 1, ") ] *"));
-
-		signs->of_ca65 |= token_is_in(token, ": :: .mod .bitand .bitor .shl .shr") ||
-				  (token->text[0] == '.' && token_is(token + 1, "("));
-		signs->of_beebasm |=
-			(token_is(token, "&") && starts_value) ||
-			(token_is_in(token, "lo hi") && token_is(token + 1, "(")) ||
-			(token->kind == TOKEN_NAME && g_str_has_suffix(token->text, "%"));
-	}
-}
-
-static void note_signs(struct snippet *snippet, const struct clause *clause,
-		       GHashTable *operand_words, struct signs *signs)
-{
-	const struct m6502_directive *directive = m6502_directive_find(clause->word);
-
-	note_operand_signs(clause, signs);
-	signs->of_beebasm |= clause->scope != 0;
-	signs->of_dot_directive |= clause->kind == CLAUSE_DOT_WORD;
-	if (clause->kind == CLAUSE_DIRECTIVE) {
-		signs->of_ca65 |= !directive || directive->origin == ORIGIN_CA65;
-		signs->of_beebasm |= directive && directive->origin == ORIGIN_BEEBASM;
-	}
-	if ((is_label(clause) || clause->kind == CLAUSE_DOT_WORD) && clause->word->text[0] == '.') {
-		snippet->has_dot_locals |= is_mentioned(operand_words, clause->word->text);
-		signs->of_beebasm |= is_label(clause) &&
-				     !is_mentioned(operand_words, clause->word->text) &&
-				     !token_is(clause->word + 1, ":");
-	}
-	snippet->has_unindented_code |=
-		clause->kind == CLAUSE_INSTRUCTION && clause->word->column == 0;
-}
-
-static bool choose_dialect(struct snippet *snippet, GHashTable *operand_words, struct error *err)
-{
-	struct signs signs = { .of_beebasm = snippet->has_beebasm_comments };
-	const char *name = snippet->source->dialect;
-
-	for (unsigned i = 0; i < snippet->clauses->len; i++)
-		note_signs(snippet, snippet_clause(snippet, i), operand_words, &signs);
-	if (!name && (signs.of_ca65 || (signs.of_dot_directive && !signs.of_beebasm)))
-		name = "ca65";
-	else if (!name && signs.of_beebasm && !snippet->has_dot_locals)
-		name = "beebasm";
-	snippet->dialect = dialect_find(name, snippet->source->cpu, err);
-	return snippet->dialect;
-}
-
 static void define(struct snippet *snippet, const char *name, unsigned scope)
 {
 	bool is_new = g_hash_table_add(snippet->definitions, g_strdup_printf("%u:%s", scope, name));
@@ -104,7 +34,8 @@ static void note_definitions(struct snippet *snippet, const struct clause *claus
 {
 	struct span operands = clause->operands;
 
-	if (is_label(clause) || clause->kind == CLAUSE_EQUATE || clause->kind == CLAUSE_MEMBER)
+	if (clause_is_label(clause) || clause->kind == CLAUSE_EQUATE ||
+	    clause->kind == CLAUSE_MEMBER)
 		define(snippet, snippet_defined_name(snippet, clause->word), clause->scope);
 	if (clause->kind == CLAUSE_VERBATIM && token_is(clause->word, "::"))
 		define(snippet, clause->word[1].text, 0);
@@ -130,8 +61,8 @@ static void settle_word(struct snippet *snippet, struct clause *clause, GHashTab
 	const char *word = clause->word->text;
 
 	if (clause->kind == CLAUSE_DOT_WORD) {
-		bool is_used = is_mentioned(operand_words, word) ||
-			       (is_mentioned(operand_words, word + 1) &&
+		bool is_used = word_is_mentioned(operand_words, word) ||
+			       (word_is_mentioned(operand_words, word + 1) &&
 				!snippet_find_definition(snippet, word + 1, clause->scope) &&
 				token_is_in(clause->word, ".end .data .code .list .case"));
 
@@ -140,7 +71,7 @@ static void settle_word(struct snippet *snippet, struct clause *clause, GHashTab
 				       : CLAUSE_DIRECTIVE;
 		note_definitions(snippet, clause);
 	}
-	if (clause->kind == CLAUSE_BARE_WORD && !is_mentioned(operand_words, word) &&
+	if (clause->kind == CLAUSE_BARE_WORD && !word_is_mentioned(operand_words, word) &&
 	    (clause->word->column > 0 || snippet->has_unindented_code)) {
 		clause->kind = CLAUSE_REFUSAL;
 		clause->refusal = pool_keep(
@@ -191,12 +122,24 @@ static bool is_name_use(const struct clause *clause, const struct token *token)
 		 token[-2].kind == TOKEN_NAME);
 }
 
+bool clause_is_plain_export(const struct clause *clause)
+{
+	bool assigns = false;
+
+	for (const struct token *token = clause->operands.first; token < clause->operands.end;
+	     token++)
+		assigns |= token_is_in(token, "= :=");
+	return token_is_in(clause->word, ".export .exportzp") && !assigns;
+}
+
 static bool takes_values(const struct clause *clause)
 {
 	const struct m6502_directive *directive = m6502_directive_find(clause->word);
 
 	if (clause->kind != CLAUSE_DIRECTIVE)
 		return true;
+	if (clause_is_plain_export(clause))
+		return false;
 	return directive ? directive->action <= ACTION_ASSERT || directive->action == ACTION_BINARY
 			 : token_is_in(clause->word, ".assert .define .export .exportzp");
 }
@@ -234,6 +177,66 @@ static bool is_jump(const struct clause *clause)
 	return (clause->kind == CLAUSE_INSTRUCTION || clause->kind == CLAUSE_VERBATIM) &&
 	       token_is_in(clause->word, "jmp bcc bcs beq bmi bne bpl bvc bvs jcc jcs jeq jmi jne "
 					 "jpl jvc jvs bge blt bgt ble bnz bze");
+}
+
+/* How many signs would name the label from the text's edge; 0 or less if it is within the text. */
+static int distance_outside(const struct snippet *snippet, const struct clause *clause,
+			    unsigned colons_before, unsigned colon_count)
+{
+	struct span signs = clause->operands;
+	bool is_unnamed = token_is(signs.first, ":");
+
+	signs.first += is_unnamed;
+	if (signs.first > signs.end || !span_is_nameless_label(signs))
+		return 0;
+	if (is_unnamed)
+		return (int)span_length(signs) - (int)(token_is(signs.first, "+")
+							       ? colon_count - colons_before
+							       : colons_before);
+
+	g_autofree char *spelling = span_text(signs);
+
+	return -nameless_find(&snippet->nameless, spelling, clause->nameless_position);
+}
+
+static bool is_unnamed_label(const struct clause *clause)
+{
+	return clause->kind == CLAUSE_VERBATIM && token_is(clause->word, ":");
+}
+
+/* A routine that is cut out of its file may jump to a :+ past its end, which becomes a name. */
+static void name_outside_labels(struct snippet *snippet)
+{
+	unsigned colon_count = 0, colons_before = 0;
+	bool can_count = true;
+
+	for (unsigned i = 0; i < snippet->clauses->len; i++) {
+		const struct clause *clause = snippet_clause(snippet, i);
+
+		colon_count += is_unnamed_label(clause);
+		can_count &= !token_is_in(clause->word, ".macro .mac .repeat rept .rept");
+	}
+	for (unsigned i = 0; can_count && i < snippet->clauses->len; i++) {
+		struct clause *clause = snippet_clause(snippet, i);
+		int distance =
+			clause->kind == CLAUSE_INSTRUCTION && is_jump(clause)
+				? distance_outside(snippet, clause, colons_before, colon_count)
+				: 0;
+
+		colons_before += is_unnamed_label(clause);
+		if (distance <= 0)
+			continue;
+
+		struct token *tokens = pool_keep(snippet->pool, tokens_read("jump name", CPU_6502));
+		char *name = pool_keep(snippet->pool, g_strnfill((gsize)distance + 1,
+								 *clause->operands.end[-1].text));
+
+		name[0] = ':';
+		tokens[0] = *clause->word;
+		tokens[1].text = name;
+		clause->word = tokens;
+		clause->operands = span_to_end(tokens + 1);
+	}
 }
 
 static void note_uses(struct snippet *snippet, const struct clause *clause, bool has_computed_jump)
@@ -306,12 +309,14 @@ bool snippet_survey(struct snippet *snippet, struct error *err)
 	g_autoptr(GHashTable) operand_words = collect_operand_words(snippet);
 	bool has_computed_jump = find_computed_jump(snippet);
 
-	if (!choose_dialect(snippet, operand_words, err) || !parse_defines(snippet, false, err))
+	if (!snippet_choose_dialect(snippet, operand_words, err) ||
+	    !parse_defines(snippet, false, err))
 		return false;
 	for (unsigned i = 0; i < snippet->clauses->len; i++)
 		note_definitions(snippet, snippet_clause(snippet, i));
 	for (unsigned i = 0; i < snippet->clauses->len; i++)
 		settle_word(snippet, snippet_clause(snippet, i), operand_words);
+	name_outside_labels(snippet);
 	for (unsigned i = 0; i < snippet->clauses->len; i++) {
 		if (takes_values(snippet_clause(snippet, i)))
 			note_uses(snippet, snippet_clause(snippet, i), has_computed_jump);

@@ -56,7 +56,7 @@ bool vocabulary_is_operation(const struct vocabulary *words, const struct token 
 		return false;
 	if (m6502_is_documented(word) || vocabulary_is_macro(words, word))
 		return true;
-	if (token_is_in(word, "else endif"))
+	if (token_is_in(word, "else endif endr"))
 		return words->condition_depth > 0;
 	if (token_is_in(word, "jam kil hlt phx phy plx ply ina dea wai stp endmacro"))
 		return next->kind == TOKEN_END || (token_is(next, ":") && word->column > 0);
@@ -136,8 +136,8 @@ void vocabulary_note_directive(struct vocabulary *words, const struct token *wor
 	words->member_depth += token_is_in(word, ".enum .struct .union");
 	words->member_depth -=
 		words->member_depth && token_is_in(word, ".endenum .endstruct .endunion");
-	words->condition_depth += token_is(word, "if");
-	words->condition_depth -= token_is(word, "endif");
+	words->condition_depth += token_is_in(word, "if ifdef ifndef ifconst ifnconst rept");
+	words->condition_depth -= token_is_in(word, "endif endr");
 }
 
 /* Whether .name is a label with a statement after it: ".byte SKIP 1", but not ".byte skip-1". */

@@ -9,7 +9,7 @@ struct vocabulary {
 	GHashTable *macros;
 	GHashTable *parameters; /* Of the macro being defined. One may stand for an instruction. */
 	unsigned member_depth;	/* Within .enum, .struct and .union. */
-	unsigned condition_depth; /* Within BeebAsm's IF. */
+	unsigned condition_depth; /* Within an IF or a REPT that has no dot. */
 };
 
 bool token_is_dot_name(const struct token *token);

@@ -85,12 +85,14 @@ static void pass_start(struct assembly *assembly)
 	assembly->unit = unit_new();
 	assembly->unit->object.dialect = assembly->dialect->name;
 	assembly->macros = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, macro_free);
+	assembly->functions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	assembly->instructions = g_array_new(false, false, sizeof(struct instruction));
 	g_array_set_clear_func(assembly->instructions, instruction_clear);
 	assembly->field_uses = g_byte_array_new();
 	assembly->shortcuts = shortcuts_new();
 	assembly->register_aliases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	names_init(&assembly->names);
+	macros_borrow(assembly);
 }
 
 static void pass_clear(struct assembly *assembly)
@@ -100,6 +102,7 @@ static void pass_clear(struct assembly *assembly)
 	g_hash_table_unref(assembly->register_aliases);
 	g_byte_array_unref(assembly->field_uses);
 	g_array_unref(assembly->instructions);
+	g_hash_table_unref(assembly->functions);
 	g_hash_table_unref(assembly->macros);
 	unit_free(assembly->unit);
 }

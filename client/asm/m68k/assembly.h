@@ -20,6 +20,8 @@ struct statement {
 	bool skips_macros;
 	char size; /* b, w, l or s; 0 if none is written. */
 	struct span operands;
+	struct span
+		written; /* The operation and the operands, before any function is written out. */
 };
 
 /* One use of a macro, or one turn of a repeat. Its labels are its own. */
@@ -72,7 +74,7 @@ struct assembly {
 	struct text_budget budget;
 	unsigned depth, macro_depth, expansion_count, condition_count;
 	bool has_ended, is_leaving_macro, has_unindented_code, has_computed_jump;
-	GHashTable *macros;
+	GHashTable *macros, *functions;
 
 	GHashTable *files; /* From a path to its lines. */
 	GPtrArray *file_pool;
@@ -107,7 +109,8 @@ uint8_t *assembly_emit(struct assembly *assembly, int64_t size, bool is_instruct
 
 /* shortcut.c */
 enum shortcut_kind {
-	SHORTCUT_SIZE, /* A branch or an address is written without one. */
+	SHORTCUT_SIZE,	 /* A branch or an address is written without one. */
+	SHORTCUT_BRANCH, /* jbsr and jra are jsr and jmp, unless they stay within the section. */
 	SHORTCUT_NO_DISPLACEMENT,
 	SHORTCUT_QUICK,
 	SHORTCUT_MOVEQ,
@@ -140,16 +143,28 @@ struct macro {
 	char **parameters, **defaults;
 	const struct line *body;
 	size_t line_count;
+	bool takes_label; /* AS's {INTLABEL}: the body defines the label of the line that uses it.
+			   */
+	bool is_borrowed; /* From the program's listing, so the source may define it again. */
 };
 
 bool macro_define(struct assembly *assembly, const struct statement *statement,
 		  const struct line *body, size_t line_count, struct error *err);
+/* Defines the source's outside macros and functions, leaving out any that cannot be read. */
+void macros_borrow(struct assembly *assembly);
 void macro_free(void *pointer);
 const struct macro *macro_find(const struct assembly *assembly, const struct token *name);
 /* Returns the body's lines with the arguments filled in. They live in `pool`. */
 const struct line *macro_expand(struct assembly *assembly, const struct macro *macro,
 				const struct statement *statement, GPtrArray *pool,
 				struct error *err);
+
+/* function.c */
+bool function_define(struct assembly *assembly, const struct statement *statement,
+		     struct error *err);
+/* Writes out the calls in the operands. Their new tokens live in `pool`. */
+bool functions_expand(struct assembly *assembly, struct statement *statement, GPtrArray *pool,
+		      struct error *err);
 
 /* names.c */
 void names_init(struct names *names);

@@ -170,6 +170,17 @@ bool data_run_space(const struct directive_job *job)
 	       reserve(job, CLAMP(count, -1, INT32_MAX) * field_size(job->kind));
 }
 
+/* Code may run through the gap, and zeros would swallow the instruction after it. */
+static bool pad_with_nops(const struct directive_job *job, int64_t size)
+{
+	static const uint8_t nop[] = { 0x4E, 0x71 };
+	uint8_t *bytes = assembly_emit(job->assembly, size, false, job->err);
+
+	for (int64_t i = size % 2; bytes && i < size; i += 2)
+		memcpy(bytes + i, nop, sizeof(nop));
+	return bytes;
+}
+
 bool data_run_align(const struct directive_job *job)
 {
 	const struct token *name = job->statement->operation;
@@ -189,7 +200,14 @@ bool data_run_align(const struct directive_job *job)
 				 MAX_ALIGNMENT);
 	if (!section->has_origin)
 		section->alignment = MAX(section->alignment, (uint32_t)boundary);
-	return reserve(job, (offset - current_position(job)) & (boundary - 1));
+
+	int64_t size = (offset - current_position(job)) & (boundary - 1);
+
+	if (token_is(name, "cnop") && job->assembly->dialect->flags & DIALECT_PADS_WITH_NOP &&
+	    section->kind == SECTION_CODE && assembly_part(job->assembly)->has_contents &&
+	    offset % 2 == 0)
+		return pad_with_nops(job, size);
+	return reserve(job, size);
 }
 
 bool data_run_binary(const struct directive_job *job)

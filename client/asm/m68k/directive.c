@@ -65,17 +65,11 @@ static bool run_standard_section(const struct directive_job *job)
 
 char *directive_find_file(const struct assembly *assembly, struct span name, struct error *err)
 {
-	if (!span_length(name)) {
-		error_set(err, ERROR_INPUT, "the name of the file is missing");
-		return NULL;
-	}
-
 	/* The C preprocessor's <file> */
-	if (token_is(name.first, "<") && token_is(name.end - 1, ">"))
+	if (span_length(name) && token_is(name.first, "<") && token_is(name.end - 1, ">"))
 		name = (struct span){ name.first + 1, name.end - 1 };
 
-	bool is_quoted = span_length(name) == 1 && name.first->kind == TOKEN_STRING;
-	g_autofree char *text = is_quoted ? token_unquote(name.first) : span_text(name);
+	g_autofree char *text = span_unquote(name);
 
 	return text_find_include(assembly->source, text, assembly->place, err);
 }
@@ -96,6 +90,15 @@ static bool run_equate(const struct directive_job *job)
 	struct expression *value = names_parse(job->assembly, span_at(job->items, 0), job->err);
 
 	return value && name_value(job, value, !token_is(job->statement->operation, "equ"));
+}
+
+/* AS's macros write NAME label * for a label that is seen outside them. */
+static bool run_label(const struct directive_job *job)
+{
+	if (!token_is(job->statement->operands.first, "*") ||
+	    span_length(job->statement->operands) > 1)
+		return statement_fail_unknown(job->statement->operation, job->err);
+	return job_define_label(job);
 }
 
 static bool run_rs_set(const struct directive_job *job)
@@ -155,6 +158,27 @@ static bool run_failure(const struct directive_job *job)
 	return error_set(job->err, ERROR_INPUT, "the source stops itself: %s", text);
 }
 
+/* These are everyday words, so a line that only looks like one must not vanish. */
+static bool run_message(const struct directive_job *job)
+{
+	if (job->statement->operands.first->kind != TOKEN_STRING)
+		return statement_fail_unknown(job->statement->operation, job->err);
+	return !token_is(job->statement->operation, "error") || run_failure(job);
+}
+
+static bool run_page(const struct directive_job *job)
+{
+	return job->statement->operands.first->kind == TOKEN_NUMBER ||
+	       statement_fail_unknown(job->statement->operation, job->err);
+}
+
+static bool run_padding(const struct directive_job *job)
+{
+	return token_is(job->statement->operands.first, "off") ||
+	       error_set(job->err, ERROR_INPUT,
+			 "padding is not supported; write 'even' where it is needed");
+}
+
 static bool run_nothing(const struct directive_job *job)
 {
 	(void)job;
@@ -172,6 +196,7 @@ static const struct directive directives[] = {
 	{ "dcb blk", data_run_block, 1, 2, false },
 	{ "ds", data_run_space, 1, 1, true },
 	{ "equ = set :=", run_equate, 1, 1, true },
+	{ "label", run_label, 1, 1, true },
 	{ "rs", run_rs, 1, 1, true },
 	{ "rsreset", run_rs_set, 0, 0, false },
 	{ "rsset", run_rs_set, 1, 1, false },
@@ -187,12 +212,15 @@ static const struct directive directives[] = {
 	{ "offsettableentry", data_run_offset_entry, 1, 1, false },
 	{ "incbin binclude", data_run_binary, 1, 3, false },
 	{ "cpu", run_cpu, 1, 1, false },
+	{ "padding", run_padding, 1, 1, false },
+	{ "page", run_page, 1, 2, false },
+	{ "message warning error", run_message, 1, 1, false },
 	{ "fail fatal", run_failure, 0, UINT_MAX, false },
 	{ "xdef xref nolist listing supmode incdir printt printv", run_nothing, 0, UINT_MAX,
 	  false },
-	{ "function equs", run_refusal, 0, UINT_MAX, true },
-	{ "phase dephase obj objend irp irpc while switch charset opt padding", run_refusal, 0,
-	  UINT_MAX, false },
+	{ "equs", run_refusal, 0, UINT_MAX, true },
+	{ "phase dephase obj objend irp irpc while switch charset opt", run_refusal, 0, UINT_MAX,
+	  false },
 };
 
 static const struct directive *find(const struct token *name)
@@ -211,7 +239,7 @@ bool directive_exists(const struct token *name)
 
 bool directive_owns_label(const struct token *name)
 {
-	return find(name) && find(name)->owns_label;
+	return token_is(name, "function") || (find(name) && find(name)->owns_label);
 }
 
 bool directive_run(struct assembly *assembly, const struct statement *statement, struct error *err)

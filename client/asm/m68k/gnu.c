@@ -14,6 +14,7 @@ struct translator {
 	GArray *lines;
 	struct place place;
 	bool is_in_comment;
+	GHashTable *functions;	    /* SGDK gives each a section of its own. */
 	unsigned label_counts[100]; /* How often 1: and its like have been defined. */
 };
 
@@ -103,7 +104,7 @@ static char *values_text(struct translator *translator, struct span span)
 		else if (token->text[0] == '0' &&
 			 g_ascii_string_to_unsigned(token->text, 8, 0, INT64_MAX, &octal, NULL))
 			g_string_append_printf(text, "%" PRIu64, (uint64_t)octal);
-		else if (token_is(token, "."))
+		else if (token_is(token, ".") && !token_is(token + 1, "\\"))
 			g_string_append_c(text, '*');
 		else if (!token_is(token, "%") || register_number(token[1].text) == REGISTER_NONE)
 			g_string_append(text, token->text);
@@ -175,6 +176,18 @@ static bool is_mnemonic(const char *name, enum mnemonic_form *form)
 	return found;
 }
 
+/* No branch leaves its section. A local label that is missing was in the same one. */
+static const char *jump_operation(const struct translator *translator, const struct token *name)
+{
+	bool is_call = token_is(name, "jbsr");
+
+	if (g_hash_table_contains(translator->functions, name[1].text))
+		return is_call ? "jsr" : "jmp";
+	if (name[1].text[0] == '.' || name[1].kind == TOKEN_NUMBER)
+		return is_call ? "bsr" : "bra";
+	return is_call ? "jbsr" : "jbra";
+}
+
 /* jeq is the shortest branch that reaches, beq is beq.w, and movel is move.l. */
 static char *motorola_operation(const struct token *name)
 {
@@ -215,7 +228,10 @@ static void add_statement(struct translator *translator, struct span span)
 	if (token_is(span.first, ".section") && g_str_has_prefix(span.first[1].text, ".text")) {
 		add_line(translator, g_strdup(" section CODE"));
 	} else if (!add_equivalent(translator, directives, G_N_ELEMENTS(directives), span)) {
-		g_autofree char *operation = motorola_operation(span.first++);
+		const struct token *name = span.first++;
+		g_autofree char *operation = token_is_in(name, "jra jbra jbsr")
+						     ? g_strdup(jump_operation(translator, name))
+						     : motorola_operation(name);
 		g_autofree char *operands = values_text(translator, span);
 
 		add_line(translator,
@@ -251,7 +267,14 @@ static struct span without_bar_comment(struct span span)
 static void translate_line(struct translator *translator, const char *original)
 {
 	g_autofree char *text = without_block_comments(translator, original);
+	const char *start = text + strspn(text, " \t");
 
+	/* Nobody writes a statement so, and in any other dialect it is commented out. */
+	if (*start == ';' && g_ascii_isalpha(start[strspn(start, "; \t")])) {
+		add_line(translator, g_strdup(" fail GNU as runs what follows a semicolon. Start a "
+					      "comment with two slashes, or give --dialect"));
+		return;
+	}
 	/* A ; separates statements. */
 	for (const char *next = text; next;) {
 		g_autofree struct token *tokens = tokens_read(next, CPU_68000);
@@ -270,9 +293,26 @@ static void translate_line(struct translator *translator, const char *original)
 	}
 }
 
+static GHashTable *find_functions(const struct line *lines)
+{
+	GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+	for (; lines->text; lines++) {
+		const char *text = lines->text + strspn(lines->text, " \t");
+
+		if (!g_str_has_prefix(text, "func") || !g_ascii_isspace(text[strlen("func")]))
+			continue;
+		text += strlen("func") + strspn(text + strlen("func"), " \t");
+		g_hash_table_add(names, g_strndup(text, strcspn(text, " \t,/")));
+	}
+	return names;
+}
+
 const struct line *gnu_translate(const struct line *lines, GPtrArray *pool)
 {
+	g_autoptr(GHashTable) functions = find_functions(lines);
 	struct translator translator = { .pool = pool,
+					 .functions = functions,
 					 .lines = g_array_new(true, true, sizeof(struct line)) };
 
 	for (; lines->text; lines++) {

@@ -335,14 +335,33 @@ static struct token *expand_aliases(const struct assembly *assembly, struct span
 	return tokens_read(text->str, CPU_68000);
 }
 
+/* GNU as's jbsr and jbra stand for whichever instruction reaches. */
+static const struct token *choose_instruction(struct assembly *assembly,
+					      const struct statement *statement)
+{
+	static const struct token choices[2][2] = { { { .text = "jmp" }, { .text = "bra" } },
+						    { { .text = "jsr" }, { .text = "bsr" } } };
+	const struct token *name = statement->operation;
+
+	if (!token_is_in(name, "jbra jbsr"))
+		return name;
+
+	bool is_plain = span_length(statement->operands) == 1 &&
+			register_number(statement->operands.first->text) == REGISTER_NONE;
+
+	return &choices[token_is(name, "jbsr")]
+		       [is_plain && shortcut_offer(assembly, SHORTCUT_BRANCH)];
+}
+
 bool instruction_add(struct assembly *assembly, const struct statement *statement,
 		     struct error *err)
 {
 	struct unit *unit = assembly->unit;
 	g_autoptr(GString) text = g_string_new(NULL);
-	const struct mnemonic *mnemonic = mnemonic_find(statement->operation);
+	const struct token *name = choose_instruction(assembly, statement);
+	const struct mnemonic *mnemonic = mnemonic_find(name);
 	struct builder builder = { .assembly = assembly,
-				   .name = statement->operation,
+				   .name = name,
 				   .mnemonic = mnemonic,
 				   .size = statement->size,
 				   .length = mnemonic->form == FORM_MOVEM ? 4 : 2,
@@ -363,10 +382,9 @@ bool instruction_add(struct assembly *assembly, const struct statement *statemen
 		return false;
 
 	const struct operand *first = &builder.operands[0];
-	struct span written = { statement->operation, statement->operands.end };
 	struct instruction instruction = {
 		.text = text_for_gas(&builder),
-		.written = span_text(written),
+		.written = span_text(statement->written),
 		.place = assembly->place,
 		.part = assembly->part,
 		.offset = assembly->statement_offset,

@@ -5,14 +5,22 @@
 
 #include "client/asm/m68k/assembly.h"
 
+#define LABEL_WORD "__LABEL__"
 #define WORD_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS
+
+/* The Sonic disassemblies define these from addresses, which are not known until the code is
+ * placed. */
+#define BUILT_IN_FOR_AS                                                                         \
+	"org cnop align even ds offsettable offsettableentry _move _add _addq _cmp _cmpi _clr " \
+	"_tst"
 
 struct call {
 	const struct macro *macro;
 	GPtrArray *arguments;
 	char size[2];
 	char unique_suffix[16], argument_count[16];
-	bool substitutes_widely, needs_backslash;
+	const char *all_arguments, *label;
+	bool substitutes_widely, needs_backslash, is_gnu;
 };
 
 void macro_free(void *pointer)
@@ -34,6 +42,31 @@ const struct macro *macro_find(const struct assembly *assembly, const struct tok
 	return g_hash_table_lookup(assembly->macros, key);
 }
 
+static bool read_parameters(struct macro *macro, struct span parameters, struct error *err)
+{
+	g_autoptr(GArray) items = span_split(parameters);
+
+	macro->parameters = g_new0(char *, items->len + 1);
+	macro->defaults = g_new0(char *, items->len + 1);
+	for (unsigned i = 0, count = 0; i < items->len; i++) {
+		struct span item = span_at(items, i);
+
+		/* AS's options are in braces. */
+		macro->takes_label |=
+			token_is(item.first, "{") && token_is(item.first + 1, "intlabel");
+		if (item.first == parameters.end || token_is(item.first, "{"))
+			continue;
+		if (item.first->kind != TOKEN_NAME ||
+		    (span_length(item) > 1 && !token_is(item.first + 1, "=")))
+			return error_set(err, ERROR_INPUT,
+					 "write a macro's parameters as NAME or NAME=DEFAULT");
+		macro->parameters[count] = g_strdup(item.first->text);
+		macro->defaults[count++] = span_text(
+			(struct span){ item.first + MIN(span_length(item), 2), item.end });
+	}
+	return true;
+}
+
 bool macro_define(struct assembly *assembly, const struct statement *statement,
 		  const struct line *body, size_t line_count, struct error *err)
 {
@@ -42,34 +75,56 @@ bool macro_define(struct assembly *assembly, const struct statement *statement,
 
 	if (!span_length(statement->label))
 		name = span_length(parameters) ? parameters.first++ : parameters.first;
-	if (name->kind != TOKEN_NAME || macro_find(assembly, name))
+	if (name->kind != TOKEN_NAME ||
+	    (macro_find(assembly, name) && !macro_find(assembly, name)->is_borrowed))
 		return error_set(err, ERROR_INPUT, "a macro needs a name that no other macro has");
+	if (assembly->dialect->flags & DIALECT_IS_AS && token_is_in(name, BUILT_IN_FOR_AS))
+		return true;
 
-	g_autoptr(GArray) items = span_split(parameters);
 	struct macro *macro = g_new(struct macro, 1);
 	struct line *copy = pool_keep(assembly->unit->pool, g_new(struct line, line_count));
 
-	*macro = (struct macro){ g_new0(char *, items->len + 1), g_new0(char *, items->len + 1),
-				 copy, line_count };
+	*macro = (struct macro){ .body = copy, .line_count = line_count };
 	g_hash_table_insert(assembly->macros, g_ascii_strdown(name->text, -1), macro);
 	/* The body may be part of another macro's expansion, which does not last. */
 	for (size_t i = 0; i < line_count; i++)
 		copy[i] = (struct line){ pool_keep(assembly->unit->pool, g_strdup(body[i].text)),
 					 body[i].place };
-	for (unsigned i = 0; i < items->len; i++) {
-		struct span item = span_at(items, i);
+	return read_parameters(macro, parameters, err);
+}
 
-		if (item.first == parameters.end)
-			break;
-		if (item.first->kind != TOKEN_NAME ||
-		    (span_length(item) > 1 && !token_is(item.first + 1, "=")))
-			return error_set(err, ERROR_INPUT,
-					 "write a macro's parameters as NAME or NAME=DEFAULT");
-		macro->parameters[i] = g_strdup(item.first->text);
-		macro->defaults[i] = span_text(
-			(struct span){ item.first + MIN(span_length(item), 2), item.end });
-	}
-	return true;
+static void borrow(void *name, void *text, void *context)
+{
+	struct assembly *assembly = context;
+	g_auto(GStrv) texts = g_strsplit(text, "\n", 0);
+	size_t count = g_strv_length(texts) - 1;
+	g_autofree struct line *body = g_new0(struct line, count);
+	g_autofree struct token *tokens = tokens_read(texts[0], CPU_68000);
+	const struct token *keyword = tokens + 1 + token_is(tokens + 1, ":");
+	struct statement statement = { .label = { tokens, tokens + 1 },
+				       .operands = span_to_end(keyword + 1) };
+	g_autofree char *key = g_ascii_strdown(name, -1);
+	struct error ignored;
+
+	for (size_t i = 0; i < count; i++)
+		body[i].text = texts[i + 1];
+	if (token_is(keyword, "function"))
+		function_define(assembly, &statement, &ignored);
+	else if (!macro_define(assembly, &statement, body, count, &ignored))
+		g_hash_table_remove(assembly->macros, key);
+}
+
+void macros_borrow(struct assembly *assembly)
+{
+	GHashTableIter iterator;
+	void *macro;
+
+	if (!assembly->source->outside_macros || !(assembly->dialect->flags & DIALECT_IS_AS))
+		return;
+	g_hash_table_foreach(assembly->source->outside_macros, borrow, assembly);
+	g_hash_table_iter_init(&iterator, assembly->macros);
+	while (g_hash_table_iter_next(&iterator, NULL, &macro))
+		((struct macro *)macro)->is_borrowed = true;
 }
 
 static const char *argument(const struct call *call, unsigned index)
@@ -91,6 +146,10 @@ static const char *value_of_word(const struct call *call, const char *text, size
 	}
 	if (strcmp(word, "ATTRIBUTE") == 0)
 		return call->size;
+	if (call->macro->takes_label && strcmp(word, LABEL_WORD) == 0)
+		return call->label;
+	if (strcmp(word, "ALLARGS") == 0)
+		return call->all_arguments;
 	return word_is_in(word, "narg argcount") ? call->argument_count : NULL;
 }
 
@@ -98,6 +157,11 @@ static const char *value_of_word(const struct call *call, const char *text, size
 static const char *value_of_escape(const struct call *call, const char *text, size_t *length)
 {
 	*length = 1;
+	/* GNU as's way to end a parameter's name. */
+	if (g_str_has_prefix(text, "()")) {
+		*length = 2;
+		return "";
+	}
 	if (*text == '@')
 		return call->unique_suffix;
 	if (*text == '0')
@@ -108,7 +172,7 @@ static const char *value_of_escape(const struct call *call, const char *text, si
 
 	const char *value = value_of_word(call, text, *length);
 
-	*length += text[*length] == '\\';
+	*length += text[*length] == '\\' && !call->is_gnu;
 	return value;
 }
 
@@ -124,7 +188,8 @@ static const char *value_of_bare_word(const struct call *call, const char *text,
 
 	if (value || !call->substitutes_widely)
 		return value;
-	*length = strspn(text, WORD_CHARACTERS);
+	*length = g_str_has_prefix(text, LABEL_WORD) ? strlen(LABEL_WORD)
+						     : strspn(text, WORD_CHARACTERS);
 	return value_of_word(call, text, *length);
 }
 
@@ -149,6 +214,9 @@ static bool substitute(const struct call *call, const char *text, GString *resul
 		/* The digits of $FF are not a word, and nor is the size in dc.b. */
 		if (*text == '$' || (*text == '.' && strspn(text + 1, WORD_CHARACTERS "_") == 1))
 			length = 1 + strspn(text + 1, WORD_CHARACTERS);
+		/* A size that is left out takes its dot with it. */
+		if (value == call->size && !*value && g_str_has_suffix(result->str, "."))
+			g_string_truncate(result, result->len - 1);
 		length = value ? length + is_escape : MAX(length, 1);
 		if (is_escape && !value)
 			length = 1;
@@ -158,8 +226,8 @@ static bool substitute(const struct call *call, const char *text, GString *resul
 	return true;
 }
 
-/* <a,b> is one argument. */
-static GPtrArray *split_arguments(struct span operands)
+/* <a,b> is one argument. GNU as has "a,b" for that, and drops the quotes. */
+static GPtrArray *split_arguments(struct span operands, bool is_gnu)
 {
 	g_autoptr(GArray) items = span_split(operands);
 	GPtrArray *arguments = g_ptr_array_new_with_free_func(g_free);
@@ -173,7 +241,7 @@ static GPtrArray *split_arguments(struct span operands)
 			if (token_is(item.end - 1, ">"))
 				item = (struct span){ item.first + 1, item.end - 1 };
 		}
-		g_ptr_array_add(arguments, span_text(item));
+		g_ptr_array_add(arguments, is_gnu ? span_unquote(item) : span_text(item));
 	}
 	return arguments;
 }
@@ -182,12 +250,18 @@ const struct line *macro_expand(struct assembly *assembly, const struct macro *m
 				const struct statement *statement, GPtrArray *pool,
 				struct error *err)
 {
-	g_autoptr(GPtrArray) arguments = split_arguments(statement->operands);
+	g_autoptr(GPtrArray) arguments =
+		split_arguments(statement->operands, assembly->dialect->flags & DIALECT_IS_GNU);
+	g_autofree char *all_arguments = span_text(statement->operands);
+	g_autofree char *label = span_text(statement->label);
 	struct call call = {
+		.label = label,
+		.all_arguments = all_arguments,
+		.is_gnu = assembly->dialect->flags & DIALECT_IS_GNU,
 		.macro = macro,
 		.arguments = arguments,
 		.size = { statement->size },
-		.substitutes_widely = assembly->dialect->flags & DIALECT_SUBSTITUTES_WIDELY,
+		.substitutes_widely = assembly->dialect->flags & DIALECT_IS_AS,
 		.needs_backslash = assembly->dialect->flags & DIALECT_NEEDS_BACKSLASH,
 	};
 	struct line *lines = pool_keep(pool, g_new(struct line, call.macro->line_count + 1));

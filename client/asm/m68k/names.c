@@ -70,6 +70,19 @@ struct symbol *symbol_find(const struct assembly *assembly, const struct express
 	return find_in_context(&assembly->names, name->name, name->context, true);
 }
 
+static const int64_t *predefined_in_as(const char *name)
+{
+	static const struct {
+		const char *name;
+		int64_t value;
+	} names[] = { { "TRUE", 1 }, { "FALSE", 0 }, { "MOMCPU", 0x68000 } };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+		if (strcmp(name, names[i].name) == 0)
+			return &names[i].value;
+	return NULL;
+}
+
 struct expression *symbol_outside_value(const struct assembly *assembly,
 					const struct expression *name, bool is_target)
 {
@@ -77,6 +90,8 @@ struct expression *symbol_outside_value(const struct assembly *assembly,
 	g_autofree char *key = make_key(name->name, context->scope, NULL);
 	const int64_t *value = source_find_value(assembly->source, key, is_target);
 
+	if (!value && assembly->dialect->flags & DIALECT_IS_AS)
+		value = predefined_in_as(key);
 	return value ? expression_number(assembly->unit->pool, *value) : NULL;
 }
 

@@ -9,7 +9,7 @@
 #define IF_WORDS "if ifne ifeq ifgt ifge iflt ifle ifd ifdef ifnd ifndef ifc ifnc ifb ifnb"
 
 const char reader_directives[] =
-	IF_WORDS " else elseif endif endc macro rept endm endr mexit exitm include end";
+	IF_WORDS " else elseif endif endc macro function rept endm endr mexit exitm include end";
 
 struct block_kind {
 	const char *openers, *dividers, *closers, *usual_closer;
@@ -19,11 +19,6 @@ static const struct block_kind condition_block = { IF_WORDS, "else elseif", "end
 /* In AS, endm also closes a rept, and the other loops that it has. */
 static const struct block_kind body_block = { "macro rept irp irpc while", "", "endm endr",
 					      "endm or endr" };
-
-/* The lines that remain of a file, a macro or a block. */
-struct lines {
-	const struct line *next, *end;
-};
 
 static bool run_lines(struct assembly *assembly, struct lines lines, struct error *err);
 
@@ -157,7 +152,8 @@ static bool run_condition(struct assembly *assembly, struct statement statement,
 	while (!token_is_in(statement.operation, condition_block.closers)) {
 		bool is_true = false;
 
-		if ((!chosen.next && !test_condition(assembly, &statement, &is_true, err)) ||
+		if ((!chosen.next && (!functions_expand(assembly, &statement, pool, err) ||
+				      !test_condition(assembly, &statement, &is_true, err))) ||
 		    !take_block(assembly, lines, &condition_block, &block, err) ||
 		    !take_divider(assembly, lines, pool, &statement, err))
 			return false;
@@ -290,8 +286,8 @@ static bool run_flow(struct assembly *assembly, const struct statement *statemen
 	return true;
 }
 
-static bool run_statement(struct assembly *assembly, const struct statement *statement,
-			  struct lines *lines, struct error *err)
+static bool run_statement(struct assembly *assembly, struct statement *statement,
+			  struct lines *lines, GPtrArray *pool, struct error *err)
 {
 	const struct token *operation = statement->operation;
 	struct lines body;
@@ -304,8 +300,13 @@ static bool run_statement(struct assembly *assembly, const struct statement *sta
 		       macro_define(assembly, statement, body.next, (size_t)(body.end - body.next),
 				    err);
 	if (macro_find(assembly, operation) && !statement->skips_macros)
-		return define_label(assembly, statement, err) &&
+		return (macro_find(assembly, operation)->takes_label ||
+			define_label(assembly, statement, err)) &&
 		       run_macro(assembly, statement, err);
+	if (token_is(operation, "function"))
+		return function_define(assembly, statement, err);
+	if (!functions_expand(assembly, statement, pool, err))
+		return false;
 	if (token_is_in(operation, reader_directives))
 		return define_label(assembly, statement, err) &&
 		       run_flow(assembly, statement, lines, err);
@@ -335,10 +336,11 @@ static bool run_lines(struct assembly *assembly, struct lines lines, struct erro
 		if (!text_budget_spend(&assembly->budget, line->text, err))
 			return false;
 
-		g_autofree struct token *tokens = tokens_read(line->text, CPU_68000);
+		g_autoptr(GPtrArray) pool = pool_new();
+		const struct token *tokens = pool_keep(pool, tokens_read(line->text, CPU_68000));
 
 		if (!statement_parse(assembly, tokens, &statement, err) ||
-		    !run_statement(assembly, &statement, &lines, err))
+		    !run_statement(assembly, &statement, &lines, pool, err))
 			return false;
 	}
 	assembly->depth--;

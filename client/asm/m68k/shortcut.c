@@ -34,8 +34,12 @@ static bool is_open(const struct assembly *assembly, struct shortcut shortcut)
 	struct error ignored;
 	struct value value;
 
-	if (!expression_value(field->expression, &(struct evaluation){ 0 }, &value, &ignored) ||
-	    value.kind != VALUE_CONSTANT)
+	if (!expression_value(field->expression, &(struct evaluation){ 0 }, &value, &ignored))
+		return false;
+	if (shortcut.kind == SHORTCUT_BRANCH)
+		return field->kind == FIELD_LONG && value.kind == VALUE_RELATIVE &&
+		       value.part == field->part;
+	if (value.kind != VALUE_CONSTANT)
 		return false;
 	switch (shortcut.kind) {
 	case SHORTCUT_NO_DISPLACEMENT:
@@ -60,7 +64,7 @@ bool shortcuts_take(struct assembly *assembly)
 	for (unsigned i = 0; i < assembly->shortcuts->len; i++) {
 		struct shortcut shortcut = g_array_index(assembly->shortcuts, struct shortcut, i);
 
-		if (shortcut.kind == SHORTCUT_SIZE && is_open(assembly, shortcut))
+		if (shortcut.kind <= SHORTCUT_BRANCH && is_open(assembly, shortcut))
 			assembly->is_shortened->data[i] = has_changed = true;
 	}
 	return has_changed;
@@ -78,12 +82,11 @@ void shortcuts_note(struct assembly *assembly)
 				    "--dialect" },
 		[SHORTCUT_NO_DISPLACEMENT] = { DIALECT_MAY_DROP_ZERO,
 					       "a displacement of 0 is timed as written; AS, vasm "
-					       "and "
-					       "GNU as would drop it, saving 2 bytes and 4 "
+					       "and GNU as would drop it, saving 2 bytes and 4 "
 					       "cycles" },
-		[SHORTCUT_QUICK] = { DIALECT_OPTIMISES, "this is timed as written; your assembler "
-							"would make it addq or "
-							"subq, unless it is told not to" },
+		[SHORTCUT_QUICK] = { DIALECT_OPTIMISES,
+				     "this is timed as written; your assembler would make it addq "
+				     "or subq, unless it is told not to" },
 		[SHORTCUT_MOVEQ] = { DIALECT_OPTIMISES, "this is timed as written; your assembler "
 							"would make it moveq, "
 							"unless it is told not to" },

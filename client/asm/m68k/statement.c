@@ -12,7 +12,9 @@ static bool is_operation(const struct assembly *assembly, const struct token *to
 }
 
 /* Directives that are also everyday names for labels. */
-#define EVERYDAY_WORDS "end code data text bss fail switch phase obj reg set"
+#define EVERYDAY_WORDS                                                                             \
+	"end code data text bss fail switch phase obj reg set message warning error page padding " \
+	"function label"
 
 /* Labels without colons may be spelled like operations: "stop rts", or "end" alone. */
 static bool is_label_despite_name(const struct assembly *assembly, const struct token *word)
@@ -106,6 +108,47 @@ struct span statement_cut_comment(struct span operands, const char *mark,
 	return operands;
 }
 
+/* Devpac, vasm and asm68k take whatever follows the operands and a space for a comment. */
+static struct span cut_unmarked_comment(const struct assembly *assembly,
+					const struct statement *statement)
+{
+	const struct mnemonic *mnemonic = mnemonic_find(statement->operation);
+	struct span operands = statement->operands;
+	unsigned count = 0;
+
+	if (assembly->dialect->flags & DIALECT_MARKS_ALL_COMMENTS ||
+	    macro_find(assembly, statement->operation) ||
+	    !(mnemonic || token_is_in(statement->operation, "dc dcb ds rs equ = even")))
+		return operands;
+
+	unsigned wanted =
+		mnemonic ? mnemonic->operand_count : !token_is(statement->operation, "even");
+	int depth = 0;
+
+	for (const struct token *token = operands.first; token < operands.end; token++) {
+		bool follows_operand =
+			token == operands.first
+				? wanted == 0
+				: ends_value(token - 1) ||
+					  (token_is(token - 1, "+") && ends_operand(token));
+
+		/* An instruction or a register there is more likely a lost line end or comma. */
+		if (token->kind == TOKEN_NAME && token->follows_space && follows_operand &&
+		    depth == 0) {
+			bool is_comment = count + 1 >= wanted && g_ascii_isalpha(*token->text) &&
+					  !mnemonic_find(token) && !macro_find(assembly, token) &&
+					  token[1].kind != TOKEN_SIZE &&
+					  register_number(token->text) == REGISTER_NONE &&
+					  !token_is_in(token, "mod shl shr xor");
+
+			return (struct span){ operands.first, is_comment ? token : operands.end };
+		}
+		depth += token_is(token, "(") - token_is(token, ")");
+		count += depth == 0 && token_is(token, ",");
+	}
+	return operands;
+}
+
 static bool is_star_comment(const struct token *token)
 {
 	return token_is(token, "*") && !(token_is(token + 1, "=") && !token_is(token + 2, "=") &&
@@ -150,5 +193,7 @@ bool statement_parse(const struct assembly *assembly, const struct token *tokens
 	if (next->kind == TOKEN_SIZE)
 		statement->size = g_ascii_tolower(next++->text[1]);
 	statement->operands = statement_cut_comment(span_to_end(next), "*", statement->operation);
+	statement->operands = cut_unmarked_comment(assembly, statement);
+	statement->written = (struct span){ statement->operation, statement->operands.end };
 	return true;
 }

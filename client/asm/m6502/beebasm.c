@@ -1,0 +1,315 @@
+/* SPDX-License-Identifier: MIT */
+/* BeebAsm's FOR and MACRO. Each round or use is a { } block that starts with equates. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "client/asm/m6502/scan.h"
+#include "client/asm/parse.h"
+#include "client/asm/symbols.h"
+
+#define MAX_ROUNDS 65536
+/* A macro that uses itself is written out this far, and its own IF must stop it sooner. */
+#define MAX_EXPANSION_DEPTH 24
+
+bool beebasm_opens_block(const struct token *word)
+{
+	return word[1].kind == TOKEN_NAME &&
+	       (token_is(word, "macro") || (token_is(word, "for") && token_is(word + 2, ",")));
+}
+
+static bool closes_block(const struct token *word)
+{
+	return token_is_in(word, "next endmacro") && token_ends_statement(word + 1);
+}
+
+static void append_line(GArray *lines, struct line line, unsigned from, unsigned to,
+			GPtrArray *pool)
+{
+	line.text = pool_keep(pool, g_strndup(line.text + from, to - from));
+	g_array_append_val(lines, line);
+}
+
+/* `depth` counts the open blocks. Outside them, "next" is just a name. */
+static void split_line(struct line line, unsigned *depth, GArray *lines, GPtrArray *pool)
+{
+	g_autofree struct token *tokens = tokens_read(line.text, CPU_6502);
+	unsigned from = 0;
+
+	for (const struct token *word = tokens; word->kind != TOKEN_END; word++) {
+		bool starts_statement = word == tokens || token_is_in(word - 1, ": { }") ||
+					token_is_dot_name(word - 1);
+
+		if (!starts_statement ||
+		    !(beebasm_opens_block(word) || (*depth && closes_block(word))))
+			continue;
+		*depth = closes_block(word) ? *depth - 1 : *depth + 1;
+		append_line(lines, line, from, word->column, pool);
+		from = word->column;
+		while (!token_ends_statement(word + 1))
+			word++;
+		append_line(lines, line, from, word[1].column, pool);
+		from = word[1].column + token_is(word + 1, ":");
+	}
+	line.text += from;
+	g_array_append_val(lines, line);
+}
+
+struct lines beebasm_split_lines(const struct line *first, GPtrArray *pool)
+{
+	GArray *lines = g_array_new(true, true, sizeof(struct line));
+	unsigned depth = 0;
+
+	for (const struct line *line = first; line->text; line++) {
+		if ((depth || strcasestr(line->text, "for") || strcasestr(line->text, "macro")) &&
+		    strlen(line->text) <= MAX_LINE_BYTES)
+			split_line(*line, &depth, lines, pool);
+		else
+			g_array_append_val(lines, *line);
+	}
+
+	size_t count = lines->len;
+
+	first = pool_keep(pool, g_array_free(lines, false));
+	return (struct lines){ first, first + count };
+}
+
+void beebasm_note_equate(struct scanner *scanner, const struct token *name, struct span value)
+{
+	char *key = g_strdup_printf("%u:%s", scanner->scope, name->text);
+
+	g_hash_table_replace(scanner->equates, key,
+			     g_hash_table_contains(scanner->equates, key)
+				     ? NULL
+				     : g_memdup2(&value, sizeof(value)));
+}
+
+struct evaluator {
+	const struct scanner *scanner;
+	unsigned scope, depth;
+	unsigned *steps;
+};
+
+static bool evaluate(struct evaluator evaluator, struct span span, int64_t *number,
+		     struct error *err);
+
+static bool find_given_value(const struct source *source, const char *name, int64_t *number,
+			     struct error *err)
+{
+	const int64_t *value = source_find_value(source, name, false);
+	const char *define = NULL;
+
+	for (char *const *each = source->defines; each && *each; each++)
+		if (g_str_has_prefix(*each, name) && strchr("= ", (*each)[strlen(name)]))
+			define = *each;
+	if (define)
+		return expression_evaluate(strchr(define, '=') ? strchr(define, '=') + 1 : "1",
+					   NULL, number, err);
+	*number = value ? *value : 0;
+	return value ||
+	       error_set(err, ERROR_INPUT,
+			 "FOR needs the value of '%s'; give it one in an equate above", name);
+}
+
+static bool bind_name(void *context, struct expression *name, struct error *err)
+{
+	struct evaluator evaluator = *(struct evaluator *)context;
+	const struct snippet *snippet = evaluator.scanner->snippet;
+	void *value;
+
+	name->left = expression_number(snippet->pool, 0);
+	for (;; evaluator.scope = g_array_index(snippet->outer_scopes, unsigned, evaluator.scope)) {
+		g_autofree char *key = g_strdup_printf("%u:%s", evaluator.scope, name->name);
+
+		if (g_hash_table_lookup_extended(evaluator.scanner->equates, key, NULL, &value))
+			break;
+		if (evaluator.scope == 0)
+			return find_given_value(snippet->source, name->name, &name->left->number,
+						err);
+	}
+	if (!value || ++evaluator.depth > MAX_NESTING || ++*evaluator.steps > MAX_ROUNDS)
+		return error_set(err, ERROR_INPUT,
+				 "FOR needs one plain value for '%s'; write it as a number",
+				 name->name);
+	return evaluate(evaluator, *(struct span *)value, &name->left->number, err);
+}
+
+static bool has_fraction(const struct expression *node)
+{
+	struct value remainder;
+
+	if (!node)
+		return false;
+
+	struct expression modulo = { .operation = OP_MODULO,
+				     .left = node->left,
+				     .right = node->right };
+
+	if (node->operation == OP_DIVIDE_REAL &&
+	    expression_value(&modulo, &(struct evaluation){ 0 }, &remainder,
+			     &(struct error){ 0 }) &&
+	    remainder.number)
+		return true;
+	return has_fraction(node->left) || has_fraction(node->right);
+}
+
+static bool evaluate(struct evaluator evaluator, struct span span, int64_t *number,
+		     struct error *err)
+{
+	struct expression_reader reader = { .dialect = dialect_find("beebasm", CPU_6502, err),
+					    .pool = evaluator.scanner->snippet->pool,
+					    .on_name = bind_name,
+					    .context = &evaluator };
+	const struct expression *expression = expression_parse(&reader, span, err);
+	struct value value;
+
+	if (!expression || !expression_value(expression, &(struct evaluation){ 0 }, &value, err))
+		return false;
+	*number = value.number;
+	return (!has_fraction(expression) && value.number == (int32_t)value.number) ||
+	       error_set(err, ERROR_INPUT,
+			 "FOR needs whole numbers of 32 bits here; for /, write DIV");
+}
+
+/* Takes over the text. */
+static bool scan_text(struct scanner *scanner, char *text)
+{
+	struct line line = { pool_keep(scanner->snippet->pool, text), scanner->place };
+
+	return scan_lines(scanner, (struct lines){ &line, &line + 1 });
+}
+
+static bool read_bounds(struct scanner *scanner, const struct token *word, int64_t bounds[3],
+			struct error *err)
+{
+	g_autoptr(GArray) items = span_split(span_to_end(word + 3));
+
+	if (items->len < 2 || items->len > 3)
+		return error_set(err, ERROR_INPUT,
+				 "write FOR NAME, FIRST, LAST, and perhaps a step");
+	for (unsigned i = 0; i < items->len; i++)
+		if (!evaluate((struct evaluator){ scanner, scanner->scope, 0, &(unsigned){ 0 } },
+			      span_at(items, i), &bounds[i], err))
+			return false;
+	return (bounds[2] && (bounds[1] - bounds[0]) / bounds[2] < MAX_ROUNDS) ||
+	       error_set(err, ERROR_INPUT, "the step is 0, or the count is above the limit of %d",
+			 MAX_ROUNDS);
+}
+
+/* As in BASIC, the body runs at least once. */
+static bool scan_loop(struct scanner *scanner, const struct token *word, struct lines body)
+{
+	int64_t bounds[3] = { 0, 0, 1 };
+	struct error problem;
+
+	if (!read_bounds(scanner, word, bounds, &problem)) {
+		scan_add_refusal(scanner, word, problem.message);
+		return true;
+	}
+	for (int64_t round = 0; round <= MAX((bounds[1] - bounds[0]) / bounds[2], 0); round++) {
+		if (!scan_text(scanner, g_strdup_printf("{ %s = %" PRId64, word[1].text,
+							bounds[0] + round * bounds[2])) ||
+		    !scan_lines(scanner, body) || !scan_text(scanner, g_strdup("}")))
+			return false;
+	}
+	return true;
+}
+
+static bool take_body(struct lines *lines, struct lines *body)
+{
+	unsigned depth = 1;
+
+	for (*body = *lines; lines->next < lines->end && depth > 0; lines->next++) {
+		g_autofree struct token *tokens = strlen(lines->next->text) <= MAX_LINE_BYTES
+							  ? tokens_read(lines->next->text, CPU_6502)
+							  : NULL;
+
+		if (tokens)
+			depth = depth + beebasm_opens_block(tokens) - closes_block(tokens);
+		body->end = lines->next;
+	}
+	return depth == 0;
+}
+
+bool beebasm_scan_block(struct scanner *scanner, const struct token *word, struct lines *lines)
+{
+	struct lines body;
+
+	if (!take_body(lines, &body))
+		return place_fail(scanner->place, scanner->err, "%s",
+				  token_is(word, "for")
+					  ? "this FOR is never closed; add its NEXT"
+					  : "this MACRO has no ENDMACRO; only BeebAsm's, ca65's "
+					    "and ACME's macros are supported");
+	if (token_is(word, "macro")) {
+		bool is_repeated = g_hash_table_contains(scanner->beebasm_macros, word[1].text);
+
+		body.next--;
+		g_hash_table_insert(scanner->beebasm_macros, (void *)word[1].text,
+				    is_repeated ? NULL : POOL_COPY(scanner->snippet->pool, body));
+		return true;
+	}
+	if (++scanner->expansion_depth > MAX_NESTING)
+		return place_fail(scanner->place, scanner->err, "loops nest more than %d deep",
+				  MAX_NESTING);
+
+	bool ok = scan_loop(scanner, word, body);
+
+	scanner->expansion_depth--;
+	return ok;
+}
+
+/* The values are worked out in a block of their own, where no name of the macro's can hide theirs.
+ */
+static char *opening_text(const GArray *parameters, const GArray *arguments)
+{
+	GString *text = g_string_new("{");
+
+	for (unsigned i = 0; i < arguments->len; i++) {
+		g_autofree char *value = span_text(span_at(arguments, i));
+
+		g_string_append_printf(text, " " OWN_NAME_PREFIX "argument%u = %s :", i, value);
+	}
+	g_string_append(text, " {");
+	for (unsigned i = 0; i < parameters->len; i++)
+		g_string_append_printf(text, " %s = " OWN_NAME_PREFIX "argument%u :",
+				       span_at(parameters, i).first->text, i);
+	return g_string_free(text, false);
+}
+
+static bool scan_use(struct scanner *scanner, struct lines macro, char *opening)
+{
+	bool was_in_macro = scanner->is_in_macro;
+
+	scanner->is_in_macro = true;
+	scanner->expansion_depth++;
+	macro.next++;
+
+	bool ok = scan_text(scanner, opening) && scan_lines(scanner, macro) &&
+		  scan_text(scanner, g_strdup("} }"));
+
+	scanner->expansion_depth--;
+	scanner->is_in_macro = was_in_macro;
+	return ok;
+}
+
+bool beebasm_scan_call(struct scanner *scanner, const struct token *word, struct span operands)
+{
+	const struct lines *macro = g_hash_table_lookup(scanner->beebasm_macros, word->text);
+
+	if (!macro || scanner->expansion_depth >= MAX_EXPANSION_DEPTH) {
+		scan_add_refusal(scanner, word,
+				 macro ? "macros and loops nest too deep here; does one use itself?"
+				       : "this macro is defined twice; keep one of them");
+		return true;
+	}
+
+	g_autofree struct token *heading = tokens_read(macro->next->text, CPU_6502);
+	g_autoptr(GArray) parameters =
+		span_split(span_to_end(heading + 2 + token_is(heading + 2, ",")));
+	g_autoptr(GArray) arguments = span_split(operands);
+
+	if (parameters->len == arguments->len)
+		return scan_use(scanner, *macro, opening_text(parameters, arguments));
+	scan_add_refusal(scanner, word, "give this macro one value for each of its parameters");
+	return true;
+}
