@@ -194,6 +194,18 @@ static bool is_level_column(const struct csv *csv, unsigned column, const char *
 	       (!has_plain_level || matches("^.(\\.0|\\.?0*e.*)$", first));
 }
 
+/* Voltages and notes are left out, but times under another name or damaged levels must not be. */
+static bool check_ignorable(const struct csv *csv, const char *first, struct error *err)
+{
+	if (csv->is_from_sigrok)
+		return matches("^[-+]?[0-9.]", first) ||
+		       fail(csv, first, "is neither a level nor a voltage", err);
+	return !*first || csv->has_times ||
+	       fail(csv, first,
+		    "is not a level, so its column needs a heading with a unit, such as 'Time [s]'",
+		    err);
+}
+
 /* `names` are from sigrok's comment, for columns that are only headed "logic". */
 static bool read_columns(struct csv *csv, char *heading_line, char **names,
 			 struct capture_header *header, struct error *err)
@@ -211,13 +223,8 @@ static bool read_columns(struct csv *csv, char *heading_line, char **names,
 			csv->columns[i] = COLUMN_TIME;
 			csv->has_times = true;
 		} else if (!is_level_column(csv, i, heading_count ? name : "")) {
-			/* Voltages and notes are left out, but this may be times under another
-			 * name. */
-			if (*first && !csv->has_times && !csv->is_from_sigrok)
-				return fail(csv, first,
-					    "is not a level, so its column needs a heading with "
-					    "a unit, such as 'Time [s]'",
-					    err);
+			if (!check_ignorable(csv, first, err))
+				return false;
 		} else if (i == 0 && g_ascii_strcasecmp(name, "time") == 0) {
 			return fail(csv, name, "needs a unit, as in 'Time [s]'", err);
 		} else if (channel_count == CAPTURE_MAX_CHANNELS) {
@@ -304,7 +311,8 @@ static bool read_row(struct csv *csv, struct change *change, struct error *err)
 
 	if (csv->field_count < csv->needed_count || csv->field_count > csv->column_count)
 		return error_set(err, ERROR_INPUT,
-				 "line %" PRIu64 ": the file is %s: this row has %u of %u columns",
+				 "line %" PRIu64
+				 ": the file is %s: this row has %u columns, and the headings %u",
 				 csv->line, csv->is_line_open ? "truncated" : "damaged",
 				 csv->field_count, csv->column_count);
 	*change = (struct change){ csv->row_count, 0 };
