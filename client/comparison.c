@@ -4,20 +4,17 @@
 /* Means of different numbers of passes may differ in their last bits. */
 #define TIE_CYCLES 1e-9
 
-/* The place of `name` in `names`, at the end of which it is added if it is new. */
-static size_t place_of(GPtrArray *names, const char *name)
+/* The place of `name` among `names`, at the end of which it is added if it is new. */
+static size_t place_of(json_t *names, const char *name)
 {
-	guint place = names->len;
-
-	if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, &place))
-		g_ptr_array_add(names, (char *)name);
-	return place;
+	if (!json_object_get(names, name))
+		json_object_set_new(names, name, json_integer((json_int_t)json_object_size(names)));
+	return (size_t)record_integer(names, name);
 }
 
 static void arrange(struct comparison *comparison, const json_t *results)
 {
-	g_autoptr(GPtrArray) variants = g_ptr_array_new();
-	GPtrArray *cases = g_ptr_array_new();
+	g_autoptr(json_t) variants = json_object(), cases = json_object();
 	json_t *result;
 	size_t i;
 
@@ -25,28 +22,30 @@ static void arrange(struct comparison *comparison, const json_t *results)
 		place_of(variants, record_text(result, "variant"));
 		place_of(cases, record_text(result, "case"));
 	}
-	comparison->variant_count = variants->len;
-	comparison->variants = g_new0(struct contender, variants->len);
+
+	size_t rows = comparison->variant_count = json_object_size(variants);
+	size_t columns = comparison->case_count = json_object_size(cases);
+
+	comparison->variants = g_new0(struct contender, rows);
 	comparison->reference = comparison->variants;
-	comparison->entries = g_new0(struct entry, (size_t)variants->len * cases->len);
-	for (i = 0; i < variants->len; i++) {
-		comparison->variants[i].name = variants->pdata[i];
-		comparison->variants[i].entries = &comparison->entries[i * cases->len];
-	}
-	comparison->weights = g_new0(double, cases->len);
+	comparison->entries = g_new0(struct entry, rows * columns);
+	comparison->case_names = g_new0(const char *, columns);
+	comparison->weights = g_new0(double, columns);
+	for (i = 0; i < rows; i++)
+		comparison->variants[i].entries = &comparison->entries[i * columns];
 	json_array_foreach (results, i, result) {
 		size_t row = place_of(variants, record_text(result, "variant"));
 		size_t column = place_of(cases, record_text(result, "case"));
 		double weight = record_number(result, "weight");
 
-		comparison->entries[row * cases->len + column].result = result;
+		comparison->variants[row].name = record_text(result, "variant");
+		comparison->case_names[column] = record_text(result, "case");
+		comparison->entries[row * columns + column].result = result;
 		comparison->weights[column] = isnan(weight) ? 1 : weight;
 		comparison->has_weights |= !isnan(weight);
 		if (record_flag(result, "reference"))
 			comparison->reference = &comparison->variants[row];
 	}
-	comparison->case_count = cases->len;
-	comparison->case_names = (const char **)g_ptr_array_free(cases, FALSE);
 }
 
 /* Over budget is still the right answer, only too slow or too large. */

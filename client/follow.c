@@ -33,8 +33,9 @@ json_t *follow_find_jobs(struct connection *connection, const json_t *numbers, s
 	size_t i;
 
 	json_array_foreach (numbers, i, number) {
-		g_autoptr(json_t) reply =
-			fetch_job(connection, json_integer_value(number), false, 0, err);
+		json_t *request =
+			json_pack("{ss sO sb}", "request", "show", "job", number, "results", false);
+		g_autoptr(json_t) reply = connection_ask(connection, message_new(request), err);
 
 		if (!reply)
 			return NULL;

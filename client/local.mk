@@ -6,6 +6,7 @@ libclient_a_SOURCES += \
 	client/experiment.c client/experiment.h \
 	client/export_file.c client/export_file.h \
 	client/follow.c client/follow.h \
+	client/line_parser.c client/line_parser.h \
 	client/manifest.c client/manifest.h \
 	client/manifest_rom.c \
 	client/manifest_scope.c client/manifest_scope.h \
@@ -44,6 +45,7 @@ libclient_a_SOURCES += \
 	client/view/distribution.c \
 	client/view/frame.c \
 	client/view/history.c client/view/history.h \
+	client/view/input_lines.c client/view/input_lines.h \
 	client/view/job.c client/view/job.h \
 	client/view/lab.c client/view/lab.h \
 	client/view/json.c client/view/json.h \
@@ -55,8 +57,8 @@ libclient_a_SOURCES += \
 	client/view/table.c client/view/table.h \
 	client/view/text.c client/view/text.h
 
-check_PROGRAMS += tests/unit/conf_test tests/unit/manifest_test tests/unit/comparison_test
-TESTS += tests/unit/conf_test tests/unit/manifest_test tests/unit/comparison_test
+check_PROGRAMS += tests/unit/conf_test tests/unit/manifest_test tests/unit/comparison_test tests/unit/line_parser_test
+TESTS += tests/unit/conf_test tests/unit/manifest_test tests/unit/comparison_test tests/unit/line_parser_test
 
 CLIENT_SCENARIOS = tests/scenario/usage.sh tests/scenario/time_command.sh tests/scenario/run_command.sh
 TESTS += $(CLIENT_SCENARIOS)

@@ -2,6 +2,7 @@ libshared_a_SOURCES += \
 	lib/base/conf.c lib/base/conf.h \
 	lib/base/conf_scan.c lib/base/conf_scan.h \
 	lib/base/conf_value.c lib/base/conf_value.h \
+	lib/base/decimal.h \
 	lib/base/embed.h \
 	lib/base/error.c lib/base/error.h \
 	lib/base/file.c lib/base/file.h \

@@ -127,9 +127,10 @@ CREATE TABLE results (
 	accesses_min INTEGER, accesses_mean REAL, accesses_max INTEGER,
 	histogram TEXT, -- JSON: [[cycles, elapsed, passes], ...]
 	details TEXT, -- JSON: what only some kinds of job report
-	UNIQUE (series_id, attempt_id)
+	UNIQUE (attempt_id, series_id)
 ) STRICT;
-CREATE INDEX results_by_attempt ON results (attempt_id);
+-- A series has about one row to a page of the table, so its past is read from this alone.
+CREATE INDEX results_by_series ON results (series_id, attempt_id, cycles_mean, elapsed_mean, passed);
 
 CREATE TABLE sweeps (
 	result_id INTEGER PRIMARY KEY REFERENCES results,

@@ -2,6 +2,7 @@
 #include "client/view/history.h"
 #include "client/command/command.h"
 #include "client/export/results.h"
+#include "client/history/result_stream.h"
 #include "client/view/json.h"
 #include "client/view/text.h"
 #include "lib/base/spelling.h"
@@ -58,58 +59,39 @@ static const struct syntax syntax = {
 	.exports = EXPORT_SHEETS,
 };
 
-struct printer {
+static void add_to_view(void *view, json_t *result)
+{
+	history_view_add(view, result);
+}
+
+static void print_as_json(void *list, json_t *result)
+{
+	print_json_results(list, result);
+}
+
+static void print_line_as_json(void *list, const char *line, size_t length)
+{
+	print_json_result_line(list, line, length);
+}
+
+struct sheet_printer {
 	enum export_format format;
-	struct history_view *view; /* For text. */
-	struct json_list list;
-	/* A repeated reply starts again from the oldest, and those have been printed already. */
-	size_t received_count, printed_count;
+	bool has_heading; /* It waits for the first reply, so that a failure prints nothing. */
 };
 
-static bool is_fresh(struct printer *printer)
+static void print_heading_once(struct sheet_printer *printer)
 {
-	if (printer->received_count++ < printer->printed_count)
-		return false;
-	if (printer->printed_count++ == 0 && printer->format)
+	if (!printer->has_heading)
 		export_begin(printer->format);
-	return true;
+	printer->has_heading = true;
 }
 
-static void take_result(struct printer *printer, json_t *result)
+static void print_as_row(void *context, json_t *result)
 {
-	if (printer->view)
-		history_view_add(printer->view, result);
-	else if (printer->format)
-		export_result(printer->format, result);
-	else
-		print_json_results(&printer->list, result);
-}
+	struct sheet_printer *printer = context;
 
-static void take_line(struct printer *printer, const char *line, size_t length)
-{
-	if (!printer->view && !printer->format) {
-		print_json_result_line(&printer->list, line, length);
-		return;
-	}
-
-	g_autoptr(json_t) result = json_loadb(line, length, 0, NULL);
-
-	if (result)
-		take_result(printer, result);
-}
-
-static void take_reply(void *context, size_t index, const char *type, json_t *content)
-{
-	struct printer *printer = context;
-	const char *line = g_str_equal(type, "lines") ? json_string_value(content) : NULL;
-
-	if (index == 0)
-		printer->received_count = 0;
-	if (g_str_equal(type, "result") && is_fresh(printer))
-		take_result(printer, content);
-	for (const char *end; line && (end = strchr(line, '\n')); line = end + 1)
-		if (is_fresh(printer))
-			take_line(printer, line, (size_t)(end - line));
+	print_heading_once(printer);
+	export_result(printer->format, result);
 }
 
 static bool explain_nothing(struct invocation *invocation, struct error *err)
@@ -143,28 +125,36 @@ static bool explain_nothing(struct invocation *invocation, struct error *err)
 static bool print_text(struct invocation *invocation, json_t *request, bool is_cut,
 		       struct error *err)
 {
-	struct printer printer = { .view = history_view_new() };
-	bool is_whole = connection_stream(invocation->connection, message_new(request), take_reply,
-					  &printer, err);
+	struct history_view *view = history_view_new();
+	struct result_stream stream = { add_to_view, .context = view };
+	bool is_whole = result_stream_run(&stream, invocation->connection, request, err);
 
-	if (is_whole && history_view_print(printer.view) == TEXT_LIMIT && is_cut)
+	if (is_whole && history_view_print(view) == TEXT_LIMIT && is_cut)
 		puts("\nThese are the latest " G_STRINGIFY(
 			TEXT_LIMIT) " of each series; --limit shows more.");
-	history_view_free(printer.view);
-	return is_whole && (printer.printed_count || explain_nothing(invocation, err));
+	history_view_free(view);
+	return is_whole && (stream.count || explain_nothing(invocation, err));
 }
 
-static bool print_data(struct invocation *invocation, json_t *request, struct error *err)
+static bool print_list(struct invocation *invocation, json_t *request, struct error *err)
 {
-	struct printer printer = { invocation->export, .list.name = "results" };
+	struct json_list list = { .name = "results" };
+	struct result_stream stream = { print_as_json, print_line_as_json, .context = &list };
 
-	if (!connection_stream(invocation->connection, message_new(request), take_reply, &printer,
-			       err))
+	if (!result_stream_run(&stream, invocation->connection, request, err))
 		return false;
-	if (invocation->is_json)
-		print_json_list_end(&printer.list);
-	else if (printer.printed_count == 0)
-		export_begin(printer.format);
+	print_json_list_end(&list);
+	return true;
+}
+
+static bool print_sheet(struct invocation *invocation, json_t *request, struct error *err)
+{
+	struct sheet_printer printer = { .format = invocation->export };
+	struct result_stream stream = { print_as_row, .context = &printer };
+
+	if (!result_stream_run(&stream, invocation->connection, request, err))
+		return false;
+	print_heading_once(&printer);
 	return true;
 }
 
@@ -188,13 +178,14 @@ static bool run(struct invocation *invocation, struct error *err)
 
 	if (!request)
 		return false;
-	json_object_update_new(
-		request,
-		json_pack("{sI sb sb sb sb}", "limit", (json_int_t)(is_cut ? TEXT_LIMIT : limit),
-			  "aside", given.has_aside, "lines", true, "brief", !invocation->is_json,
-			  "inputs", invocation->is_json || invocation->export == EXPORT_CSV));
-	return is_text ? print_text(invocation, request, is_cut, err)
-		       : print_data(invocation, request, err);
+	json_object_update_new(request,
+			       json_pack("{sI sb sb sb}", "limit",
+					 (json_int_t)(is_cut ? TEXT_LIMIT : limit), "aside",
+					 given.has_aside, "brief", !invocation->is_json, "inputs",
+					 invocation->is_json || invocation->export == EXPORT_CSV));
+	if (is_text)
+		return print_text(invocation, request, is_cut, err);
+	return (invocation->is_json ? print_list : print_sheet)(invocation, request, err);
 }
 
 const struct command command_history = { "history", "Print and chart an experiment's results",

@@ -50,18 +50,19 @@ static const struct syntax syntax = {
 /* The daemon does not keep descriptions, so they go with the jobs from here. */
 static void describe_jobs(json_t *jobs, const GPtrArray *experiments)
 {
-	for (size_t i = 0; i < experiments->len; i++) {
-		const struct experiment *experiment = experiments->pdata[i];
-		json_t *job;
-		size_t place;
+	g_autoptr(json_t) descriptions = json_object();
+	json_t *job;
+	size_t i;
 
-		json_array_foreach (jobs, place, job) {
-			if (experiment->description &&
-			    record_is(job, "experiment", experiment->name))
-				json_object_set_new(job, "description",
-						    json_string(experiment->description));
-		}
+	for (i = 0; i < experiments->len; i++) {
+		const struct experiment *experiment = experiments->pdata[i];
+
+		json_object_set_new(descriptions, experiment->name,
+				    json_string(experiment->description));
 	}
+	json_array_foreach (jobs, i, job)
+		json_object_set(job, "description",
+				json_object_get(descriptions, record_text(job, "experiment")));
 }
 
 /* A job that gives no results cannot pass. Why it has none is told when the jobs are printed. */

@@ -3,8 +3,10 @@
 
 #include "client/export/junit.h"
 #include "client/export/sheet.h"
+#include "client/view/input_lines.h"
 #include "client/view/json.h"
 #include "client/view/text.h"
+#include "lib/base/decimal.h"
 
 #define BOTH(path) "before." path, "after." path
 
@@ -21,75 +23,123 @@ static const struct sheet markdown = {
 		"ram", "zero_page", "verdict", "status", "note"),
 };
 
-static json_t *number_json(double number)
+/* Some members of a result as JSON, without braces. */
+static char *members_text(const json_t *result, const char *const *members)
 {
-	return fabs(number) < 0x1p53 && number == round(number) ? json_integer((json_int_t)number)
-								: json_real(number);
-}
+	g_autoptr(json_t) chosen = json_object();
 
-static json_t *figure_json(struct figure figure)
-{
-	return isnan(figure.mean)
-		       ? json_null()
-		       : json_pack("{so? so? so?}", "min", number_json(figure.min), "mean",
-				   number_json(figure.mean), "max", number_json(figure.max));
-}
-
-static void copy_members(json_t *to, const json_t *from, const char *const *members)
-{
 	for (; *members; members++) {
-		json_t *value = json_object_get(from, *members);
+		json_t *value = json_object_get(result, *members);
 
-		json_object_set(to, *members, value ? value : json_null());
+		json_object_set(chosen, *members, value ? value : json_null());
+	}
+	return json_dumps(chosen, JSON_OUTPUT_FORMAT | JSON_EMBED);
+}
+
+static char *sample_text(const struct sample *sample)
+{
+	return members_text(
+		sample ? sample->result : NULL,
+		COLUMNS("bytes", "ram", "zero_page", "job", "commit", "bench", "source"));
+}
+
+static void append_number(GString *line, const char *before, double number)
+{
+	g_string_append(line, before);
+	if (isfinite(number))
+		decimal_append(line, number);
+	else
+		g_string_append(line, "null");
+}
+
+static void append_figure(GString *line, const char *before, struct figure figure)
+{
+	g_string_append(line, before);
+	if (isnan(figure.mean)) {
+		g_string_append(line, "null");
+		return;
+	}
+	append_number(line, "{\"min\": ", figure.min);
+	append_number(line, ", \"mean\": ", figure.mean);
+	append_number(line, ", \"max\": ", figure.max);
+	g_string_append_c(line, '}');
+}
+
+/* `word` may be NULL. */
+static void append_word(GString *line, const char *before, const char *word)
+{
+	g_string_append(line, before);
+	if (word && word[strspn(word, G_CSET_a_2_z "-_")] == '\0') {
+		g_string_append_c(g_string_append(g_string_append_c(line, '"'), word), '"');
+		return;
+	}
+
+	g_autoptr(json_t) json = json_string(word);
+	g_autofree char *text = json_dumps(json, JSON_OUTPUT_FORMAT);
+
+	g_string_append(line, text ? text : "null");
+}
+
+static void append_reading(GString *line, const char *before, const struct reading *reading,
+			   const char *sample)
+{
+	g_string_append(line, before);
+	if (!reading) {
+		g_string_append(line, "null");
+		return;
+	}
+	append_word(line, "{\"verdict\": ", reading->verdict);
+	append_figure(line, ", \"cycles\": ", reading->cycles);
+	append_figure(line, ", \"elapsed\": ", reading->elapsed);
+	g_string_append_c(g_string_append(g_string_append(line, ", "), sample), '}');
+}
+
+/* A sweep has too many pairs for each to be built as an object. */
+static void give_pairs(const struct difference *difference, const struct pair *pairs, size_t count,
+		       line_handler *handler, void *context)
+{
+	g_autofree char *names = members_text(difference_result(difference),
+					      COLUMNS("experiment", "variant", "case"));
+	g_autofree char *old = sample_text(difference->old), *new = sample_text(difference->new);
+	g_autoptr(GString) line = g_string_append(g_string_new("{"), names);
+	size_t shared_length = g_string_append(line, ", \"input\": ")->len;
+
+	for (const struct pair *pair = pairs; pair < pairs + count; pair++) {
+		const char *input = (pair->new ? pair->new : pair->old)->input;
+
+		g_string_append(g_string_truncate(line, shared_length), *input ? input : "null");
+		append_word(line, ", \"status\": ", standing_name(pair->standing));
+		append_word(line, ", \"measure\": ",
+			    pair->standing >= STANDING_BETTER ? measure_names[pair->measure]
+							      : NULL);
+		append_reading(line, ", \"before\": ", pair->old, old);
+		append_reading(line, ", \"after\": ", pair->new, new);
+		g_string_append_c(line, '}');
+		handler(context, line->str, line->len);
 	}
 }
 
-static json_t *reading_json(const struct sample *sample, const struct reading *reading)
+static void parse_pair(void *json, const char *line, size_t length)
 {
-	if (!reading)
-		return json_null();
-
-	json_t *json =
-		json_pack("{ss so so}", "verdict", reading->verdict, "cycles",
-			  figure_json(reading->cycles), "elapsed", figure_json(reading->elapsed));
-
-	copy_members(json, sample->result,
-		     COLUMNS("bytes", "ram", "zero_page", "job", "commit", "bench", "source"));
-	return json;
+	*(json_t **)json = json_loadb(line, length, 0, NULL);
 }
 
 json_t *pair_json(const struct difference *difference, const struct pair *pair)
 {
-	json_t *json = json_object();
+	json_t *json = NULL;
 
-	copy_members(json, difference_result(difference), COLUMNS("experiment", "variant", "case"));
-	json_object_update_new(
-		json,
-		json_pack("{so? ss ss? so so}", "input",
-			  json_loads((pair->new ? pair->new : pair->old)->input, 0, NULL), "status",
-			  standing_name(pair->standing), "measure",
-			  pair->standing >= STANDING_BETTER ? measure_names[pair->measure] : NULL,
-			  "before", reading_json(difference->old, pair->old), "after",
-			  reading_json(difference->new, pair->new)));
+	give_pairs(difference, pair, 1, parse_pair, &json);
 	return json;
 }
 
-/* To the list, or if that is NULL as CSV. */
-static void print_pairs(const GArray *differences, struct json_list *list)
+static void give_all_pairs(const GArray *differences, line_handler *handler, void *context)
 {
 	for (unsigned i = 0; i < differences->len; i++) {
 		const struct difference *difference =
 			&g_array_index(differences, struct difference, i);
 
-		for (unsigned input = 0; input < difference->pairs->len; input++) {
-			g_autoptr(json_t) pair = pair_json(
-				difference, &g_array_index(difference->pairs, struct pair, input));
-
-			if (list)
-				print_json_item(list, pair);
-			else
-				sheet_row(&csv, pair);
-		}
+		give_pairs(difference, (const void *)difference->pairs->data,
+			   difference->pairs->len, handler, context);
 	}
 }
 
@@ -102,7 +152,7 @@ void print_differences_json(const struct differences_view *view)
 	putchar('{');
 	print_json_members(head);
 	fputs(", \"pairs\": [", stdout);
-	print_pairs(view->differences, &(struct json_list){ 0 });
+	give_all_pairs(view->differences, print_json_line, &(struct json_list){ 0 });
 	fputs("\n]}", stdout);
 }
 
@@ -131,8 +181,11 @@ void export_differences(const struct differences_view *view, enum export_format 
 		g_strdup_printf("From %s to %s", view->old->title, view->new->title);
 
 	if (format == EXPORT_CSV) {
+		struct sheet_lines lines = { &csv, line_parser_new() };
+
 		sheet_heading(&csv);
-		print_pairs(view->differences, NULL);
+		give_all_pairs(view->differences, sheet_row_of_line, &lines);
+		line_parser_free(lines.parser);
 	} else if (format == EXPORT_MARKDOWN) {
 		g_autoptr(json_t) rows = differences_rows(view);
 		g_autofree char *summary = differences_summary(view);

@@ -3,8 +3,8 @@
 
 #include "client/export/junit.h"
 #include "client/export/sheet.h"
+#include "client/view/input_lines.h"
 #include "client/view/result.h"
-#include "lib/job/sweep_rows.h"
 
 #define FIGURE(name) name ".min", name ".mean", name ".max"
 
@@ -36,29 +36,12 @@ void export_end(enum export_format format)
 		junit_end();
 }
 
-static json_t *figure_json(const struct sweep_field figure[3])
+static void print_inputs(const json_t *result)
 {
-	return json_pack("{so so so}", "min", sweep_field_json(figure[0]), "mean",
-			 sweep_field_json(figure[1]), "max", sweep_field_json(figure[2]));
-}
+	struct sheet_lines lines = { &csv, line_parser_new() };
 
-static void print_inputs(json_t *result, const json_t *sweep)
-{
-	g_autoptr(json_t) record = json_copy(result);
-	struct sweep_rows rows = sweep_rows_start(sweep);
-	struct sweep_row row;
-
-	for (size_t i = 0; sweep_rows_next(&rows, &row); i++) {
-		json_object_update_new(record, json_pack("{so so so sb so so so}", "input",
-							 sweep_input(sweep, i), "verdict",
-							 sweep_field_json(row.verdict), "note",
-							 sweep_field_json(row.note), "passed",
-							 sweep_row_has_passed(&row, result),
-							 "cycles", figure_json(row.cycles),
-							 "elapsed", figure_json(row.elapsed),
-							 "accesses", figure_json(row.accesses)));
-		sheet_row(&csv, record);
-	}
+	input_lines_give(result, sheet_row_of_line, &lines);
+	line_parser_free(lines.parser);
 }
 
 /* People read Markdown, so it has the words of the terminal's tables. */
@@ -83,7 +66,7 @@ void export_result(enum export_format format, json_t *result)
 	if (format == EXPORT_MARKDOWN)
 		print_in_words(result);
 	else if (*record_text(sweep, "outcomes"))
-		print_inputs(result, sweep);
+		print_inputs(result);
 	else
 		sheet_row(&csv, result);
 }

@@ -2,6 +2,7 @@
 #include "client/export/sheet.h"
 
 #include "client/view/result.h"
+#include "lib/base/decimal.h"
 
 #define FORMULA_STARTS "=+-@"
 /* With those that GitHub adds: tables, mathematics, mentions and references. */
@@ -10,27 +11,30 @@
 /* A spreadsheet runs a cell that starts like a formula, quoted or not, unless ' comes first. */
 static void append_csv(GString *line, const char *text)
 {
-	const char *start = text + strspn(text, " ");
+	const char *start = text;
 
-	g_string_append(line, *start && strchr(FORMULA_STARTS, *start) ? "\"'" : "\"");
-	for (; *text; text++) {
-		if (*text == '"')
-			g_string_append_c(line, '"');
-		g_string_append_c(line, *text);
-	}
+	while (*start == ' ')
+		start++;
+	g_string_append_c(line, '"');
+	if (*start && strchr(FORMULA_STARTS, *start))
+		g_string_append_c(line, '\'');
+	for (const char *quote; (quote = strchr(text, '"')); text = quote + 1)
+		g_string_append_c(g_string_append_len(line, text, quote + 1 - text), '"');
+	g_string_append(line, text);
 	g_string_append_c(line, '"');
 }
 
 static bool would_make_link(const char *text, const char *at)
 {
-	return g_str_has_prefix(at, "://") ||
-	       (at - text >= 3 && g_ascii_strncasecmp(at - 3, "www.", 4) == 0);
+	return (*at == ':' && g_str_has_prefix(at, "://")) ||
+	       (*at == '.' && at - text >= 3 && g_ascii_strncasecmp(at - 3, "www", 3) == 0);
 }
 
 static void append_markdown(GString *line, const char *text)
 {
 	for (const char *at = text; *at; at++) {
-		if (strchr(MARKDOWN_SIGNS, *at) || would_make_link(text, at))
+		if (!g_ascii_isalnum(*at) &&
+		    (strchr(MARKDOWN_SIGNS, *at) || would_make_link(text, at)))
 			g_string_append_c(line, '\\');
 		g_string_append_c(line, *at);
 	}
@@ -38,25 +42,23 @@ static void append_markdown(GString *line, const char *text)
 
 static void append_text(GString *line, enum export_format format, const char *text)
 {
-	g_autofree char *safe = text_escape(text);
+	g_autofree char *safe = text_is_plain(text) ? NULL : text_escape(text);
 
-	(format == EXPORT_CSV ? append_csv : append_markdown)(line, safe);
+	(format == EXPORT_CSV ? append_csv : append_markdown)(line, safe ? safe : text);
 }
 
 static void append_value(GString *line, enum export_format format, const json_t *value)
 {
 	g_autofree char *input = json_is_object(value) ? input_text(value) : NULL;
-	char number[32] = "";
 
 	if (input || json_is_string(value))
 		append_text(line, format, input ? input : json_string_value(value));
 	else if (json_is_boolean(value))
 		g_string_append(line, json_is_true(value) ? "true" : "false");
 	else if (json_is_integer(value))
-		snprintf(number, sizeof(number), "%lld", json_integer_value(value));
+		decimal_append_integer(line, json_integer_value(value));
 	else if (json_is_real(value))
-		snprintf(number, sizeof(number), "%.12g", json_real_value(value));
-	g_string_append(line, number);
+		decimal_append(line, json_real_value(value));
 }
 
 static const json_t *follow_path(const json_t *record, const char *path)
@@ -97,13 +99,20 @@ void sheet_heading(const struct sheet *sheet)
 
 void sheet_row(const struct sheet *sheet, const json_t *record)
 {
-	g_autoptr(GString) line = g_string_new(NULL);
+	g_autoptr(GString) line = g_string_sized_new(256);
 
 	for (size_t i = 0; sheet->columns[i]; i++) {
 		start_cell(line, sheet->format, i);
 		append_value(line, sheet->format, follow_path(record, sheet->columns[i]));
 	}
 	print_line(line, sheet->format);
+}
+
+void sheet_row_of_line(void *context, const char *line, size_t length)
+{
+	struct sheet_lines *lines = context;
+
+	sheet_row(lines->sheet, line_parse(lines->parser, line, length));
 }
 
 void sheet_print(const struct sheet *sheet, const json_t *records)

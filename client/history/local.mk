@@ -13,6 +13,7 @@ libclient_a_SOURCES += \
 	client/history/hunt.c client/history/hunt.h \
 	client/history/lookup.c client/history/lookup.h \
 	client/history/past.c client/history/past.h \
+	client/history/result_stream.c client/history/result_stream.h \
 	client/history/side.c client/history/side.h
 
 HISTORY_TESTS = tests/unit/changes_test tests/unit/step_test

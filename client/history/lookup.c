@@ -2,6 +2,7 @@
 #include "client/history/lookup.h"
 
 #include "client/history/git.h"
+#include "client/history/result_stream.h"
 #include "lib/base/file.h"
 #include "lib/base/plain_text.h"
 #include "lib/protocol/reply.h"
@@ -159,6 +160,19 @@ static bool add_file(const char *path, const struct filter *filter, struct side 
 	return check_figures(path, json_object_get(document, "results"), err);
 }
 
+struct filling {
+	struct side *side;
+	const struct filter *filter;
+};
+
+static void add_copy(void *context, json_t *result)
+{
+	const struct filling *filling = context;
+	g_autoptr(json_t) copy = json_copy(result);
+
+	side_add(filling->side, filling->filter, NULL, copy);
+}
+
 /* Takes over `extra`: members for the request. */
 static bool add_latest(struct connection *connection, const struct filter *filter, json_t *extra,
 		       struct side *side, struct error *err)
@@ -168,10 +182,9 @@ static bool add_latest(struct connection *connection, const struct filter *filte
 	json_object_update_new(request, json_pack("{si sb}", "limit", 1, "inputs", true));
 	json_object_update_new(request, extra);
 
-	g_autoptr(json_t) reply = ask(connection, request, err);
+	struct result_stream stream = { add_copy, .context = &(struct filling){ side, filter } };
 
-	add_all(side, filter, NULL, json_object_get(reply, "result"));
-	return reply != NULL;
+	return request && result_stream_run(&stream, connection, request, err);
 }
 
 static bool add_commit(struct connection *connection, const char *name, const struct filter *filter,

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/history/side.h"
 
+#include "client/view/input_lines.h"
 #include "client/view/result.h"
+#include "lib/base/decimal.h"
 #include "lib/job/sweep_rows.h"
 
 static void reading_clear(void *reading)
@@ -40,17 +42,20 @@ void side_free(struct side *side)
 
 char *sample_key(const json_t *result, const char *const *members)
 {
-	GString *key = g_string_new(NULL);
+	GString *key = g_string_sized_new(100);
 
-	for (; *members; members++)
-		g_string_append_printf(key, "%zu:%s", strlen(record_text(result, *members)),
-				       record_text(result, *members));
+	for (; *members; members++) {
+		const char *text = record_text(result, *members);
+
+		decimal_append_integer(key, (int64_t)strlen(text));
+		g_string_append(g_string_append_c(key, ':'), text);
+	}
 	return g_string_free(key, FALSE);
 }
 
 static char *input_key(const json_t *input)
 {
-	return json_is_object(input) ? json_dumps(input, JSON_COMPACT | JSON_SORT_KEYS)
+	return json_is_object(input) ? json_dumps(input, JSON_OUTPUT_FORMAT | JSON_SORT_KEYS)
 				     : strdup("");
 }
 
@@ -60,16 +65,24 @@ static struct figure figure_of_fields(const struct sweep_field fields[3])
 				sweep_field_number(fields[2]) };
 }
 
+static const char *verdict_of(const struct sweep_row *row)
+{
+	g_autofree char *word = g_strndup(row->verdict.text + 1, MAX(row->verdict.length, 2) - 2);
+
+	return g_intern_string(word);
+}
+
 static void add_inputs(struct sample *sample, const json_t *sweep)
 {
 	struct sweep_rows rows = sweep_rows_start(sweep);
+	g_autoptr(GArray) axes = input_axes_new(sweep, true);
+	g_autoptr(GString) input = g_string_new(NULL);
 	struct sweep_row row;
 
 	for (size_t i = 0; sweep_rows_next(&rows, &row); i++) {
-		g_autoptr(json_t) input = sweep_input(sweep, i);
-		g_autoptr(json_t) verdict = sweep_field_json(row.verdict);
-		struct reading reading = { input_key(input),
-					   g_intern_string(json_string_value(verdict)),
+		input_append(g_string_truncate(input, 0), sweep, axes, i);
+
+		struct reading reading = { strdup(input->str), verdict_of(&row),
 					   sweep_row_has_passed(&row, sample->result),
 					   figure_of_fields(row.cycles),
 					   figure_of_fields(row.elapsed) };

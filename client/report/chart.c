@@ -16,50 +16,50 @@
 #define MOST_MARKS 24
 #define MOST_BARS 24
 
-struct scale {
-	double min, max;
+struct plot {
+	const struct trend_point *points;
 	size_t count;
+	enum chart_figure figure;
+	double min, max;
 };
 
-/* Points come newest first. */
-static const json_t *point_at(const json_t *points, size_t index)
+static double value_at(const struct plot *plot, size_t index)
 {
-	return json_array_get(points, json_array_size(points) - 1 - index);
+	return plot->figure == CHART_CYCLES ? plot->points[index].cycles
+					    : plot->points[index].elapsed;
 }
 
-static int x_of(const struct scale *scale, size_t index)
+static int x_of(const struct plot *plot, size_t index)
 {
 	size_t columns = (RIGHT - LEFT) / COLUMN_WIDTH;
 
-	return scale->count == 1
-		       ? RIGHT
-		       : LEFT + COLUMN_WIDTH * (int)(index * columns / (scale->count - 1));
+	return plot->count == 1 ? RIGHT
+				: LEFT + COLUMN_WIDTH * (int)(index * columns / (plot->count - 1));
 }
 
 /* A wobble of less than a cycle must not fill the chart as a step would. */
-static int y_of(const struct scale *scale, double value)
+static int y_of(const struct plot *plot, double value)
 {
-	double span = fmax(scale->max - scale->min, 1), middle = (scale->max + scale->min) / 2;
+	double span = fmax(plot->max - plot->min, 1), middle = (plot->max + plot->min) / 2;
 
 	return (int)lround((TOP + BOTTOM) / 2.0 - (value - middle) / span * (BOTTOM - TOP));
 }
 
 /* A column's stroke covers its least and greatest figures, so that no spike is lost. */
-static void add_line(GString *page, const json_t *points, enum point_field figure,
-		     const struct scale *scale)
+static void add_line(GString *page, const struct plot *plot)
 {
 	int pen_x = 0, pen_y = 0;
 
 	g_string_append(page, "<path class=\"line\" d=\"");
-	for (size_t i = 0; i < scale->count;) {
-		int x = x_of(scale, i), top = BOTTOM, bottom = TOP, last = 0;
+	for (size_t i = 0; i < plot->count;) {
+		int x = x_of(plot, i), top = BOTTOM, bottom = TOP, last = 0;
 
-		for (; i < scale->count && x_of(scale, i) == x; i++) {
-			double value = row_number(point_at(points, i), figure);
+		for (; i < plot->count && x_of(plot, i) == x; i++) {
+			double value = value_at(plot, i);
 
 			if (isnan(value))
 				continue;
-			last = y_of(scale, value);
+			last = y_of(plot, value);
 			top = MIN(top, last);
 			bottom = MAX(bottom, last);
 		}
@@ -82,17 +82,16 @@ static void add_line(GString *page, const json_t *points, enum point_field figur
 				       pen_x, pen_y);
 }
 
-static void add_axis(GString *page, const json_t *points, const struct scale *scale)
+static void add_axis(GString *page, const struct plot *plot)
 {
 	int marked_x = 0;
 
 	html_add(page, "<path class=\"axis\" d=\"M%d %dH%d\"/>", LEFT, AXIS, RIGHT);
-	for (size_t i = 0; i < scale->count; i++) {
-		if (row_number(point_at(points, i), POINT_PASSED) != 0 ||
-		    x_of(scale, i) == marked_x)
+	for (size_t i = 0; i < plot->count; i++) {
+		if (plot->points[i].has_passed != 0 || x_of(plot, i) == marked_x)
 			continue;
 		g_string_append(page, marked_x ? "" : "<path class=\"failed\" d=\"");
-		marked_x = x_of(scale, i);
+		marked_x = x_of(plot, i);
 		g_string_append_printf(page, "M%d %dv4", marked_x, AXIS - 2);
 	}
 	g_string_append(page, marked_x ? "\"/>" : "");
@@ -106,9 +105,9 @@ static void add_label(GString *page, int x, int y, bool is_end, const char *text
 		 x, y, text);
 }
 
-static void add_date(GString *page, int x, const json_t *point)
+static void add_date(GString *page, int x, const struct trend_point *point)
 {
-	time_t time = json_integer_value(json_array_get(point, POINT_TIME));
+	time_t time = (time_t)point->time_s;
 	char date[32] = "";
 	struct tm parts;
 
@@ -117,20 +116,20 @@ static void add_date(GString *page, int x, const json_t *point)
 	add_label(page, x, HEIGHT - 3, x == RIGHT, date);
 }
 
-static void add_labels(GString *page, const json_t *points, const struct scale *scale)
+static void add_labels(GString *page, const struct plot *plot)
 {
-	int top = y_of(scale, scale->max), bottom = y_of(scale, scale->min);
-	bool is_flat = strcmp(text_number(scale->min).text, text_number(scale->max).text) == 0;
+	int top = y_of(plot, plot->max), bottom = y_of(plot, plot->min);
+	bool is_flat = strcmp(text_number(plot->min).text, text_number(plot->max).text) == 0;
 
 	add_label(page, LEFT - 7, is_flat ? top + 3 : MIN(top + 3, 22), true,
-		  text_number(scale->max).text);
+		  text_number(plot->max).text);
 	if (!is_flat)
-		add_label(page, LEFT - 7, MAX(bottom + 3, 34), true, text_number(scale->min).text);
-	if (scale->count > 1)
-		add_date(page, LEFT, point_at(points, 0));
-	add_date(page, RIGHT, point_at(points, scale->count - 1));
+		add_label(page, LEFT - 7, MAX(bottom + 3, 34), true, text_number(plot->min).text);
+	if (plot->count > 1)
+		add_date(page, LEFT, plot->points);
+	add_date(page, RIGHT, &plot->points[plot->count - 1]);
 	html_add(page, "<text class=\"middle\" x=\"%d\" y=\"%d\">%s</text>", (LEFT + RIGHT) / 2,
-		 HEIGHT - 3, text_count(scale->count, "run").text);
+		 HEIGHT - 3, text_count(plot->count, "run").text);
 }
 
 /* Worse points up and better down, so that colour is not the only sign. */
@@ -147,8 +146,7 @@ static void add_mark(GString *page, const json_t *change, int x, int y)
 		 text_commit(change).text, step, cause);
 }
 
-static void add_marks(GString *page, const json_t *points, enum point_field figure,
-		      const struct scale *scale, const json_t *changes)
+static void add_marks(GString *page, const struct plot *plot, const json_t *changes)
 {
 	size_t count = json_array_size(changes);
 
@@ -156,35 +154,35 @@ static void add_marks(GString *page, const json_t *points, enum point_field figu
 		const json_t *change = json_array_get(changes, i);
 		double job = record_number(change, "job");
 
-		for (size_t index = 0; index < scale->count; index++) {
-			double value = row_number(point_at(points, index), figure);
+		for (size_t index = 0; index < plot->count; index++) {
+			double value = value_at(plot, index);
 
-			if (row_number(point_at(points, index), POINT_JOB) == job)
-				add_mark(page, change, x_of(scale, index),
-					 isnan(value) ? BOTTOM : y_of(scale, value));
+			if (plot->points[index].job == job)
+				add_mark(page, change, x_of(plot, index),
+					 isnan(value) ? BOTTOM : y_of(plot, value));
 		}
 	}
 }
 
-void add_history_chart(GString *page, const json_t *points, enum point_field figure,
+void add_history_chart(GString *page, const GArray *points, enum chart_figure figure,
 		       const json_t *changes)
 {
-	struct scale scale = { NAN, NAN, json_array_size(points) };
+	struct plot plot = { (const void *)points->data, points->len, figure, NAN, NAN };
 
-	for (size_t i = 0; i < scale.count; i++) {
-		scale.min = fmin(scale.min, row_number(point_at(points, i), figure));
-		scale.max = fmax(scale.max, row_number(point_at(points, i), figure));
+	for (size_t i = 0; i < plot.count; i++) {
+		plot.min = fmin(plot.min, value_at(&plot, i));
+		plot.max = fmax(plot.max, value_at(&plot, i));
 	}
-	if (isnan(scale.min))
+	if (isnan(plot.min))
 		return;
 	html_add(page,
 		 "<svg class=\"history\" role=\"img\" aria-label=\"from %s to %s\" width=\"%d\" "
 		 "height=\"%d\">",
-		 text_number(scale.min).text, text_number(scale.max).text, HISTORY_WIDTH, HEIGHT);
-	add_axis(page, points, &scale);
-	add_line(page, points, figure, &scale);
-	add_marks(page, points, figure, &scale, changes);
-	add_labels(page, points, &scale);
+		 text_number(plot.min).text, text_number(plot.max).text, HISTORY_WIDTH, HEIGHT);
+	add_axis(page, &plot);
+	add_line(page, &plot);
+	add_marks(page, &plot, changes);
+	add_labels(page, &plot);
 	html_add(page, "</svg>");
 }
 

@@ -113,28 +113,27 @@ static void add_variants(GString *page, const struct experiment_data *data)
 	comparison_free(comparison);
 }
 
-static bool has_cycles(const json_t *points)
+static bool has_cycles(const GArray *points)
 {
-	for (size_t i = 0; i < json_array_size(points); i++)
-		if (!isnan(row_number(json_array_get(points, i), POINT_CYCLES)))
+	for (unsigned i = 0; i < points->len; i++)
+		if (!isnan(g_array_index(points, struct trend_point, i).cycles))
 			return true;
 	return false;
 }
 
-static bool has_stalls(const json_t *points)
+static bool has_stalls(const GArray *points)
 {
-	for (size_t i = 0; i < json_array_size(points); i++) {
-		const json_t *point = json_array_get(points, i);
-		double elapsed = row_number(point, POINT_ELAPSED);
+	for (unsigned i = 0; i < points->len; i++) {
+		const struct trend_point *point = &g_array_index(points, struct trend_point, i);
 
-		if (!isnan(elapsed) && elapsed != row_number(point, POINT_CYCLES))
+		if (!isnan(point->elapsed) && point->elapsed != point->cycles)
 			return true;
 	}
 	return false;
 }
 
 static void add_series(GString *page, const struct experiment_data *data, const json_t *result,
-		       const json_t *points)
+		       const GArray *points)
 {
 	g_autoptr(json_t) changes = json_array(), elapsed_changes = json_array();
 	bool shows_elapsed = has_stalls(points);
@@ -154,10 +153,10 @@ static void add_series(GString *page, const struct experiment_data *data, const 
 		 record_text(result, "case"));
 	add_verdict(page, result);
 	html_add(page, "<br><small>%s</small></div><div>", record_text(result, "note"));
-	add_history_chart(page, points, POINT_CYCLES, changes);
+	add_history_chart(page, points, CHART_CYCLES, changes);
 	html_add(page, "</div><div>");
 	if (shows_elapsed)
-		add_history_chart(page, points, POINT_ELAPSED, elapsed_changes);
+		add_history_chart(page, points, CHART_ELAPSED, elapsed_changes);
 	else
 		html_add(page, "<span class=\"faint\">%s</span>",
 			 isnan(record_figure(result, "elapsed").mean) ? "" : "no stalls");
@@ -175,7 +174,6 @@ void add_experiment(GString *page, const struct experiment_data *data)
 	html_add(page, "<div class=\"series titles\"><div>Series</div><div>Mean "
 		       "cycles</div><div>Mean elapsed</div><div>Newest passes</div></div>\n");
 	for (size_t i = 0; i < json_array_size(data->results); i++)
-		add_series(page, data, json_array_get(data->results, i),
-			   json_object_get(json_array_get(data->trends, i), "points"));
+		add_series(page, data, json_array_get(data->results, i), data->trends->pdata[i]);
 	html_add(page, "</details>\n");
 }

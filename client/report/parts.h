@@ -5,6 +5,7 @@
 
 #include "client/view/text.h"
 #include "lib/job/record.h"
+#include "lib/protocol/trend.h"
 
 #define HEALTH_DAYS 30
 
@@ -20,7 +21,7 @@ void add_benches(GString *page, const json_t *benches, const json_t *health);
 
 struct experiment_data {
 	const json_t *job, *results;
-	const json_t *trends; /* One for each result. */
+	const GPtrArray *trends; /* For each result, a GArray of struct trend_point. */
 	const json_t *changes;
 	size_t listing_lines; /* The most to show of each. */
 	bool is_open;
@@ -29,17 +30,13 @@ struct experiment_data {
 void add_experiment(GString *page, const struct experiment_data *data);
 void add_listing(GString *page, const json_t *result, size_t most_lines);
 
-/* The places in one of a trend's points. */
-enum point_field {
-	POINT_JOB,
-	POINT_TIME,
-	POINT_CYCLES,
-	POINT_ELAPSED,
-	POINT_PASSED,
+enum chart_figure {
+	CHART_CYCLES,
+	CHART_ELAPSED,
 };
 
 /* Marks those of `changes` that fall among the points. Adds nothing if no point has the figure. */
-void add_history_chart(GString *page, const json_t *points, enum point_field figure,
+void add_history_chart(GString *page, const GArray *points, enum chart_figure figure,
 		       const json_t *changes);
 void add_distribution_chart(GString *page, const json_t *histogram);
 

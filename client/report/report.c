@@ -61,18 +61,37 @@ static json_t *ask_for_changes(struct report *report, const json_t *job)
 	return changes;
 }
 
+static void take_trend(void *trends, size_t index, struct message *reply)
+{
+	g_ptr_array_set_size(trends, (int)index);
+	g_ptr_array_add(trends, trend_reply_read(reply));
+}
+
+static GPtrArray *ask_for_trends(struct report *report, json_int_t job)
+{
+	GPtrArray *trends = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+
+	if (report->has_failed)
+		return trends;
+
+	json_t *request = json_pack("{ss sI sI}", "request", "trends", "job", job, "limit",
+				    (json_int_t)report->options->run_count);
+
+	report->has_failed = !connection_exchange(report->connection, message_new(request),
+						  take_trend, trends, report->err);
+	return trends;
+}
+
 static void add_job(struct report *report, json_int_t id)
 {
 	g_autoptr(json_t) shown =
 		ask(report, json_pack("{ss sI sb}", "request", "show", "job", id, "listing", true));
-	g_autoptr(json_t) trends =
-		ask(report, json_pack("{ss sI sI}", "request", "trends", "job", id, "limit",
-				      (json_int_t)report->options->run_count));
+	g_autoptr(GPtrArray) trends = ask_for_trends(report, id);
 	g_autoptr(json_t) changes = ask_for_changes(report, first(shown, "job"));
 	struct experiment_data data = { first(shown, "job"), json_object_get(shown, "result"),
-					json_object_get(trends, "trend"), .changes = changes };
+					trends, .changes = changes };
 
-	if (report->has_failed || !data.results)
+	if (report->has_failed || !data.results || trends->len != json_array_size(data.results))
 		return;
 	data.listing_lines =
 		MAX(ALL_LISTING_LINES / report->job_count / json_array_size(data.results),

@@ -28,6 +28,8 @@ struct history_view {
 	GPtrArray *benches;
 	GHashTable *benches_by_key, *series_by_key;
 	GStringChunk *texts;
+	json_int_t last_job; /* Results come job by job, and these are the same for all of one. */
+	const char *started, *commit;
 };
 
 static void series_free(void *data)
@@ -51,7 +53,7 @@ static void bench_free(void *data)
 
 struct history_view *history_view_new(void)
 {
-	struct history_view *view = g_new(struct history_view, 1);
+	struct history_view *view = g_new0(struct history_view, 1);
 
 	view->benches = g_ptr_array_new_with_free_func(bench_free);
 	view->benches_by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -108,10 +110,18 @@ void history_view_add(struct history_view *view, const json_t *result)
 {
 	GStringChunk *texts = view->texts;
 	struct figure elapsed = record_figure(result, "elapsed");
+
+	if (!view->started || view->last_job != record_integer(result, "job")) {
+		view->last_job = record_integer(result, "job");
+		view->started = g_string_chunk_insert(
+			texts, text_time(record_text(result, "started")).text);
+		view->commit = g_string_chunk_insert(texts, text_commit(result).text);
+	}
+
 	struct row row = {
-		record_integer(result, "job"),
-		g_string_chunk_insert_const(texts, text_time(record_text(result, "started")).text),
-		g_string_chunk_insert_const(texts, text_commit(result).text),
+		view->last_job,
+		view->started,
+		view->commit,
 		g_string_chunk_insert_const(texts, result_cycles_text(result).text),
 		g_string_chunk_insert_const(texts, figure_mean_text(elapsed).text),
 		g_string_chunk_insert_const(texts, result_verdict_text(result).text),
@@ -135,7 +145,7 @@ static void add_rows(struct table *table, const struct series *series)
 
 		table_text(table, series->variant);
 		table_text(table, series->test_case);
-		table_cell(table, "%lld", row->job);
+		table_figure(table, (double)row->job);
 		table_text(table, row->started);
 		table_text(table, row->commit);
 		if (fabs(change) > 0)

@@ -2,14 +2,11 @@
 #include "client/view/json.h"
 
 #include "client/comparison.h"
-#include "lib/job/sweep_rows.h"
-
-/* ASCII keeps control characters from a terminal. The precision hides binary fractions. */
-#define FORMAT (JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12))
+#include "client/view/input_lines.h"
 
 void print_json(const json_t *value)
 {
-	json_dumpf(value, stdout, FORMAT);
+	json_dumpf(value, stdout, JSON_OUTPUT_FORMAT);
 	putchar('\n');
 }
 
@@ -33,17 +30,22 @@ void print_json_list_open(const struct json_list *list)
 	fputs(list->count ? "\n], " : "{", stdout);
 }
 
+void print_json_line(void *list, const char *line, size_t length)
+{
+	start_item(list);
+	fwrite(line, 1, length, stdout);
+}
+
 void print_json_item(struct json_list *list, const json_t *item)
 {
-	g_autofree char *text = json_dumps(item, FORMAT);
+	g_autofree char *text = json_dumps(item, JSON_OUTPUT_FORMAT);
 
-	start_item(list);
-	fputs(text, stdout);
+	print_json_line(list, text, strlen(text));
 }
 
 void print_json_members(const json_t *object)
 {
-	json_dumpf(object, stdout, FORMAT | JSON_EMBED);
+	json_dumpf(object, stdout, JSON_OUTPUT_FORMAT | JSON_EMBED);
 }
 
 void print_json_list(const char *name, const json_t *items)
@@ -65,86 +67,10 @@ static json_t *copy_without(const json_t *object, const char *const *names)
 	return copy;
 }
 
-static void append_field(GString *line, const char *before, struct sweep_field field)
-{
-	g_string_append(line, before);
-	g_string_append_len(line, field.text, (gssize)field.length);
-}
-
-static void append_figure(GString *line, const char *before, const struct sweep_field figure[3])
-{
-	g_string_append(line, before);
-	if (sweep_field_is(figure[0], "null")) {
-		g_string_append(line, "null");
-		return;
-	}
-	append_field(line, "{\"min\": ", figure[0]);
-	append_field(line, ", \"mean\": ", figure[1]);
-	append_field(line, ", \"max\": ", figure[2]);
-	g_string_append_c(line, '}');
-}
-
-static void append_row(GString *line, const struct sweep_row *row, bool has_passed)
-{
-	append_field(line, ", \"verdict\": ", row->verdict);
-	g_string_append(line, has_passed ? ", \"passed\": true" : ", \"passed\": false");
-	append_field(line, ", \"exit\": ", row->exit);
-	append_field(line, ", \"note\": ", row->note);
-	append_figure(line, ", \"cycles\": ", row->cycles);
-	append_figure(line, ", \"elapsed\": ", row->elapsed);
-	append_figure(line, ", \"accesses\": ", row->accesses);
-}
-
-static void append_input(GString *line, const json_t *sweep, const GPtrArray *names, size_t index)
-{
-	g_string_append(line, ", \"input\": {");
-	for (size_t axis = 0; axis < names->len; axis++) {
-		char value[32];
-
-		g_snprintf(value, sizeof(value), ": %lld", sweep_axis_value(sweep, axis, index));
-		g_string_append(line, axis ? ", " : "");
-		g_string_append(line, names->pdata[axis]);
-		g_string_append(line, value);
-	}
-	g_string_append_c(line, '}');
-}
-
-static void print_inputs(struct json_list *list, const json_t *result, const json_t *sweep)
-{
-	static const char *const per_input[] = { "verdict",   "passed",	 "exit",     "note",
-						 "cycles",    "elapsed", "accesses", "sweep",
-						 "histogram", "listing", NULL };
-	g_autoptr(json_t) shared = copy_without(result, per_input);
-	g_autofree char *shared_text = json_dumps(shared, FORMAT | JSON_EMBED);
-	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(free);
-	g_autoptr(GString) line = g_string_new("{");
-	struct sweep_rows rows = sweep_rows_start(sweep);
-	struct sweep_row row;
-	json_t *axis;
-	size_t i;
-
-	json_array_foreach (json_object_get(sweep, "axes"), i, axis)
-		g_ptr_array_add(names, json_dumps(json_object_get(axis, "name"), FORMAT));
-	g_string_append(line, shared_text);
-
-	size_t shared_length = line->len;
-
-	for (i = 0; sweep_rows_next(&rows, &row); i++) {
-		g_string_truncate(line, shared_length);
-		append_input(line, sweep, names, i);
-		append_row(line, &row, sweep_row_has_passed(&row, result));
-		g_string_append_c(line, '}');
-		start_item(list);
-		fwrite(line->str, 1, line->len, stdout);
-	}
-}
-
 void print_json_results(struct json_list *list, const json_t *result)
 {
-	const json_t *sweep = json_object_get(result, "sweep");
-
-	if (json_is_object(sweep)) {
-		print_inputs(list, result, sweep);
+	if (json_is_object(json_object_get(result, "sweep"))) {
+		input_lines_give(result, print_json_line, list);
 		return;
 	}
 
@@ -170,8 +96,7 @@ void print_json_result_line(struct json_list *list, const char *line, size_t len
 	size_t kept = length - MIN(length, strlen(no_sweep));
 
 	if (strncmp(line + kept, no_sweep, strlen(no_sweep)) == 0 && is_plain_ascii(line, kept)) {
-		start_item(list);
-		fwrite(line, 1, kept, stdout);
+		print_json_line(list, line, kept);
 		fputs("\"input\":null}", stdout);
 		return;
 	}
@@ -226,7 +151,7 @@ void print_json_job(struct json_list *list, const json_t *job, const json_t *att
 
 	start_item(list);
 	putchar('{');
-	json_dumpf(head, stdout, FORMAT | JSON_EMBED);
+	print_json_members(head);
 	fputs(", \"results\": [", stdout);
 	json_array_foreach (results, i, result)
 		print_json_results(&result_list, result);

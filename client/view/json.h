@@ -19,6 +19,8 @@ void print_json_list_end(const struct json_list *list);
 /* Ends the list, but leaves the document ready for one more member. */
 void print_json_list_open(const struct json_list *list);
 void print_json_item(struct json_list *list, const json_t *item);
+/* The same for an item that is text already. `list` is a struct json_list. */
+void print_json_line(void *list, const char *line, size_t length);
 /* An object's members, without its braces. */
 void print_json_members(const json_t *object);
 /* A whole list at once. `items` may be NULL. */

@@ -32,42 +32,43 @@ static char *remark_on(const json_t *result)
 	return g_string_free(remark, FALSE);
 }
 
-/* " on init, delete": the cases of one variant that have this remark, which are struck off. */
-static char *take_cases(const struct comparison *comparison, char **remarks, const char *remark)
+/* " on init, delete": the cases of the variant whose entries are next, which it steps over. */
+static char *take_cases(const struct comparison *comparison, const json_t *entries, size_t *next)
 {
+	size_t columns = comparison->case_count, count = 0;
+	size_t row = (size_t)json_integer_value(json_array_get(entries, *next)) / columns;
 	g_autoptr(GString) cases = g_string_new(NULL);
-	size_t count = 0;
 
-	for (size_t i = 0; i < comparison->case_count; i++) {
-		if (g_strcmp0(remarks[i], remark) != 0)
-			continue;
+	for (; *next < json_array_size(entries); ++*next) {
+		size_t entry = (size_t)json_integer_value(json_array_get(entries, *next));
+
+		if (entry / columns != row)
+			break;
 		g_string_append_printf(cases, "%s%s", count++ ? ", " : " on ",
-				       comparison->case_names[i]);
-		g_clear_pointer(&remarks[i], g_free);
+				       comparison->case_names[entry % columns]);
 	}
-	if (count == 0)
-		return NULL;
-	if (count == comparison->case_count)
+	if (count == columns)
 		return g_strdup(count > 1 ? " on every case" : "");
 	return g_strdup(cases->str);
 }
 
 /* Prints a remark once, with all to whom it applies: "a, b on init; c on delete: ...". */
-static void print_remark(const struct comparison *comparison, char **remarks, const char *remark)
+static void print_remark(const struct comparison *comparison, const char *remark,
+			 const json_t *entries)
 {
 	g_autoptr(GString) subjects = g_string_new(NULL);
 	g_autofree char *pending_cases = NULL;
 
-	for (size_t i = 0; i < comparison->variant_count; i++) {
-		char *cases = take_cases(comparison, &remarks[i * comparison->case_count], remark);
+	for (size_t next = 0; next < json_array_size(entries);) {
+		size_t row = (size_t)json_integer_value(json_array_get(entries, next)) /
+			     comparison->case_count;
+		char *cases = take_cases(comparison, entries, &next);
 
-		if (!cases)
-			continue;
 		if (pending_cases && strcmp(pending_cases, cases) == 0)
 			g_string_append(subjects, ", ");
 		else if (pending_cases)
 			g_string_append_printf(subjects, "%s; ", pending_cases);
-		g_string_append(subjects, comparison->variants[i].name);
+		g_string_append(subjects, comparison->variants[row].name);
 		g_free(pending_cases);
 		pending_cases = cases;
 	}
@@ -92,26 +93,24 @@ static char *remark_on_stalls(const struct comparison *comparison, const struct 
 
 void print_notes(const struct comparison *comparison)
 {
-	size_t count = comparison->variant_count * comparison->case_count;
-	g_autofree char **remarks = g_new0(char *, count);
-	bool is_first = true;
+	g_autoptr(json_t) remarks = json_object(); /* Each with the places of its entries. */
+	const char *text;
+	json_t *entries;
 
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < comparison->variant_count * comparison->case_count; i++) {
 		const struct entry *entry = &comparison->entries[i];
-
-		remarks[i] = remark_on(entry->result);
-		if (!remarks[i])
-			remarks[i] =
-				remark_on_stalls(comparison, entry, i % comparison->case_count);
-	}
-	for (size_t i = 0; i < count; i++) {
-		g_autofree char *remark = g_strdup(remarks[i]);
+		g_autofree char *remark = remark_on(entry->result);
 
 		if (!remark)
-			continue;
-		if (is_first)
-			putchar('\n');
-		is_first = false;
-		print_remark(comparison, remarks, remark);
+			remark = remark_on_stalls(comparison, entry, i % comparison->case_count);
+		if (remark && !json_object_get(remarks, remark))
+			json_object_set_new(remarks, remark, json_array());
+		if (remark)
+			json_array_append_new(json_object_get(remarks, remark),
+					      json_integer((json_int_t)i));
 	}
+	if (json_object_size(remarks) > 0)
+		putchar('\n');
+	json_object_foreach (remarks, text, entries)
+		print_remark(comparison, text, entries);
 }

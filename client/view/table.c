@@ -50,8 +50,9 @@ static struct cell *cell_at(const struct table *table, size_t index)
 
 static struct cell *add_cell(struct table *table, const char *text)
 {
-	g_autofree char *safe = text_escape(text);
-	struct cell cell = { g_string_chunk_insert(table->texts, safe), .width = text_width(safe) };
+	g_autofree char *safe = text_is_plain(text) ? NULL : text_escape(text);
+	struct cell cell = { g_string_chunk_insert(table->texts, safe ? safe : text),
+			     .width = safe ? text_width(safe) : strlen(text) };
 
 	g_array_append_val(table->cells, cell);
 	return cell_at(table, table->cells->len - 1);

@@ -8,13 +8,16 @@
 
 #define HANGING_INDENT "    "
 
+bool text_is_plain(const char *text)
+{
+	while (g_ascii_isprint(*text))
+		text++;
+	return !*text;
+}
+
 static char *escape(const char *text, const char *kept)
 {
-	const char *end = text;
-
-	while (g_ascii_isprint(*end))
-		end++;
-	if (!*end)
+	if (text_is_plain(text))
 		return g_strdup(text);
 
 	g_autofree char *valid = g_utf8_make_valid(text, -1);
@@ -101,10 +104,12 @@ struct short_text text_number(double value)
 
 	if (isnan(value))
 		return number;
-	if (fabs(value - round(value)) <= 1e-9)
-		g_snprintf(number.text, sizeof(number.text), "%.0f", round(value) + 0.0);
+	if (fabs(value - round(value)) > 1e-9)
+		snprintf(number.text, sizeof(number.text), is_tiny ? "%.1g" : "%.1f", value);
+	else if (fabs(value) < 0x1p53)
+		snprintf(number.text, sizeof(number.text), "%lld", llround(value));
 	else
-		g_snprintf(number.text, sizeof(number.text), is_tiny ? "%.1g" : "%.1f", value);
+		snprintf(number.text, sizeof(number.text), "%.0f", value);
 	return number;
 }
 

@@ -10,7 +10,7 @@
 
 #define SERIES_MEMBERS "experiment", "variant", "case", "bench", "source"
 #define MAX_COMMITS 200000
-#define LINES_BYTES (64 << 10)
+#define LINES_AT_ONCE 256
 
 struct search {
 	GArray *ids;
@@ -24,45 +24,41 @@ static bool is_exhausted(const struct search *search)
 	return search->next == search->ids->len;
 }
 
-static int64_t next_id(const struct search *search)
+static int64_t take_id(struct search *search)
 {
-	return g_array_index(search->ids, int64_t, search->next);
+	return g_array_index(search->ids, int64_t, search->next++);
 }
 
 /* NULL if the next result is a sweep whose inputs are wanted, and so needs a message of its own. */
 static struct message *next_lines(struct search *search, struct store *store)
 {
-	g_autoptr(GString) lines = g_string_sized_new(LINES_BYTES);
+	g_autoptr(GString) lines = g_string_new(NULL);
 
-	while (!is_exhausted(search) && lines->len < LINES_BYTES &&
-	       results_append_line(store, next_id(search), search->parts, lines))
-		search->next++;
+	search->next += results_append_lines(
+		store, &g_array_index(search->ids, int64_t, search->next),
+		MIN(search->ids->len - search->next, LINES_AT_ONCE), search->parts, lines);
 	return lines->len ? reply_from_lines(g_steal_pointer(&lines)) : NULL;
 }
 
 static struct message *next_result(struct request *request, struct store *store)
 {
 	struct search *search = request->state;
+
+	if (is_exhausted(search))
+		return NULL;
+
 	struct message *reply = search->wants_lines ? next_lines(search, store) : NULL;
 
-	if (reply || is_exhausted(search))
-		return reply;
-	reply = results_get(store, next_id(search), search->parts);
-	search->next++;
-	return reply;
+	return reply ? reply : results_get_reply(store, take_id(search), search->parts);
 }
 
 static struct message *next_change(struct request *request, struct store *store)
 {
 	struct search *search = request->state;
 
-	if (is_exhausted(search))
-		return NULL;
-
-	json_t *change = changes_get(store, next_id(search));
-
-	search->next++;
-	return change ? reply_new("change", change) : NULL;
+	return is_exhausted(search)
+		       ? NULL
+		       : reply_from_text("change", changes_get(store, take_id(search)));
 }
 
 static bool read_series(const json_t *json, struct series_filter *filter, struct error *err)

@@ -26,9 +26,9 @@ static bool take_id(struct listing *listing, int64_t *id)
 static struct message *next_job(struct request *request, struct store *store)
 {
 	int64_t id;
-	json_t *job = take_id(request->state, &id) ? query_job(store, id) : NULL;
 
-	return job ? reply_new("job", job) : NULL;
+	return take_id(request->state, &id) ? reply_from_text("job", query_job_text(store, id))
+					    : NULL;
 }
 
 static struct message *next_result(struct request *request, struct store *store)
@@ -36,7 +36,7 @@ static struct message *next_result(struct request *request, struct store *store)
 	struct listing *listing = request->state;
 	int64_t id;
 
-	return take_id(listing, &id) ? results_get(store, id, listing->parts) : NULL;
+	return take_id(listing, &id) ? results_get_reply(store, id, listing->parts) : NULL;
 }
 
 static bool read_limit(const struct request *request, int64_t *limit, struct error *err)
@@ -70,15 +70,18 @@ static bool prepare_jobs(struct request *request, struct store *store, struct er
 static bool prepare_show(struct request *request, struct store *store, struct error *err)
 {
 	struct listing *listing = request->state;
+	bool wants_results = true;
 	int64_t id;
 
 	if (!member_integer(request->message->json, "job", REQUIRED, 0, INT64_MAX, &id, err) ||
+	    !member_flag(request->message->json, "results", &wants_results, err) ||
 	    !read_parts(request, err))
 		return false;
 	listing->job = query_known_job(store, id, err);
 	listing->attempts = query_attempts(store, id);
-	listing->report = results_get_report(store, id);
-	listing->ids = query_result_ids(store, id);
+	listing->report = wants_results ? results_get_report(store, id) : NULL;
+	listing->ids = wants_results ? query_result_ids(store, id)
+				     : g_array_new(false, false, sizeof(int64_t));
 	return listing->job != NULL;
 }
 
@@ -121,7 +124,7 @@ const struct request_kind kind_jobs = {
 
 const struct request_kind kind_show = {
 	.name = "show",
-	.members = MEMBERS("job", "inputs", "listing"),
+	.members = MEMBERS("job", "results", "inputs", "listing"),
 	.state_size = sizeof(struct listing),
 	.prepare = prepare_show,
 	.start = start_show,

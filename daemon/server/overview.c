@@ -7,11 +7,13 @@
 #include "daemon/store/query.h"
 #include "lib/protocol/limits.h"
 #include "lib/protocol/reply.h"
+#include "lib/protocol/trend.h"
 
 struct trends {
 	GArray *results;
 	unsigned next;
 	int64_t limit;
+	GHashTable *attempts;
 };
 
 static bool prepare_overview(struct request *request, struct store *store, struct error *err)
@@ -47,6 +49,7 @@ static bool prepare_trends(struct request *request, struct store *store, struct 
 	    !member_integer(json, "limit", REQUIRED, 1, TREND_MAX_POINTS, &trends->limit, err))
 		return false;
 	trends->results = query_result_ids(store, job);
+	trends->attempts = trend_attempts_new();
 	return true;
 }
 
@@ -56,9 +59,9 @@ static struct message *next_trend(struct request *request, struct store *store)
 
 	if (trends->next == trends->results->len)
 		return NULL;
-	return reply_new("trend",
-			 query_trend(store, g_array_index(trends->results, int64_t, trends->next++),
-				     trends->limit));
+	return trend_reply_new(query_trend(store,
+					   g_array_index(trends->results, int64_t, trends->next++),
+					   trends->limit, trends->attempts));
 }
 
 static void start_trends(struct request *request)
@@ -68,7 +71,10 @@ static void start_trends(struct request *request)
 
 static void clear_trends(struct request *request)
 {
-	g_clear_pointer(&((struct trends *)request->state)->results, g_array_unref);
+	struct trends *trends = request->state;
+
+	g_clear_pointer(&trends->results, g_array_unref);
+	g_clear_pointer(&trends->attempts, g_hash_table_unref);
 }
 
 const struct request_kind kind_overview = {

@@ -46,7 +46,7 @@ GArray *changes_list(struct store *store, const struct change_filter *filter)
 				      sql_integer(filter->limit ? filter->limit : -1)));
 }
 
-json_t *changes_get(struct store *store, int64_t change)
+const char *changes_get(struct store *store, int64_t change)
 {
-	return sql_get_json(store, select_change, SQL_VALUES(sql_integer(change)));
+	return sql_get_text(store, select_change, SQL_VALUES(sql_integer(change)));
 }

@@ -20,4 +20,4 @@ struct change_filter {
 
 /* Inside a query. The ids are in the order of finding, and the object is docs/protocol.md's. */
 GArray *changes_list(struct store *store, const struct change_filter *filter);
-json_t *changes_get(struct store *store, int64_t change);
+const char *changes_get(struct store *store, int64_t change); /* JSON, until the next call. */

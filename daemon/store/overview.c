@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "daemon/store/overview.h"
 
+#include <math.h>
+
 #include "daemon/store/sql.h"
+#include "lib/protocol/trend.h"
 
 /* clang-format off */
 static const char select_newest_jobs[] =
@@ -25,13 +28,9 @@ static const char select_health[] =
 	" GROUP BY bench, machine, source)";
 
 static const char select_trend[] =
-	"SELECT json_object('variant', variant, 'case', case_name, 'points', json(("
-	" SELECT json_group_array(json_array(job_id, unixepoch(started), cycles_mean, elapsed_mean,"
-	" passed)) FROM (SELECT job_id, started, cycles_mean, elapsed_mean, passed FROM results"
-	"  CROSS JOIN attempts a ON a.id = attempt_id"
-	"  WHERE series_id = s.id AND attempt_id <= newest.attempt_id"
-	"  ORDER BY attempt_id DESC LIMIT ?2))))"
-	" FROM results newest JOIN series s ON s.id = newest.series_id WHERE newest.id = ?1";
+	"SELECT r.attempt_id, r.cycles_mean, r.elapsed_mean, r.passed FROM results newest"
+	" CROSS JOIN results r ON r.series_id = newest.series_id AND r.attempt_id <= newest.attempt_id"
+	" WHERE newest.id = ?1 ORDER BY r.attempt_id DESC LIMIT ?2";
 /* clang-format on */
 
 json_t *query_overview(struct store *store, int64_t days)
@@ -44,8 +43,57 @@ json_t *query_overview(struct store *store, int64_t days)
 	return overview;
 }
 
-json_t *query_trend(struct store *store, int64_t result, int64_t limit)
+static double column_figure(sqlite3_stmt *row, int column)
 {
-	return sql_get_json(store, select_trend,
-			    SQL_VALUES(sql_integer(result), sql_integer(limit)));
+	return sqlite3_column_type(row, column) == SQLITE_NULL ? NAN
+							       : sqlite3_column_double(row, column);
+}
+
+struct known_attempt {
+	int64_t id;
+	struct trend_point point;
+};
+
+GHashTable *trend_attempts_new(void)
+{
+	return g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+}
+
+static struct trend_point point_of_attempt(struct store *store, GHashTable *attempts, int64_t id)
+{
+	struct known_attempt *known = g_hash_table_lookup(attempts, &id);
+
+	if (known)
+		return known->point;
+
+	sqlite3_stmt *row =
+		sql_run(store, "SELECT job_id, unixepoch(started) FROM attempts WHERE id = ?1",
+			SQL_VALUES(sql_integer(id)));
+
+	known = g_new(struct known_attempt, 1);
+	*known = (struct known_attempt){ id,
+					 { .job = sqlite3_column_double(row, 0),
+					   .time_s = sqlite3_column_double(row, 1) } };
+	g_hash_table_add(attempts, known);
+	return known->point;
+}
+
+GArray *query_trend(struct store *store, int64_t result, int64_t limit, GHashTable *attempts)
+{
+	unsigned first = (unsigned)limit;
+	GArray *points =
+		g_array_set_size(g_array_new(false, false, sizeof(struct trend_point)), first);
+	sqlite3_stmt *row =
+		sql_run(store, select_trend, SQL_VALUES(sql_integer(result), sql_integer(limit)));
+
+	/* The rows come newest first. */
+	for (; row; row = sql_next(store, row)) {
+		struct trend_point *point = &g_array_index(points, struct trend_point, --first);
+
+		*point = point_of_attempt(store, attempts, sqlite3_column_int64(row, 0));
+		point->cycles = column_figure(row, 1);
+		point->elapsed = column_figure(row, 2);
+		point->has_passed = sqlite3_column_double(row, 3);
+	}
+	return g_array_remove_range(points, 0, first);
 }

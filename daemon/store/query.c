@@ -10,6 +10,20 @@
 	" 'error', json(iif(error_class IS NULL, NULL," \
 	" json_object('class', error_class, 'message', error_message)))"
 
+/* clang-format off */
+static const char select_job[] =
+	"SELECT json_object('id', job, 'state', state, 'kind', kind, 'experiment', experiment,"
+	" 'machine', machine, 'bench', bench, 'source', source, 'priority', priority,"
+	" 'attempts', attempts, 'submitted', submitted, 'started', started,"
+	" 'finished', finished, 'commit', git_commit,"
+	" 'has_local_changes', json(iif(has_local_changes, 'true', 'false')),"
+	" 'aside', json(iif(aside, 'true', 'false')),"
+	" 'calls_per_frame', calls_per_frame, 'tools', json(tools), 'unit', unit,"
+	" 'region', region, 'model_version', model_version," ERROR_MEMBER ","
+	" 'hold', json(iif(state = 'queued', " SQL_HOLD_OF("job_list.bench") ", NULL)))"
+	" FROM job_list WHERE job = ?1";
+/* clang-format on */
+
 void query_begin(struct store *store)
 {
 	sql_run(store, "BEGIN", NULL);
@@ -22,21 +36,12 @@ bool query_end(struct store *store, struct error *err)
 
 json_t *query_job(struct store *store, int64_t job)
 {
-	return sql_get_json(
-		store,
-		"SELECT json_object('id', job, 'state', state, 'kind', kind, 'experiment', "
-		"experiment,"
-		" 'machine', machine, 'bench', bench, 'source', source, 'priority', priority,"
-		" 'attempts', attempts, 'submitted', submitted, 'started', started,"
-		" 'finished', finished, 'commit', git_commit,"
-		" 'has_local_changes', json(iif(has_local_changes, 'true', 'false')),"
-		" 'aside', json(iif(aside, 'true', 'false')),"
-		" 'calls_per_frame', calls_per_frame, 'tools', json(tools), 'unit', unit,"
-		" 'region', region, 'model_version', model_version," ERROR_MEMBER ","
-		" 'hold', json(iif(state = 'queued', " SQL_HOLD_OF(
-			"job_list.bench") ", NULL)))"
-					  " FROM job_list WHERE job = ?1",
-		SQL_VALUES(sql_integer(job)));
+	return sql_get_json(store, select_job, SQL_VALUES(sql_integer(job)));
+}
+
+const char *query_job_text(struct store *store, int64_t job)
+{
+	return sql_get_text(store, select_job, SQL_VALUES(sql_integer(job)));
 }
 
 json_t *query_known_job(struct store *store, int64_t job, struct error *err)

@@ -14,6 +14,7 @@ bool query_end(struct store *store, struct error *err);
 /* NULL if there is no such job; the second then says so in words for the user. */
 json_t *query_job(struct store *store, int64_t job);
 json_t *query_known_job(struct store *store, int64_t job, struct error *err);
+const char *query_job_text(struct store *store, int64_t job); /* Until the next call. */
 json_t *query_attempts(struct store *store, int64_t job);
 
 /* How many jobs are in this unfinished state, on one bench or, with NULL, on all. */

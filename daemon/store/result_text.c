@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "daemon/store/result_text.h"
 
-#include <math.h>
+#include "lib/base/decimal.h"
 
 enum form {
 	FORM_VALUE,
@@ -46,27 +46,40 @@ enum form {
 	FIGURE(X, "cycles") \
 	FIGURE(X, "elapsed") \
 	FIGURE(X, "accesses") \
-	X("histogram", "json(histogram)", FORM_JSON, RESULT_BRIEF) \
-	X("details", "json(details)", FORM_JSON, RESULT_BRIEF) \
+	X("histogram", "json(iif(?2, NULL, histogram))", FORM_JSON, RESULT_BRIEF) \
+	X("details", "json(iif(?2, NULL, details))", FORM_JSON, RESULT_BRIEF) \
 	X("sweep", SWEEP, FORM_JSON, 0)
 
 #define AS_SQL(name, sql, form, part) "," sql
-#define AS_MEMBER(name, sql, form, part) { "\"" name "\":", form, part },
+#define AS_MEMBER(name, sql, form, part) { ",\"" name "\":", sizeof(name) + 3, form, part },
 
+#define SELECT "SELECT result, outcomes_id, timings_id" MEMBERS(AS_SQL)
+
+/* ?2 says whether they are to be brief. */
 static const char select_result[] =
-	"SELECT outcomes_id, timings_id" MEMBERS(AS_SQL)
-	" FROM history LEFT JOIN sweeps ON result_id = result WHERE result = ?1";
+	SELECT " FROM history LEFT JOIN sweeps ON result_id = result WHERE result = ?1";
+static const char select_results[] =
+	SELECT " FROM json_each(?1) wanted CROSS JOIN history ON result = wanted.value"
+	" LEFT JOIN sweeps ON result_id = result";
 /* clang-format on */
 
 static const struct member {
-	const char *key;
+	const char *key; /* With a comma before it. */
+	gssize key_length;
 	enum form form;
 	unsigned part;
 } members[] = { MEMBERS(AS_MEMBER) };
 
-sqlite3_stmt *result_row(struct store *store, int64_t result)
+sqlite3_stmt *result_row(struct store *store, int64_t result, unsigned parts)
 {
-	return sql_run(store, select_result, SQL_VALUES(sql_integer(result)));
+	return sql_run(store, select_result,
+		       SQL_VALUES(sql_integer(result), sql_integer(parts & RESULT_BRIEF)));
+}
+
+sqlite3_stmt *result_rows(struct store *store, const char *list, unsigned parts)
+{
+	return sql_run(store, select_results,
+		       SQL_VALUES(sql_text(list), sql_integer(parts & RESULT_BRIEF)));
 }
 
 static void append_string(GString *text, const unsigned char *string)
@@ -87,22 +100,35 @@ static void append_string(GString *text, const unsigned char *string)
 	g_string_append_c(text, '"');
 }
 
-static void append_value(GString *text, sqlite3_stmt *row, int column)
+static void append_real(GString *text, double real)
 {
-	int type = sqlite3_column_type(row, column);
-	double real = type == SQLITE_FLOAT ? sqlite3_column_double(row, column) : 0;
-	char number[32] = "null";
+	char number[32];
 
-	if (type == SQLITE_TEXT) {
-		append_string(text, sqlite3_column_text(row, column));
+	if (real != trunc(real) || fabs(real) > 0x1p53) {
+		g_string_append_len(text, number, snprintf(number, sizeof(number), "%.15g", real));
 		return;
 	}
-	if (real != trunc(real) || fabs(real) > 0x1p53)
-		snprintf(number, sizeof(number), "%.15g", real);
-	else if (type != SQLITE_NULL)
-		snprintf(number, sizeof(number), type == SQLITE_FLOAT ? "%lld.0" : "%lld",
-			 sqlite3_column_int64(row, column));
-	g_string_append(text, number);
+	decimal_append_integer(text, (int64_t)real);
+	g_string_append(text, ".0");
+}
+
+static void append_value(GString *text, sqlite3_stmt *row, int column)
+{
+	sqlite3_value *value = sqlite3_column_value(row, column);
+
+	switch (sqlite3_value_type(value)) {
+	case SQLITE_TEXT:
+		append_string(text, sqlite3_value_text(value));
+		break;
+	case SQLITE_INTEGER:
+		decimal_append_integer(text, sqlite3_value_int64(value));
+		break;
+	case SQLITE_FLOAT:
+		append_real(text, sqlite3_value_double(value));
+		break;
+	default:
+		g_string_append(text, "null");
+	}
 }
 
 static void append_member(GString *text, enum form form, sqlite3_stmt *row, int column)
@@ -126,16 +152,16 @@ void result_row_append(sqlite3_stmt *row, unsigned parts, GString *text)
 {
 	unsigned left_out = (parts & RESULT_BRIEF) | (~parts & RESULT_ORIGIN);
 	int column = RESULT_ROW_TIMINGS + 1;
-	char before = '{';
+	size_t start = text->len;
 
 	for (const struct member *member = members; member < members + G_N_ELEMENTS(members);
 	     member++) {
 		if (!(member->part & left_out)) {
-			g_string_append(g_string_append_c(text, before), member->key);
+			g_string_append_len(text, member->key, member->key_length);
 			append_member(text, member->form, row, column);
-			before = ',';
 		}
 		column += member->form == FORM_FIGURE ? 3 : 1;
 	}
+	text->str[start] = '{';
 	g_string_append_c(text, '}');
 }

@@ -4,9 +4,11 @@
 #include "daemon/store/changes.h"
 #include "daemon/store/content.h"
 #include "daemon/store/result_text.h"
+#include "lib/base/decimal.h"
 #include "lib/protocol/reply.h"
 
 #define KEPT_REPORTS 16
+#define LINES_BYTES (60 << 10)
 
 /* Pieces of SQL. The JSON that is being stored is ?3. */
 #define MEMBER(name) "?3 ->> '$." name "'"
@@ -158,43 +160,62 @@ static void attach_document(struct store *store, struct message *reply, int64_t 
 		g_ptr_array_add(reply->attachments, sql_column_bytes(row, 0));
 }
 
-struct message *results_get(struct store *store, int64_t result, unsigned parts)
+struct message *results_get_reply(struct store *store, int64_t result, unsigned parts)
 {
-	sqlite3_stmt *row = result_row(store, result);
+	sqlite3_stmt *row = result_row(store, result, parts);
 
 	if (!row)
 		return NULL;
 
 	g_autoptr(GString) text = g_string_new(NULL);
+	const char *listing = parts & RESULT_LISTING ? sql_get_text(store, select_listing,
+								    SQL_VALUES(sql_integer(result)))
+						     : NULL;
 
 	result_row_append(row, parts, text);
+	if (listing)
+		g_string_append_printf(g_string_truncate(text, text->len - 1), ",\"listing\":%s}",
+				       listing);
 
-	json_t *json = json_loadb(text->str, text->len, 0, NULL);
-
-	if (!json)
-		sql_fail_damaged(store, "a stored text");
-
-	struct message *reply = reply_new("result", json);
+	struct message *reply = reply_from_text("result", text->str);
 
 	if (parts & RESULT_INPUTS) {
 		attach_document(store, reply, sqlite3_column_int64(row, RESULT_ROW_OUTCOMES));
 		attach_document(store, reply, sqlite3_column_int64(row, RESULT_ROW_TIMINGS));
 	}
-	if (parts & RESULT_LISTING)
-		json_object_set_new(
-			json, "listing",
-			sql_get_json(store, select_listing, SQL_VALUES(sql_integer(result))));
 	return reply;
 }
 
-bool results_append_line(struct store *store, int64_t result, unsigned parts, GString *lines)
+struct message *results_get(struct store *store, int64_t result, unsigned parts)
 {
-	sqlite3_stmt *row = result_row(store, result);
+	struct message *reply = results_get_reply(store, result, parts);
 
-	if (!row || ((parts & RESULT_INPUTS) &&
+	if (!reply)
+		return NULL;
+	reply->json = json_loads(reply->json_text, 0, NULL);
+	if (!reply->json)
+		sql_fail_damaged(store, "a stored text");
+	return reply;
+}
+
+unsigned results_append_lines(struct store *store, const int64_t *ids, unsigned count,
+			      unsigned parts, GString *lines)
+{
+	g_autoptr(GString) list = g_string_new(NULL);
+	unsigned done = 0;
+
+	for (unsigned i = 0; i < count; i++)
+		decimal_append_integer(g_string_append_c(list, i ? ',' : '['), ids[i]);
+	g_string_append_c(list, ']');
+	for (sqlite3_stmt *row = result_rows(store, list->str, parts);
+	     row && lines->len < LINES_BYTES; row = sql_next(store, row)) {
+		if (sqlite3_column_int64(row, RESULT_ROW_ID) != ids[done] ||
+		    ((parts & RESULT_INPUTS) &&
 		     sqlite3_column_type(row, RESULT_ROW_OUTCOMES) != SQLITE_NULL))
-		return false;
-	result_row_append(row, parts, lines);
-	g_string_append_c(lines, '\n');
-	return true;
+			break;
+		result_row_append(row, parts, lines);
+		g_string_append_c(lines, '\n');
+		done++;
+	}
+	return done;
 }

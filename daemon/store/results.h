@@ -20,11 +20,15 @@ int64_t results_add_series(struct store *store, int64_t job, const char *variant
 /* Takes the frame of a `result` reply. */
 void results_add(struct store *store, const struct attempt *attempt, GBytes *frame);
 
-/* A `result` reply with those parts, or NULL. */
+/* A `result` reply with those parts, or NULL. The first can only be sent; the second can be read.
+ */
+struct message *results_get_reply(struct store *store, int64_t result, unsigned parts);
 struct message *results_get(struct store *store, int64_t result, unsigned parts);
 
-/* Adds a line of JSON. False if the result is missing, or has inputs that are wanted. */
-bool results_append_line(struct store *store, int64_t result, unsigned parts, GString *lines);
+/* Adds a line of JSON for some of the first results, up to any whose inputs are wanted. Gives how
+ * many. */
+unsigned results_append_lines(struct store *store, const int64_t *ids, unsigned count,
+			      unsigned parts, GString *lines);
 
 /* What a doctor's job gave in place of results, or NULL. */
 json_t *results_get_report(struct store *store, int64_t job);

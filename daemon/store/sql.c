@@ -104,6 +104,13 @@ int64_t sql_insert(struct store *store, const char *text, const struct sql_value
 		       : sqlite3_last_insert_rowid(store->database);
 }
 
+const char *sql_get_text(struct store *store, const char *text, const struct sql_value *values)
+{
+	sqlite3_stmt *row = sql_run(store, text, values);
+
+	return row ? (const char *)sqlite3_column_text(row, 0) : NULL;
+}
+
 json_t *sql_get_json(struct store *store, const char *text, const struct sql_value *values)
 {
 	sqlite3_stmt *row = sql_run(store, text, values);

@@ -48,8 +48,10 @@ struct sql_value sql_text(const char *text);
 sqlite3_stmt *sql_run(struct store *store, const char *text, const struct sql_value *values);
 sqlite3_stmt *sql_next(struct store *store, sqlite3_stmt *row);
 
-/* The first column: of the first row (else 0 or NULL), or of every row as int64_t. */
+/* The first column: of the first row (else 0 or NULL), or of every row as int64_t. A text lasts
+ * until the statement runs again, or its transaction ends. */
 int64_t sql_get_integer(struct store *store, const char *text, const struct sql_value *values);
+const char *sql_get_text(struct store *store, const char *text, const struct sql_value *values);
 json_t *sql_get_json(struct store *store, const char *text, const struct sql_value *values);
 GArray *sql_get_ids(struct store *store, const char *text, const struct sql_value *values);
 json_t *sql_column_json(struct store *store, sqlite3_stmt *row, int column);

@@ -82,6 +82,10 @@ static bool migrate(struct store *store, size_t version, struct error *err)
 
 struct store *store_open_writer(const char *state_dir, struct error *err)
 {
+	/* Otherwise all threads take one lock for each allocation. It works only before first use.
+	 */
+	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+
 	struct store *store =
 		open_store(state_dir, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, err);
 	size_t version;

@@ -64,6 +64,12 @@ bool sweep_fields_equal(struct sweep_field one, struct sweep_field other)
 
 double sweep_field_number(struct sweep_field field)
 {
+	char *end;
+	long long whole = strtoll(field.text, &end, 10);
+
+	/* Most are whole, and those are far quicker to read. */
+	if (end == field.text + field.length)
+		return (double)whole;
 	return sweep_field_is(field, "null") ? NAN : g_ascii_strtod(field.text, NULL);
 }
 

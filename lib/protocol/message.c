@@ -19,7 +19,7 @@ G_STATIC_ASSERT(sizeof(struct header) == FRAME_HEADER_BYTES);
 
 struct message *message_new(json_t *json)
 {
-	struct message *message = g_new(struct message, 1);
+	struct message *message = g_new0(struct message, 1);
 
 	message->json = json;
 	message->attachments = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
@@ -31,6 +31,7 @@ void message_free(struct message *message)
 	if (!message)
 		return;
 	json_decref(message->json);
+	g_free(message->json_text);
 	g_ptr_array_unref(message->attachments);
 	g_free(message);
 }
@@ -60,7 +61,8 @@ static bool check_limits(size_t json_bytes, size_t count, size_t attached_bytes,
 /* Returns the frame in pieces, among which are the attachments themselves. */
 static GPtrArray *encode_pieces(const struct message *message, struct error *err)
 {
-	g_autofree char *json = json_dumps(message->json, JSON_COMPACT);
+	g_autofree char *dumped = json_dumps(message->json, JSON_COMPACT);
+	const char *json = message->json ? dumped : message->json_text;
 	GBytes **attachments = (GBytes **)message->attachments->pdata;
 	unsigned count = message->attachments->len;
 	size_t attached_bytes = 0;

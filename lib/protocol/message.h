@@ -20,6 +20,7 @@
 
 struct message {
 	json_t *json;
+	char *json_text;	/* In place of `json`, for a message that is only to be sent. */
 	GPtrArray *attachments; /* GBytes, which the array unrefs. */
 };
 

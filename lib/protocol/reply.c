@@ -28,6 +28,18 @@ struct message *reply_new(const char *type, json_t *value)
 	return message_new(json_pack("{s:s, s:o*}", "type", type, type, value));
 }
 
+struct message *reply_from_text(const char *type, const char *value)
+{
+	if (!value)
+		return NULL;
+
+	struct message *reply = message_new(NULL);
+
+	reply->json_text =
+		g_strconcat("{\"type\":\"", type, "\",\"", type, "\":", value, "}", NULL);
+	return reply;
+}
+
 struct message *reply_from_error(const struct error *err)
 {
 	return message_new(json_pack("{s:s, s:s?, s:s}", "type", "error", "class",
@@ -96,7 +108,7 @@ json_t *reply_read_content(struct message *reply, const char *type)
 		size_t size;
 		const char *text = g_bytes_get_data(reply->attachments->pdata[0], &size);
 
-		json_object_set_new(reply->json, type, json_stringn(text, size));
+		json_object_set_new(reply->json, type, json_stringn_nocheck(text, size));
 	}
 	return json_object_get(reply->json, type);
 }

@@ -11,6 +11,8 @@ enum error_class error_class_find(const char *name);
 
 /* {"type": TYPE, TYPE: value}, or only the type when `value` is NULL. Takes over `value`. */
 struct message *reply_new(const char *type, json_t *value);
+/* The same for a value that is JSON already, or NULL if that is NULL. It can only be sent. */
+struct message *reply_from_text(const char *type, const char *value);
 
 struct message *reply_from_error(const struct error *err);
 /* Reads {"class", "message"}, from an `error` reply or from a job's "error". Returns false. */
@@ -24,5 +26,6 @@ json_t *reply_read_result(struct message *reply);
 /* A `lines` reply: results as lines of JSON, in an attachment. Takes over `lines`. */
 struct message *reply_from_lines(GString *lines);
 
-/* What any reply holds under its type; that of `lines` is a string. The reply owns it. */
+/* What any reply holds under its type; that of `lines` is a string, not yet checked as UTF-8. The
+ * reply owns it. */
 json_t *reply_read_content(struct message *reply, const char *type);

@@ -130,7 +130,8 @@ static void expect_changes(struct lab *lab, struct change_filter filter, const c
 	struct error err;
 
 	for (unsigned i = 0; i < ids->len; i++) {
-		g_autoptr(json_t) change = changes_get(lab->store, g_array_index(ids, int64_t, i));
+		g_autoptr(json_t) change = json_loads(
+			changes_get(lab->store, g_array_index(ids, int64_t, i)), 0, NULL);
 		g_autofree char *after =
 			json_dumps(json_object_get(change, "after"), JSON_ENCODE_ANY);
 
@@ -196,7 +197,7 @@ static void test_a_noisy_step_is_told_once_at_the_job_where_it_began(void **stat
 	}
 
 	g_autoptr(GArray) ids = changes_list(lab.store, &(struct change_filter){ .after_job = 21 });
-	g_autoptr(json_t) change = changes_get(lab.store, 1);
+	g_autoptr(json_t) change = json_loads(changes_get(lab.store, 1), 0, NULL);
 
 	assert_int_equal(ids->len, 1);
 	assert_null(changes_get(lab.store, 2));
