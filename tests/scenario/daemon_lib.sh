@@ -42,7 +42,7 @@ expect_sql() {
 }
 
 daemon_pid() {
-	busrig status --json | jq .pid
+	busrig status --json | grep -oP '"pid": \K\d+'
 }
 
 is_gone() {

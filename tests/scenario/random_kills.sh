@@ -22,8 +22,11 @@ export BUSRIG_CONFIG=$LAB_CONFIG
 echo "BUSRIG_SEED=$seed"
 RANDOM=$seed
 kills=$((20 * ${BUSRIG_SOAK:-1}))
-trace_line_bytes=60
 benches=(lab-{megadrive,nes,bbc,amiga} virtual-{megadrive,nes})
+declare -A buses=([lab-megadrive]=1 [lab-nes]=2 [lab-bbc]=3 [lab-amiga]=5)
+# How the trace shows a bench being opened, an upload (unless the loader has the ROM), and a capture.
+stages=(endpoint 'stores|samples' 'stores|samples' samples)
+exec {trace}<"$LAB_TRACE"
 
 # Two, so that a loader often has something to upload.
 for count in 1 2; do
@@ -33,26 +36,26 @@ for count in 1 2; do
 	echo 'machines = {megadrive, nes, bbc, amiga} variant v { }' >"load$count/experiment.conf"
 done
 
-# A job takes some hundreds of USB transfers. Counting them spreads the kills over all its stages,
-# however busy the host is. The rest come early, to strike a submit or a virtual bench's short job.
-await_random_moment() {
-	local goal size=0 grown
-	if ((RANDOM % 4 == 0)); then
-		sleep "0.0$((RANDOM % 10))"
-		return
-	fi
-	goal=$(($(stat -c %s "$LAB_TRACE") + RANDOM % 500 * trace_line_bytes))
-	while sleep 0.02; grown=$(stat -c %s "$LAB_TRACE"); ((grown < goal)); do
-		((grown > size)) || ! has_children "$1" 0 || return 0
-		size=$grown
+# await_stage DAEMON BENCH: by the lab's trace, so that kills reach every stage on any host.
+await_stage() {
+	local line pattern="^lab: ${buses[$2]}-.: (${stages[RANDOM % ${#stages[@]}]})"
+	cat <&"$trace" >/dev/null
+	while [ -n "$(jobs -pr)" ] || ! has_children "$1" 0; do
+		while read -r line <&"$trace"; do
+			[[ ! $line =~ $pattern ]] || return 0
+		done
+		sleep 0.02
 	done
 }
 
-# Only a worker, or a daemon that has one, counts as busy.
+# kill_busy_process BENCH: only a worker, or a daemon that has one, counts as busy.
 kill_busy_process() {
 	local daemon workers victim
 	daemon=$(daemon_pid)
-	await_random_moment "$daemon"
+	if [[ $1 = lab-* ]]; then
+		await_stage "$daemon" "$1"
+	fi
+	sleep "0.0$((RANDOM % 3))$((RANDOM % 10))"
 	read -ra workers <"/proc/$daemon/task/$daemon/children" || true
 	((${#workers[@]})) || return 1
 	victim=${workers[RANDOM % ${#workers[@]}]}
@@ -70,7 +73,7 @@ until ((landed >= kills)) && (($(struck_attempts) >= kills / 2)); do
 	((landed < 10 * kills)) || fail "$landed kills struck only $(struck_attempts) attempts"
 	experiment=load$((RANDOM % 2 + 1)) bench=${benches[RANDOM % ${#benches[@]}]}
 	busrig submit "$experiment" --bench "$bench" >>acknowledged 2>>complaints &
-	! kill_busy_process || landed=$((landed + 1))
+	! kill_busy_process "$bench" || landed=$((landed + 1))
 	wait $! || fail "a submit failed: $(tail -n 1 complaints)"
 done
 
