@@ -18,7 +18,17 @@ struct batch {
 	GArray *tasks;
 	atomic_uint next;
 	atomic_bool has_failed;
+	GMutex command_turn;
 };
+
+/* Its command writes the same file for each machine, and may share a makefile with others. */
+static bool runs_command(const struct experiment *experiment)
+{
+	for (size_t i = 0; i < experiment->variant_count; i++)
+		if (experiment->variants[i].command)
+			return true;
+	return false;
+}
 
 /* Tasks are taken in order and always finished, so none before a failed one is left undone. */
 static void *work(void *context)
@@ -33,6 +43,10 @@ static void *work(void *context)
 			break;
 
 		struct task *task = &g_array_index(batch->tasks, struct task, index);
+		G_GNUC_UNUSED g_autoptr(GMutexLocker) turn =
+			runs_command(task->product->experiment)
+				? g_mutex_locker_new(&batch->command_turn)
+				: NULL;
 
 		if (!product_build(task->product, &err)) {
 			task->failure = g_memdup2(&err, sizeof(err));
@@ -49,11 +63,13 @@ static void run_tasks(GArray *tasks)
 	GThread *helpers[MAX_THREADS];
 
 	progress_show("Building");
+	g_mutex_init(&batch.command_turn);
 	for (unsigned i = 1; i < count; i++)
 		helpers[i] = g_thread_new("build", work, &batch);
 	work(&batch);
 	for (unsigned i = 1; i < count; i++)
 		g_thread_join(helpers[i]);
+	g_mutex_clear(&batch.command_turn);
 	progress_clear();
 }
 

@@ -57,13 +57,13 @@ static void tell_of_hold(struct watch *watch, const json_t *progress)
 	watch->hold = hold;
 }
 
-static void show_progress(void *context, size_t index, const char *type, json_t *progress)
+static void show_progress(void *context, G_GNUC_UNUSED size_t index, const char *type,
+			  json_t *progress)
 {
 	struct watch *watch = context;
 	g_autoptr(GString) state = g_string_new(record_text(progress, "state"));
 	double total = record_number(progress, "total");
 
-	(void)index;
 	if (strcmp(type, "progress") != 0)
 		return;
 	tell_of_hold(watch, progress);

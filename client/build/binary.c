@@ -40,6 +40,7 @@ bool binary_make(const struct experiment *experiment, const struct variant *vari
 struct parts {
 	GArray *sections;
 	GPtrArray *contents; /* GByteArray while they grow, and then GBytes. */
+	struct code_sizes *sizes;
 };
 
 static void add_part(struct parts *parts, struct section section, const void *bytes)
@@ -48,6 +49,7 @@ static void add_part(struct parts *parts, struct section section, const void *by
 	struct section *before =
 		parts->sections->len ? &g_array_index(parts->sections, struct section, last) : NULL;
 
+	parts->sizes->of_kind[section.kind] += section.size;
 	if (!before || before->kind == SECTION_BSS ||
 	    section.origin - (before->origin + before->size) > NEAR_BYTES) {
 		g_array_append_val(parts->sections, section);
@@ -128,17 +130,19 @@ static bool read_raw(const struct variant *variant, const char *file, size_t siz
 	return true;
 }
 
-struct object *binary_load(const struct variant *variant, GHashTable *symbols, struct error *err)
+struct object *binary_load(const struct variant *variant, GHashTable *symbols,
+			   struct code_sizes *sizes, struct error *err)
 {
 	g_autoptr(GArray) sections = g_array_new(false, false, sizeof(struct section));
 	g_autoptr(GPtrArray) contents =
 		g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-	struct parts parts = { sections, contents };
+	struct parts parts = { sections, contents, sizes };
 	size_t size;
 	g_autofree char *file = inputs_read(variant->file, &size, err);
 
 	if (!file)
 		return NULL;
+	*sizes = (struct code_sizes){ 0 };
 
 	bool is_elf = g_str_has_prefix(file, ELFMAG);
 

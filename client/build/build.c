@@ -22,16 +22,6 @@ const char *build_rom_extension(const struct plan *plan)
 	return (plan_needs_os(plan) ? &target_os : target_for(plan->machine))->extension;
 }
 
-static int64_t total_size(const struct object *object, enum section_kind kind)
-{
-	int64_t size = 0;
-
-	for (size_t i = 0; i < object->section_count; i++)
-		if (object->sections[i].kind == kind)
-			size += object->sections[i].size;
-	return size;
-}
-
 static struct hash hash_program(const struct program *program)
 {
 	g_autoptr(GByteArray) all = g_byte_array_new();
@@ -65,13 +55,13 @@ static json_t *describe_details(const struct placement *placement)
 			 "notes", notes);
 }
 
-static json_t *describe_variant(const struct variant *variant, const struct pairing *pairing)
+static json_t *describe_variant(const struct sources *sources, const struct pairing *pairing)
 {
-	const struct object *object = pairing->variant->object;
-	int64_t data = total_size(object, SECTION_DATA);
-	int64_t bytes = total_size(object, SECTION_CODE) + data;
-	int64_t ram = total_size(object, SECTION_BSS) + data;
-	int64_t zero_page = total_size(object, SECTION_ZERO_PAGE);
+	const struct variant *variant = sources->variant;
+	struct code_sizes sizes = sources_measure(sources, pairing->variant->object);
+	int64_t bytes = sizes.of_kind[SECTION_CODE] + sizes.of_kind[SECTION_DATA];
+	int64_t ram = sizes.of_kind[SECTION_BSS] + sizes.of_kind[SECTION_DATA];
+	int64_t zero_page = sizes.of_kind[SECTION_ZERO_PAGE];
 	g_autoptr(GString) complaint = g_string_new(NULL);
 
 	check_size(complaint, "", bytes, variant->max_bytes);
@@ -95,7 +85,7 @@ static bool add_variant(struct build *build, struct sources *sources, struct err
 	bool is_built = pairing;
 
 	if (pairing) {
-		json_array_append_new(build->variants, describe_variant(sources->variant, pairing));
+		json_array_append_new(build->variants, describe_variant(sources, pairing));
 		json_object_set_new(build->tools, "assembler",
 				    json_string(pairing->variant->object->assembler));
 		for (unsigned i = 0; i < pairing->variant->exit_names->len; i++)

@@ -1,107 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/build/pairing.h"
 
-#include "client/build/binary.h"
 #include "client/build/item.h"
 #include "client/build/line_map.h"
-#include "client/build/symbol_file.h"
-
-struct sources *sources_new(const struct experiment *experiment, const struct variant *variant,
-			    const struct target *target, struct error *err)
-{
-	struct sources *sources = g_new0(struct sources, 1);
-
-	*sources = (struct sources){
-		.experiment = experiment,
-		.variant = variant,
-		.target = target,
-		.defines = symbols_new(),
-		.outside_symbols = symbols_new(),
-		.outside_macros = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-		.objects = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
-						 (GDestroyNotify)object_free),
-	};
-	for (char **define = variant->defines; define && *define; define++) {
-		g_auto(GStrv) sides = item_split(*define, "=");
-		struct error needs_a_label;
-		int64_t value = 1;
-
-		if (!sides[1] ||
-		    expression_evaluate(sides[1], sources->defines, &value, &needs_a_label))
-			symbols_set(sources->defines, sides[0], value);
-	}
-
-	g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-	char **lists[] = { experiment->exits, experiment->stubs };
-	bool is_ready = binary_make(experiment, variant, target->machine, err);
-
-	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-		if (lists[i])
-			g_strv_builder_addv(names, (const char **)lists[i]);
-	sources->outside_names = g_strv_builder_end(names);
-	for (char **path = variant->symbol_files; is_ready && path && *path; path++)
-		is_ready = symbol_file_add(sources->outside_symbols, sources->outside_macros, *path,
-					   err);
-	if (!is_ready)
-		g_clear_pointer(&sources, sources_free);
-	return sources;
-}
-
-void sources_free(struct sources *sources)
-{
-	g_hash_table_unref(sources->defines);
-	g_hash_table_unref(sources->outside_symbols);
-	g_hash_table_unref(sources->outside_macros);
-	g_strfreev(sources->outside_names);
-	g_hash_table_unref(sources->objects);
-	g_free(sources);
-}
-
-static void copy_symbol(void *name, void *value, void *symbols)
-{
-	symbols_set(symbols, name, *(const int64_t *)value);
-}
-
-static struct object *assemble(const struct sources *sources, const char *path, GHashTable *symbols,
-			       bool *has_undefined_names, struct error *err)
-{
-	struct source source = {
-		.cpu = sources->target->machine->cpu,
-		.path = path,
-		.defines = sources->variant->defines,
-		.include_dirs = sources->variant->include_dirs,
-		.exits = path == sources->variant->file ? sources->outside_names : NULL,
-		.dialect = sources->variant->dialect,
-		.symbols = symbols,
-		.outside_symbols = sources->outside_symbols,
-		.outside_macros = sources->outside_macros,
-	};
-
-	if (path == sources->variant->file && sources->variant->is_binary) {
-		g_hash_table_foreach(sources->defines, copy_symbol, sources->outside_symbols);
-		return binary_load(sources->variant, sources->outside_symbols, err);
-	}
-
-	return object_assemble(&source, has_undefined_names, err);
-}
-
-/* Leaves `*object` NULL if the file uses names that it does not define. */
-static bool assemble_alone(struct sources *sources, const char *path, struct object **object,
-			   struct error *err)
-{
-	bool has_undefined_names = false;
-
-	if (g_hash_table_lookup_extended(sources->objects, path, NULL, (void **)object))
-		return true;
-	*object = assemble(sources, path, NULL, &has_undefined_names, err);
-	if (!*object && !has_undefined_names)
-		return false;
-	/* A setup that jumps out can only mean to jump into the variant. */
-	if (*object && (*object)->exit_count > 0 && path != sources->variant->file)
-		g_clear_pointer(object, object_free);
-	g_hash_table_insert(sources->objects, (char *)path, *object);
-	return true;
-}
 
 static bool read_offset(const struct sources *sources, const struct object *object,
 			const char *item, uint32_t *offsets, struct error *err)
@@ -191,8 +92,8 @@ static bool place_both(struct pairing *pairing, struct sources *sources, const c
 	g_autoptr(GArray) ram_space = placement_ram_space(sources->target);
 	struct object *variant, *setup = NULL;
 
-	if (!assemble_alone(sources, path, &variant, err) ||
-	    (setup_path && !assemble_alone(sources, setup_path, &setup, err)))
+	if (!sources_assemble_alone(sources, path, &variant, err) ||
+	    (setup_path && !sources_assemble_alone(sources, setup_path, &setup, err)))
 		return false;
 	if (!variant && setup) {
 		pairing->setup = place_setup(setup, ram_space, image, err);
@@ -200,14 +101,14 @@ static bool place_both(struct pairing *pairing, struct sources *sources, const c
 			return false;
 	}
 	if (!variant)
-		variant = pairing->own_object = assemble(
+		variant = pairing->own_object = sources_assemble(
 			sources, path, setup ? pairing->setup->program->symbols : NULL, NULL, err);
 	pairing->variant =
 		variant ? place_variant(sources, variant, offsets, ram_space, image, err) : NULL;
 	if (!pairing->variant || !setup_path || pairing->setup)
 		return pairing->variant;
 	if (!setup)
-		setup = pairing->own_object = assemble(
+		setup = pairing->own_object = sources_assemble(
 			sources, setup_path, pairing->variant->program->symbols, NULL, err);
 	pairing->setup = setup ? place_setup(setup, ram_space, image, err) : NULL;
 	return pairing->setup;
@@ -265,11 +166,10 @@ struct pairing *pairing_new(struct sources *sources, const char *setup, char *co
 		return NULL;
 	}
 	/* A case may name what the code does not. */
-	g_hash_table_foreach(sources->outside_symbols, copy_symbol, pairing->symbols);
+	symbols_add_all(pairing->symbols, sources->outside_symbols);
 	if (pairing->setup)
-		g_hash_table_foreach(pairing->setup->program->symbols, copy_symbol,
-				     pairing->symbols);
-	g_hash_table_foreach(pairing->variant->program->symbols, copy_symbol, pairing->symbols);
+		symbols_add_all(pairing->symbols, pairing->setup->program->symbols);
+	symbols_add_all(pairing->symbols, pairing->variant->program->symbols);
 	return pairing;
 }
 
@@ -281,7 +181,6 @@ void pairing_free(struct pairing *pairing)
 	placement_free(pairing->setup);
 	object_free(pairing->own_object);
 	g_hash_table_unref(pairing->symbols);
-
 	g_free(pairing);
 }
 

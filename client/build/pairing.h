@@ -5,22 +5,7 @@
  * names. */
 
 #include "client/build/placement.h"
-
-/* One variant's files, each assembled once unless it needs the other's addresses. */
-struct sources {
-	const struct experiment *experiment;
-	const struct variant *variant;
-	const struct target *target;
-	GHashTable *defines;			      /* Those that need no label. */
-	GHashTable *outside_symbols, *outside_macros; /* From its symbol files. */
-	char **outside_names;			      /* The exits and stubs. */
-	GHashTable *objects; /* From a path to its object, or to NULL if it cannot stand alone. */
-};
-
-/* Runs the variant's command, and reads its symbol files. */
-struct sources *sources_new(const struct experiment *experiment, const struct variant *variant,
-			    const struct target *target, struct error *err);
-void sources_free(struct sources *sources);
+#include "client/build/sources.h"
 
 struct pairing {
 	const struct target *target;

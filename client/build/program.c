@@ -3,8 +3,8 @@
 
 #include "client/asm/inputs.h"
 #include "client/build/binary.h"
-#include "client/build/hunks.h"
 #include "client/build/macros.h"
+#include "client/build/os/hunk_reader.h"
 #include "client/setting.h"
 #include "lib/base/hash.h"
 #include "lib/base/spelling.h"

@@ -286,6 +286,27 @@ struct recipe *recipe_new(const struct pairing *pairing, const struct variant *v
 	return recipe;
 }
 
+void recipe_add_case(const struct recipe *recipe, const struct target *target, unsigned passes,
+		     const GArray *before, const GArray *after, GArray *script)
+{
+	uint32_t axes = IN_WORKSPACE + target_header(target, HEADER_AXES);
+
+	script_add_bytes(script, axes, recipe->axes, recipe->axis_count * AXIS_SIZE);
+
+	unsigned case_index = script->len;
+
+	script_add(script, (struct op){ OP_CASE, .count = passes });
+	if (before)
+		script_add_script(script, before);
+	script_add_script(script, recipe->pass);
+	script_add_script(script, recipe->report);
+	script_add_script(script, after);
+	script_add(script, (struct op){ .kind = OP_PASS });
+	g_array_index(script, struct op, case_index).a = script->len;
+	for (unsigned i = recipe->axis_count; i-- > 0;)
+		script_add(script, (struct op){ OP_STEP, .a = axes + i * AXIS_SIZE });
+}
+
 void recipe_free(struct recipe *recipe)
 {
 	if (!recipe)

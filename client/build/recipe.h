@@ -31,6 +31,11 @@ struct recipe *recipe_new(const struct pairing *pairing, const struct variant *v
 			  struct error *err);
 void recipe_free(struct recipe *recipe); /* Accepts NULL. */
 
+/* Adds the loop over its inputs and passes. Each pass has `before`, which may be NULL, and `after`.
+ */
+void recipe_add_case(const struct recipe *recipe, const struct target *target, unsigned passes,
+		     const GArray *before, const GArray *after, GArray *script);
+
 /* Whether a sweep moves the code, which takes a new link for each value. */
 bool recipe_is_offset(const char *name);
 json_t *recipe_describe_axis(const char *name, const struct plan_axis *axis);

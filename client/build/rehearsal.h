@@ -53,6 +53,7 @@ struct shortcut {
 };
 
 #define SHORTCUT_BITS 7
+#define DEVICE_NOISE (-1)
 
 struct rehearsal {
 	const struct target *target;
@@ -73,7 +74,7 @@ struct rehearsal {
 		RUN_CRASHED,
 		RUN_HUNG
 	} ending;
-	int device_value; /* What unmodelled devices answer; negative for noise. */
+	int device_value; /* What unmodelled devices answer, or DEVICE_NOISE. */
 	uint32_t noise;
 	struct scripted_reads *reads;
 	uint8_t last_device_byte;
@@ -96,6 +97,11 @@ uint8_t rehearsal_read_anywhere(struct rehearsal *rehearsal, uint32_t address);
 void rehearsal_write(struct rehearsal *rehearsal, uint32_t address, uint8_t value);
 void rehearsal_notice(struct rehearsal *rehearsal, enum sight_kind kind, uint32_t address);
 bool rehearsal_continues(struct rehearsal *rehearsal, uint32_t pc, uint64_t clocks);
+
+static inline uint32_t digest_fold(uint32_t digest, uint32_t value)
+{
+	return (digest + 1 + value) * 0x9e3779b1U ^ digest >> 15;
+}
 
 static inline unsigned shortcut_index(uint32_t address)
 {

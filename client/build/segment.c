@@ -104,7 +104,6 @@ struct segment segment_write(const struct rehearsal *rehearsal, unsigned passes,
 {
 	const struct target *target = rehearsal->target;
 	const struct recipe *recipe = rehearsal->recipe;
-	uint32_t axes = IN_WORKSPACE + target_header(target, HEADER_AXES);
 	g_autoptr(GArray) restore = script_new();
 	GArray *script = script_new();
 	bool may_read_workspace = image_workspace_use(rehearsal->image, rehearsal->ram) != 0;
@@ -120,18 +119,7 @@ struct segment segment_write(const struct rehearsal *rehearsal, unsigned passes,
 				       series_inputs);
 
 	add_preparation(script, rehearsal, may_read_workspace);
-	script_add_bytes(script, axes, recipe->axes, recipe->axis_count * AXIS_SIZE);
-
-	unsigned case_index = script->len;
-
-	script_add(script, (struct op){ OP_CASE, .count = passes });
-	script_add_script(script, recipe->pass);
-	script_add_script(script, recipe->report);
-	script_add_script(script, restore);
-	script_add(script, (struct op){ .kind = OP_PASS });
-	g_array_index(script, struct op, case_index).a = script->len;
-	for (unsigned i = recipe->axis_count; i-- > 0;)
-		script_add(script, (struct op){ OP_STEP, .a = axes + i * AXIS_SIZE });
+	recipe_add_case(recipe, target, passes, NULL, restore, script);
 
 	uint64_t step_clocks = (uint64_t)(recipe->axis_count + 1) * target->cpu->op_clocks;
 

@@ -133,6 +133,9 @@ static bool run_release(struct invocation *invocation, struct error *err)
 		return false;
 	if (invocation->is_json)
 		print_hold_json(hold);
+	else if (record_flag(hold, "down"))
+		text_paragraph("Released %s, which was down: %s", bench,
+			       record_text(hold, "reason"));
 	else if (json_is_object(hold))
 		text_paragraph("Released %s, which %s held: %s", bench, record_text(hold, "owner"),
 			       record_text(hold, "reason"));

@@ -15,9 +15,10 @@ struct chart chart_of(const double *values, size_t count)
 		chart.bars[bar] = NAN;
 		for (size_t i = bar * count / chart.count; i < (bar + 1) * count / chart.count; i++)
 			chart.bars[bar] = fmax(chart.bars[bar], values[i]);
-		chart.low = fmin(chart.low, chart.bars[bar]);
 		chart.high = fmax(chart.high, chart.bars[bar]);
 	}
+	for (size_t i = 0; i < count; i++)
+		chart.low = fmin(chart.low, values[i]);
 	return chart;
 }
 

@@ -57,28 +57,44 @@ static char *distribution_text(const json_t *histogram, struct figure elapsed, d
 	return g_string_free(text, false);
 }
 
-/* One long interrupt would ruin the mean of a short routine. The bins come in order of cycles. */
+struct bin {
+	double clocks;
+	json_int_t passes;
+};
+
+static int compare_bins(const void *one, const void *other)
+{
+	double ours = ((const struct bin *)one)->clocks,
+	       theirs = ((const struct bin *)other)->clocks;
+
+	return (ours > theirs) - (ours < theirs);
+}
+
+/* One long interrupt would ruin the mean of a short routine. */
 static double median_clocks(const struct entry *entry)
 {
-	const json_t *histogram = json_object_get(entry->result, "histogram");
-	double median = NAN;
+	g_autoptr(GArray) bins = g_array_new(false, false, sizeof(struct bin));
+	json_int_t total = 0, within = 0;
+	json_t *row;
+	size_t i;
 
-	for (size_t i = 0; i < json_array_size(histogram); i++) {
-		const json_t *candidate = json_array_get(json_array_get(histogram, i), 1);
-		json_int_t balance = 0;
+	json_array_foreach (json_object_get(entry->result, "histogram"), i, row) {
+		struct bin bin = { json_number_value(json_array_get(row, 1)),
+				   json_integer_value(json_array_get(row, 2)) };
 
-		for (size_t j = 0; j < json_array_size(histogram); j++) {
-			const json_t *bin = json_array_get(histogram, j);
-			bool is_within = json_number_value(json_array_get(bin, 1)) <=
-					 json_number_value(candidate);
-
-			balance +=
-				json_integer_value(json_array_get(bin, 2)) * (is_within ? 1 : -1);
-		}
-		if (json_is_number(candidate) && balance >= 0)
-			median = fmin(median, json_number_value(candidate));
+		if (!json_is_number(json_array_get(row, 1)))
+			continue;
+		g_array_append_val(bins, bin);
+		total += bin.passes;
 	}
-	return median;
+	/* They come in order of cycles, and these are elapsed clocks. */
+	g_array_sort(bins, compare_bins);
+	for (i = 0; i < bins->len; i++) {
+		within += g_array_index(bins, struct bin, i).passes;
+		if (2 * within >= total)
+			return g_array_index(bins, struct bin, i).clocks;
+	}
+	return NAN;
 }
 
 /* NULL unless one that is always ok beats the others by more than either may be out. */
@@ -161,6 +177,8 @@ static void print_weighted(const struct comparison *comparison, const struct mac
 		double clocks = 0, weight = 0;
 
 		for (size_t column = 0; column < comparison->case_count; column++) {
+			if (comparison->weights[column] == 0)
+				continue;
 			clocks +=
 				comparison->weights[column] * variant->entries[column].elapsed.mean;
 			weight += comparison->weights[column];

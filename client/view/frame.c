@@ -45,11 +45,10 @@ static int decimals_needed(const struct comparison *comparison)
 }
 
 static void add_row(struct table *table, const struct comparison *comparison,
-		    const struct contender *variant)
+		    const struct contender *variant, int decimals)
 {
 	double difference = variant->expected_cycles - comparison->reference->expected_cycles;
 	bool is_compared = variant != comparison->reference && !isnan(difference);
-	int decimals = decimals_needed(comparison);
 	g_autoptr(GString) expected = g_string_new(TEXT_UNKNOWN);
 
 	if (!isnan(variant->expected_cycles))
@@ -86,6 +85,7 @@ void print_frame_cost(const struct comparison *comparison)
 		return;
 
 	struct table *table = table_new(1);
+	int decimals = decimals_needed(comparison);
 
 	print_caption(comparison);
 	table_column(table, "variant", TABLE_LEFT);
@@ -96,7 +96,7 @@ void print_frame_cost(const struct comparison *comparison)
 	/* What a wrong answer costs is of no use to anybody. */
 	for (size_t i = 0; i < comparison->variant_count; i++) {
 		if (comparison->variants[i].is_correct)
-			add_row(table, comparison, &comparison->variants[i]);
+			add_row(table, comparison, &comparison->variants[i], decimals);
 	}
 	table_finish(table);
 }

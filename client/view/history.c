@@ -73,8 +73,8 @@ void history_view_free(struct history_view *view)
 
 static struct bench *find_bench(struct history_view *view, const json_t *result)
 {
-	g_autofree char *key =
-		sample_key(result, (const char *[]){ "experiment", "bench", "source", NULL });
+	g_autofree char *key = sample_key(
+		result, (const char *[]){ "experiment", "machine", "bench", "source", NULL });
 	struct bench *bench = g_hash_table_lookup(view->benches_by_key, key);
 
 	if (bench)
@@ -91,8 +91,9 @@ static struct bench *find_bench(struct history_view *view, const json_t *result)
 
 static struct series *find_series(struct history_view *view, const json_t *result)
 {
-	g_autofree char *key = sample_key(result, (const char *[]){ "experiment", "bench", "source",
-								    "variant", "case", NULL });
+	g_autofree char *key =
+		sample_key(result, (const char *[]){ "experiment", "machine", "bench", "source",
+						     "variant", "case", NULL });
 	struct series *series = g_hash_table_lookup(view->series_by_key, key);
 
 	if (series)

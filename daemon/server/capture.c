@@ -6,17 +6,17 @@
 #include "daemon/server/members.h"
 #include "daemon/server/request.h"
 #include "daemon/store/query.h"
+#include "lib/job/record.h"
 
-struct export
-{
+struct viewing {
 	struct playback *playback;
 };
 
 /* Attempts that the daemon's end interrupted do not count, and their number is used again. */
 static bool choose_attempt(const json_t *job, int64_t *attempt, struct error *err)
 {
-	json_int_t id = json_integer_value(json_object_get(job, "id"));
-	json_int_t count = json_integer_value(json_object_get(job, "attempts"));
+	json_int_t id = record_integer(job, "id");
+	json_int_t count = record_integer(job, "attempts");
 
 	if (!count)
 		return error_set(err, ERROR_INPUT, "job %lld has not run, so it has no capture",
@@ -26,8 +26,7 @@ static bool choose_attempt(const json_t *job, int64_t *attempt, struct error *er
 				 count, count == 1 ? "" : "s");
 	if (!*attempt)
 		*attempt = count;
-	if (*attempt == count &&
-	    g_strcmp0(json_string_value(json_object_get(job, "state")), "running") == 0)
+	if (*attempt == count && record_is(job, "state", "running"))
 		return error_set(err, ERROR_INPUT,
 				 "job %lld is still running; `busrig wait %lld` waits for it", id,
 				 id);
@@ -36,7 +35,7 @@ static bool choose_attempt(const json_t *job, int64_t *attempt, struct error *er
 
 static bool prepare(struct request *request, struct store *store, struct error *err)
 {
-	struct export *export = request->state;
+	struct viewing *viewing = request->state;
 	const json_t *json = request->message->json;
 	int64_t id, attempt = 0, run = 0;
 
@@ -49,37 +48,36 @@ static bool prepare(struct request *request, struct store *store, struct error *
 
 	if (!job || !choose_attempt(job, &attempt, err))
 		return false;
-	export->playback = playback_open(request->daemon->settings.endpoint->state_dir, id,
-					 (unsigned)attempt, (unsigned)run, err);
-	return export->playback != NULL;
+	viewing->playback = playback_open(request->daemon->settings.endpoint->state_dir, id,
+					  (unsigned)attempt, (unsigned)run, err);
+	return viewing->playback != NULL;
 }
 
-static struct message *next_samples(struct request *request, struct store *store)
+static struct message *next_samples(struct request *request, G_GNUC_UNUSED struct store *store)
 {
-	struct export *export = request->state;
+	struct viewing *viewing = request->state;
 	struct message *reply;
 
-	(void)store;
-	return playback_next(export->playback, &reply, &request->source_failure) ? reply : NULL;
+	return playback_next(viewing->playback, &reply, &request->source_failure) ? reply : NULL;
 }
 
 static void start(struct request *request)
 {
-	struct export *export = request->state;
+	struct viewing *viewing = request->state;
 
-	request_reply(request, "capture", playback_describe(export->playback));
+	request_reply(request, "capture", playback_describe(viewing->playback));
 	request_stream(request, next_samples);
 }
 
 static void clear(struct request *request)
 {
-	playback_close(((struct export *)request->state)->playback);
+	playback_close(((struct viewing *)request->state)->playback);
 }
 
 const struct request_kind kind_capture = {
 	.name = "capture",
 	.members = MEMBERS("job", "attempt", "run"),
-	.state_size = sizeof(struct export),
+	.state_size = sizeof(struct viewing),
 	.prepare = prepare,
 	.start = start,
 	.clear = clear,

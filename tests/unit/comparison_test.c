@@ -7,6 +7,7 @@
 #include <cmocka.h>
 
 #include "client/comparison.h"
+#include "client/view/chart.h"
 #include "lib/job/sweep_rows.h"
 
 /* NAN cycles or weight stand for null. Gives the new result, for the test to alter. */
@@ -116,6 +117,18 @@ static void test_sweep_rows_survive_punctuation_in_notes(void **state)
 	assert_false(sweep_rows_next(&rows, &row));
 }
 
+static void test_a_crowded_chart_keeps_its_lowest_value(G_GNUC_UNUSED void **state)
+{
+	double values[3 * CHART_COLUMNS];
+
+	for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
+		values[i] = i == 7 ? 10 : 20;
+
+	struct chart chart = chart_of(values, G_N_ELEMENTS(values));
+
+	assert_true(chart.low == 10 && chart.high == 20);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -123,6 +136,7 @@ int main(void)
 		cmocka_unit_test(test_a_variant_that_fails_anywhere_wins_nowhere),
 		cmocka_unit_test(test_unknown_cycles_crown_nobody_and_stay_null),
 		cmocka_unit_test(test_sweep_rows_survive_punctuation_in_notes),
+		cmocka_unit_test(test_a_crowded_chart_keeps_its_lowest_value),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

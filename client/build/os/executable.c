@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/build/os/executable.h"
 
-#include "client/build/os/hunks.h"
+#include "client/build/os/hunk_writer.h"
 #include "client/build/os/target.h"
 #include "lib/base/hash.h"
 
@@ -114,27 +114,18 @@ static void write_script(struct version *version, uint32_t end)
 	const struct recipe *recipe = version->recipe;
 	uint32_t origin = target_os_origin(target);
 	uint32_t scratch_end = target->scratch + SCRATCH_AREAS * target->scratch_stride;
-	uint32_t axes = IN_WORKSPACE + target_header(target, HEADER_AXES);
 	const int64_t *teardown = g_hash_table_lookup(version->pairing->symbols, TEARDOWN);
 	GArray *script = version->script = script_new();
+	g_autoptr(GArray) before = script_new();
+	g_autoptr(GArray) after = script_new();
 
-	add_calibration(script, target);
-	script_add_bytes(script, axes, recipe->axes, recipe->axis_count * AXIS_SIZE);
-
-	unsigned case_index = script->len;
-
-	script_add(script, (struct op){ OP_CASE, .count = version->passes });
-	script_add(script, (struct op){ OP_FILL, scratch_end - origin, .a = origin });
-	script_add(script, (struct op){ OP_FILL, end - target->stack, .a = target->stack });
-	script_add_script(script, recipe->loads);
-	script_add_script(script, recipe->pass);
-	script_add_script(script, recipe->report);
+	script_add(before, (struct op){ OP_FILL, scratch_end - origin, .a = origin });
+	script_add(before, (struct op){ OP_FILL, end - target->stack, .a = target->stack });
+	script_add_script(before, recipe->loads);
 	if (teardown && pairing_holds(version->pairing, (uint32_t)*teardown))
-		script_add(script, (struct op){ OP_CALL, .a = (uint32_t)*teardown });
-	script_add(script, (struct op){ .kind = OP_PASS });
-	g_array_index(script, struct op, case_index).a = script->len;
-	for (unsigned i = recipe->axis_count; i-- > 0;)
-		script_add(script, (struct op){ OP_STEP, .a = axes + i * AXIS_SIZE });
+		script_add(after, (struct op){ OP_CALL, .a = (uint32_t)*teardown });
+	add_calibration(script, target);
+	recipe_add_case(recipe, target, version->passes, before, after, script);
 	script_add(script, (struct op){ .kind = OP_JUMP });
 }
 

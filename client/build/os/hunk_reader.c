@@ -1,25 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-#include "client/build/hunks.h"
+#include "client/build/os/hunk_reader.h"
 
-#include <string.h>
-
-enum block {
-	HUNK_NAME = 0x3e8,
-	HUNK_CODE = 0x3e9,
-	HUNK_DATA = 0x3ea,
-	HUNK_BSS = 0x3eb,
-	HUNK_RELOC32 = 0x3ec,
-	HUNK_SYMBOL = 0x3f0,
-	HUNK_DEBUG = 0x3f1,
-	HUNK_END = 0x3f2,
-	HUNK_HEADER = 0x3f3,
-	HUNK_DREL32 = 0x3f7, /* In an executable it means the same as the next. */
-	HUNK_RELOC32_SHORT = 0x3fc,
-};
+#include "client/build/os/hunk_format.h"
 
 #define MOST_HUNKS 4 /* As firmware/amiga/loader.s has room for. */
 #define MEMORY_FLAGS 0xc0000000U
-#define LONG 4
 
 struct copy {
 	const uint8_t *file;
@@ -59,19 +44,19 @@ static uint32_t put(struct copy *copy, uint32_t value)
 
 static bool copy_header(struct copy *copy, struct error *err)
 {
-	put(copy, take(copy, LONG));
-	copy->is_damaged |= put(copy, take(copy, LONG)) != 0; /* Resident libraries. */
-	copy->hunk_count = put(copy, take(copy, LONG));
-	copy->is_damaged |= put(copy, take(copy, LONG)) != 0;
+	put(copy, take(copy, LONG_SIZE));
+	copy->is_damaged |= put(copy, take(copy, LONG_SIZE)) != 0; /* Resident libraries. */
+	copy->hunk_count = put(copy, take(copy, LONG_SIZE));
+	copy->is_damaged |= put(copy, take(copy, LONG_SIZE)) != 0;
 	copy->is_damaged |=
-		put(copy, take(copy, LONG)) != copy->hunk_count - 1 || !copy->hunk_count;
+		put(copy, take(copy, LONG_SIZE)) != copy->hunk_count - 1 || !copy->hunk_count;
 	if (!copy->is_damaged && copy->hunk_count > MOST_HUNKS)
 		return error_set(err, ERROR_INPUT,
 				 "it has %u hunks, and the resident loader takes %d; have the "
 				 "linker merge its sections",
 				 copy->hunk_count, MOST_HUNKS);
 	for (uint32_t i = 0; i < copy->hunk_count && !copy->is_damaged; i++) {
-		uint32_t size = put(copy, take(copy, LONG));
+		uint32_t size = put(copy, take(copy, LONG_SIZE));
 
 		copy->hunk_longs[i] = size & ~MEMORY_FLAGS;
 		copy->is_damaged |= (size & MEMORY_FLAGS) == MEMORY_FLAGS;
@@ -79,16 +64,17 @@ static bool copy_header(struct copy *copy, struct error *err)
 	return true;
 }
 
-static void copy_contents(struct copy *copy, uint32_t hunk, enum block block)
+static void copy_contents(struct copy *copy, uint32_t hunk, enum hunk_block block)
 {
 	put(copy, block);
 
-	uint32_t longs = put(copy, take(copy, LONG) & ~MEMORY_FLAGS);
-	const uint8_t *bytes = block == HUNK_BSS ? NULL : advance(copy, (uint64_t)longs * LONG);
+	uint32_t longs = put(copy, take(copy, LONG_SIZE) & ~MEMORY_FLAGS);
+	const uint8_t *bytes =
+		block == HUNK_BSS ? NULL : advance(copy, (uint64_t)longs * LONG_SIZE);
 
 	copy->is_damaged |= longs > copy->hunk_longs[hunk];
 	if (bytes)
-		g_byte_array_append(copy->out, bytes, longs * LONG);
+		g_byte_array_append(copy->out, bytes, longs * LONG_SIZE);
 }
 
 static void copy_relocations(struct copy *copy, uint32_t hunk, unsigned width)
@@ -99,17 +85,18 @@ static void copy_relocations(struct copy *copy, uint32_t hunk, unsigned width)
 		for (; count > 0 && !copy->is_damaged; count--) {
 			uint64_t offset = put(copy, take(copy, width));
 
-			copy->is_damaged |= offset % 2 ||
-					    offset + LONG > (uint64_t)copy->hunk_longs[hunk] * LONG;
+			copy->is_damaged |=
+				offset % 2 ||
+				offset + LONG_SIZE > (uint64_t)copy->hunk_longs[hunk] * LONG_SIZE;
 		}
 	}
-	advance(copy, copy->at % LONG);
+	advance(copy, copy->at % LONG_SIZE);
 }
 
 static bool copy_hunk(struct copy *copy, uint32_t hunk, struct error *err)
 {
 	while (!copy->is_damaged) {
-		uint32_t block = take(copy, LONG) & ~MEMORY_FLAGS;
+		uint32_t block = take(copy, LONG_SIZE) & ~MEMORY_FLAGS;
 
 		switch (block) {
 		case HUNK_CODE:
@@ -120,15 +107,16 @@ static bool copy_hunk(struct copy *copy, uint32_t hunk, struct error *err)
 		case HUNK_RELOC32:
 		case HUNK_DREL32:
 		case HUNK_RELOC32_SHORT:
-			copy_relocations(copy, hunk, block == HUNK_RELOC32 ? LONG : LONG / 2);
+			copy_relocations(copy, hunk,
+					 block == HUNK_RELOC32 ? LONG_SIZE : LONG_SIZE / 2);
 			break;
 		case HUNK_NAME:
 		case HUNK_DEBUG:
-			advance(copy, (uint64_t)take(copy, LONG) * LONG);
+			advance(copy, (uint64_t)take(copy, LONG_SIZE) * LONG_SIZE);
 			break;
 		case HUNK_SYMBOL:
-			for (uint64_t longs; (longs = take(copy, LONG) & 0xffffff);)
-				advance(copy, (longs + 1) * LONG);
+			for (uint64_t longs; (longs = take(copy, LONG_SIZE) & 0xffffff);)
+				advance(copy, (longs + 1) * LONG_SIZE);
 			break;
 		case HUNK_END:
 			put(copy, HUNK_END);
@@ -146,7 +134,7 @@ static bool copy_hunk(struct copy *copy, uint32_t hunk, struct error *err)
 
 bool hunks_have_header(const uint8_t *file, size_t size)
 {
-	return take(&(struct copy){ file, .size = size }, LONG) == HUNK_HEADER;
+	return take(&(struct copy){ file, .size = size }, LONG_SIZE) == HUNK_HEADER;
 }
 
 struct rom *hunks_read(const uint8_t *file, size_t size, struct error *err)

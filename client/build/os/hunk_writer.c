@@ -1,15 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-#include "client/build/os/hunks.h"
+#include "client/build/os/hunk_writer.h"
 
+#include "client/build/os/hunk_format.h"
 #include "client/build/os/target.h"
 
-#define HUNK_CODE 0x3e9
-#define HUNK_BSS 0x3eb
-#define HUNK_RELOC32 0x3ec
-#define HUNK_END 0x3f2
-#define HUNK_HEADER 0x3f3
 #define IN_CHIP_RAM 0x40000000U
-#define LONG_SIZE 4
 
 static void add_longs(GByteArray *file, const uint32_t *longs, size_t count)
 {
