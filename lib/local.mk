@@ -9,6 +9,7 @@ libshared_a_SOURCES += \
 	lib/base/hash.c lib/base/hash.h \
 	lib/base/plain_text.c lib/base/plain_text.h \
 	lib/base/spelling.c lib/base/spelling.h \
+	lib/base/speed.h \
 	lib/base/subprocess.c lib/base/subprocess.h \
 	lib/job/plan.c lib/job/plan.h \
 	lib/job/program.c lib/job/program.h \

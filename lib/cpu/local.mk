@@ -16,10 +16,12 @@ libshared_a_SOURCES += \
 	lib/cpu/m68k/system.c \
 	lib/cpu/m6502.h \
 	lib/cpu/m6502/cycles.c \
+	lib/cpu/m6502/decimal.c \
 	lib/cpu/m6502/disassembler.c lib/cpu/m6502/disassembler.h \
 	lib/cpu/m6502/opcode_table.h \
 	lib/cpu/m6502/opcodes.c lib/cpu/m6502/opcodes.h \
-	lib/cpu/m6502/operations.c lib/cpu/m6502/operations.h
+	lib/cpu/m6502/operations.h \
+	lib/cpu/m6502/values.h
 
 CPU_TESTS = \
 	tests/unit/m6502_test \

@@ -9,6 +9,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "lib/cpu/m6502/values.h"
+
 struct m6502;
 
 /* Every cycle is one call. The core counts it in `cpu->cycles` afterwards. */
@@ -19,7 +21,9 @@ struct m6502_bus {
 
 struct m6502 {
 	uint16_t pc;
-	uint8_t a, x, y, s, p;
+	uint8_t s;
+	struct m6502_values values;
+	bool is_irq_masked;
 	uint64_t cycles;
 	bool has_decimal_mode;
 	bool jammed;   /* By a JAM opcode, until a reset. */
@@ -32,6 +36,10 @@ struct m6502 {
 	bool nmi_pending;
 	bool interrupt_due; /* As polled before the latest cycle. */
 };
+
+/* P, as an interrupt pushes it. */
+uint8_t m6502_status(const struct m6502 *cpu);
+void m6502_set_status(struct m6502 *cpu, uint8_t status);
 
 /* Runs the seven cycles of a reset. */
 void m6502_reset(struct m6502 *cpu);

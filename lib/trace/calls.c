@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-#include "lib/trace/speed.h"
+#include "lib/base/speed.h"
 
 /*
  * Sums since the tracker began. They are put back when a handler ends, so that the calls that it

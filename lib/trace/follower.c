@@ -300,9 +300,8 @@ static void start_following(struct follower *follower, const struct place *place
 		end_gap(follower, TRACE_SKIP, -1);
 		follower->at = place->at;
 	}
-	follower->cpu = REGISTERS_UNKNOWN;
-	if (place->is_reset || gap_length(follower) <= RECALL_CLOCKS)
-		follower->cpu.pc = place->pc;
+	follower->cpu = registers_at(
+		place->is_reset || gap_length(follower) <= RECALL_CLOCKS ? place->pc : UNKNOWN);
 	follower->totals.resets += place->is_reset;
 	end_gap(follower, place->is_reset ? TRACE_RESET : TRACE_SKIP,
 		place->is_reset ? (int32_t)place->pc : -1);

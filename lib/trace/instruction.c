@@ -9,6 +9,9 @@ bool instruction_fits_carefully(struct attempt *attempt, unsigned pc, unsigned f
 	unsigned length = attempt->cycles + attempt->waits, wired = attempt->rules->wired;
 	const uint8_t *flags = attempt->flags;
 
+	if (!attempt->waits && length < LONGEST_INSTRUCTION &&
+	    !odd_flags(attempt, pc, first_write, writes))
+		return true;
 	for (unsigned cycle = 0; cycle < length; cycle++) {
 		if (flags[cycle] & (CYCLE_BROKEN | CYCLE_HELD))
 			return misfit(attempt, "a clock cycle has an impossible length");
@@ -26,6 +29,22 @@ bool instruction_fits_carefully(struct attempt *attempt, unsigned pc, unsigned f
 			return misfit(attempt, "R/W does not fit its writes");
 	}
 	return true;
+}
+
+static bool is_bcd(unsigned value)
+{
+	return (value & 0x0f) < 0x0a && value < 0xa0;
+}
+
+/* A 65C02 sets N and Z from the result, and corrects digits above 9 in a way of its own. */
+void instruction_operate_decimal(const struct attempt *attempt, struct m6502_values *values,
+				 enum m6502_operation operation, unsigned value)
+{
+	if (attempt->is_cmos && !(is_bcd(values->a) && is_bcd(value)))
+		value = UNKNOWN;
+	m6502_operate_decimal(values, operation, value);
+	if (attempt->is_cmos)
+		set_nz(values, values->a);
 }
 
 /* The Master's 1 MHz bus, video and serial chips, and VIAs. */

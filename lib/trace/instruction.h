@@ -13,6 +13,12 @@
 #include "lib/trace/stream.h"
 #include "lib/trace/trace.h"
 
+#ifndef __SANITIZE_ADDRESS__
+#define PER_OPCODE SPECIALISED
+#else
+#define PER_OPCODE static __attribute__((noinline, unused)) /* Or it takes long to compile. */
+#endif
+
 struct bus_rules {
 	bool is_cmos, has_decimal_mode;
 	uint8_t wired; /* Which of CYCLE_A0, CYCLE_WRITE and CYCLE_SYNC mean anything. */
@@ -73,17 +79,25 @@ SPECIALISED uint64_t some_cycles(unsigned first, unsigned count)
 	return first_cycles(first + count) & ~first_cycles(first);
 }
 
+/* What is wrong or unusual in the flags of an instruction with no waits. */
+SPECIALISED uint64_t odd_flags(const struct attempt *attempt, unsigned pc, unsigned first_write,
+			       unsigned writes)
+{
+	uint64_t expected = CYCLE_SYNC |
+			    (EVERY_CYCLE(CYCLE_SYNC) & some_cycles(attempt->cycles, 1)) |
+			    (EVERY_CYCLE(CYCLE_WRITE) & some_cycles(first_write, writes));
+
+	return (eight_cycles(attempt->flags) ^ expected ^ (pc & CYCLE_A0)) &
+	       attempt->rules->compared[attempt->cycles];
+}
+
 SPECIALISED bool fits(struct attempt *attempt, const struct registers *cpu, unsigned cycles,
 		      unsigned first_write, unsigned writes)
 {
-	uint64_t expected = CYCLE_SYNC | (EVERY_CYCLE(CYCLE_SYNC) & some_cycles(cycles, 1)) |
-			    (EVERY_CYCLE(CYCLE_WRITE) & some_cycles(first_write, writes));
-	uint64_t differences = eight_cycles(attempt->flags) ^ expected ^ (cpu->pc & CYCLE_A0);
-
 	attempt->cycles = cycles;
 	if (attempt->is_careful)
 		return instruction_fits_carefully(attempt, cpu->pc, first_write, writes);
-	return G_LIKELY(!attempt->misfit && !(differences & attempt->rules->compared[cycles]));
+	return G_LIKELY(!attempt->misfit && !odd_flags(attempt, cpu->pc, first_write, writes));
 }
 
 SPECIALISED bool fits_reads(struct attempt *attempt, const struct registers *cpu, unsigned cycles)
@@ -91,10 +105,11 @@ SPECIALISED bool fits_reads(struct attempt *attempt, const struct registers *cpu
 	return fits(attempt, cpu, cycles, 0, 0);
 }
 
-SPECIALISED void advance(const struct attempt *attempt, struct registers *cpu, unsigned distance)
+SPECIALISED bool advance(const struct attempt *attempt, struct registers *cpu, unsigned distance)
 {
 	cpu->pc = attempt->is_careful ? address_of(cpu->pc + distance)
 				      : (uint16_t)(cpu->pc + distance);
+	return true;
 }
 
 SPECIALISED bool wrong_value(struct attempt *attempt)
@@ -141,15 +156,15 @@ SPECIALISED struct operand locate(struct attempt *attempt, const struct register
 	case M6502_ABSOLUTE:
 		return (struct operand){ 3, .address = word_at(attempt, 1) };
 	case M6502_ABSOLUTE_X:
-		return index_operand(attempt, 1, cpu->x, always_waits);
+		return index_operand(attempt, 1, cpu->values.x, always_waits);
 	case M6502_ABSOLUTE_Y:
-		return index_operand(attempt, 1, cpu->y, always_waits);
+		return index_operand(attempt, 1, cpu->values.y, always_waits);
 	case M6502_ZERO_PAGE_INDIRECT:
 		return (struct operand){ 4, .address = word_at(attempt, 2) };
 	case M6502_INDIRECT_X:
 		return (struct operand){ 5, .address = word_at(attempt, 3) };
 	case M6502_INDIRECT_Y:
-		return index_operand(attempt, 2, cpu->y, always_waits);
+		return index_operand(attempt, 2, cpu->values.y, always_waits);
 	default: /* Immediate. */
 		return (struct operand){ 1, .is_near = true };
 	}
@@ -171,23 +186,28 @@ SPECIALISED unsigned take_operand(struct attempt *attempt, struct registers *cpu
 	return instruction_take_odd_operand(attempt, cpu, operand, accesses);
 }
 
-/* Returns whether the operation is left to the core, which a hasty attempt gives up on. */
-SPECIALISED bool defers_to_core(struct attempt *attempt, const struct registers *cpu,
-				enum m6502_operation operation)
+/* Whether it may be decimal arithmetic, which a hasty attempt gives up on. */
+SPECIALISED bool is_decimal(struct attempt *attempt, const struct registers *cpu,
+			    enum m6502_operation operation)
 {
-	if (__builtin_expect(!needs_core(cpu, operation, attempt->rules->has_decimal_mode), true))
+	if (G_LIKELY(!may_be_decimal(&cpu->values, operation) || !attempt->rules->has_decimal_mode))
 		return false;
 	return attempt->is_careful || misfit(attempt, "");
 }
 
+void instruction_operate_decimal(const struct attempt *attempt, struct m6502_values *values,
+				 enum m6502_operation operation, unsigned value);
+
 SPECIALISED void use_value(struct attempt *attempt, struct registers *cpu,
-			   enum m6502_operation operation, unsigned value, bool on_core)
+			   enum m6502_operation operation, unsigned value, bool in_decimal)
 {
-	if (attempt->is_careful && on_core)
-		registers_operate_on_core(cpu, operation, value, attempt->rules->has_decimal_mode,
-					  attempt->is_cmos);
+	/* Chips differ in the first two, and the third takes in S. */
+	if (operation == M6502_ANE || operation == M6502_LXA || operation == M6502_LAS)
+		value = UNKNOWN;
+	if (attempt->is_careful && in_decimal)
+		instruction_operate_decimal(attempt, &cpu->values, operation, value);
 	else
-		operate_read(cpu, operation, value);
+		operate_read(&cpu->values, operation, value);
 }
 
 SPECIALISED void lose_stack(struct attempt *attempt, struct registers *cpu)
@@ -196,53 +216,51 @@ SPECIALISED void lose_stack(struct attempt *attempt, struct registers *cpu)
 	attempt->kind = STEP_STACK_LOST;
 }
 
-SPECIALISED bool follow_READ(struct attempt *attempt, struct registers *cpu, unsigned code,
-			     enum m6502_operation operation, enum m6502_mode mode)
+PER_OPCODE bool follow_READ(struct attempt *attempt, struct registers *cpu,
+			    G_GNUC_UNUSED unsigned code, enum m6502_operation operation,
+			    enum m6502_mode mode)
 {
 	struct operand operand = locate(attempt, cpu, mode, false);
 	unsigned hidden = take_operand(attempt, cpu, operand, 1);
 	unsigned value = attempt->data[operand.cycle + attempt->waits] | hidden;
-	bool on_core = defers_to_core(attempt, cpu, operation);
+	bool in_decimal = is_decimal(attempt, cpu, operation);
 
-	(void)code;
 	/* The 65C02 takes a cycle to put the flags right after decimal arithmetic. */
-	if (attempt->is_careful && attempt->is_cmos && on_core) {
-		on_core = decide(attempt, cpu->d, true);
-		cpu->d = on_core;
+	if (attempt->is_careful && attempt->is_cmos && in_decimal) {
+		in_decimal = decide(attempt, cpu->values.d, true);
+		cpu->values.d = in_decimal;
 	}
-	if (!fits_reads(attempt, cpu, operand.cycle + 1 + (attempt->is_cmos && on_core)))
+	if (!fits_reads(attempt, cpu, operand.cycle + 1 + (attempt->is_cmos && in_decimal)))
 		return false;
 	if (operation == M6502_BIT && mode == M6502_IMMEDIATE)
-		cpu->z = cpu->a & (value | UNKNOWN);
+		cpu->values.z = and_of(cpu->values.a, value);
 	else
-		use_value(attempt, cpu, operation, value, on_core);
+		use_value(attempt, cpu, operation, value, in_decimal);
 	if (operation == M6502_LAS)
 		lose_stack(attempt, cpu);
-	advance(attempt, cpu, m6502_mode_size(mode));
-	return true;
+	return advance(attempt, cpu, m6502_mode_size(mode));
 }
 
-SPECIALISED bool follow_WRITE(struct attempt *attempt, struct registers *cpu, unsigned code,
-			      enum m6502_operation operation, enum m6502_mode mode)
+PER_OPCODE bool follow_WRITE(struct attempt *attempt, struct registers *cpu,
+			     G_GNUC_UNUSED unsigned code, enum m6502_operation operation,
+			     enum m6502_mode mode)
 {
 	struct operand operand = locate(attempt, cpu, mode, true);
 
-	(void)code;
 	take_operand(attempt, cpu, operand, 1);
 	if (!fits(attempt, cpu, operand.cycle + 1, operand.cycle, 1))
 		return false;
 	if (!may_be_rom(operand) &&
-	    !check_stored(cpu, operation, attempt->data[operand.cycle + attempt->waits]))
+	    !check_stored(&cpu->values, operation, attempt->data[operand.cycle + attempt->waits]))
 		return wrong_value(attempt);
 	if (operation == M6502_TAS)
 		lose_stack(attempt, cpu);
-	advance(attempt, cpu, m6502_mode_size(mode));
-	return true;
+	return advance(attempt, cpu, m6502_mode_size(mode));
 }
 
 /* Between the read and the write, an NMOS chip writes the old value, and a 65C02 reads again. */
-SPECIALISED bool follow_MODIFY(struct attempt *attempt, struct registers *cpu, unsigned code,
-			       enum m6502_operation operation, enum m6502_mode mode)
+PER_OPCODE bool follow_MODIFY(struct attempt *attempt, struct registers *cpu, unsigned code,
+			      enum m6502_operation operation, enum m6502_mode mode)
 {
 	bool is_cmos = attempt->is_cmos;
 	struct operand operand = locate(
@@ -250,77 +268,71 @@ SPECIALISED bool follow_MODIFY(struct attempt *attempt, struct registers *cpu, u
 	unsigned hidden = take_operand(attempt, cpu, operand, 3);
 	unsigned value = attempt->data[operand.cycle] | (attempt->waits ? UNKNOWN : hidden);
 	unsigned result = attempt->data[operand.cycle + 2 + attempt->waits];
-	bool on_core = defers_to_core(attempt, cpu, second_half(operation));
+	bool in_decimal = is_decimal(attempt, cpu, second_half(operation));
 
 	if (!fits(attempt, cpu, operand.cycle + 3, operand.cycle + 1 + is_cmos, 2 - is_cmos))
 		return false;
 	if (may_be_rom(operand))
-		result = modified(cpu, operation, code, value);
-	else if (!may_equal(modified(cpu, operation, code, value), result) ||
+		result = modified(&cpu->values, operation, code, value);
+	else if (!may_equal(modified(&cpu->values, operation, code, value), result) ||
 		 (!is_cmos && !may_equal(value, attempt->data[operand.cycle + 1])))
 		return misfit(attempt, "what it writes does not follow from what it read");
-	note_modified(cpu, operation, value, result);
-	use_value(attempt, cpu, second_half(operation), result, on_core);
-	advance(attempt, cpu, m6502_mode_size(mode));
-	return true;
+	note_modified(&cpu->values, operation, value, result);
+	use_value(attempt, cpu, second_half(operation), result, in_decimal);
+	return advance(attempt, cpu, m6502_mode_size(mode));
 }
 
-SPECIALISED bool follow_INTERNAL(struct attempt *attempt, struct registers *cpu, unsigned code,
-				 enum m6502_operation operation, enum m6502_mode mode)
+PER_OPCODE bool follow_INTERNAL(struct attempt *attempt, struct registers *cpu,
+				G_GNUC_UNUSED unsigned code, enum m6502_operation operation,
+				G_GNUC_UNUSED enum m6502_mode mode)
 {
-	(void)code;
-	(void)mode;
 	if (!fits_reads(attempt, cpu, 2))
 		return false;
 	if (operation == M6502_TXS) {
-		bool is_known = !(cpu->x & UNKNOWN);
+		bool is_known = !(cpu->values.x & UNKNOWN);
 
 		attempt->kind =
 			is_known && cpu->is_stack_known ? STEP_STACK_MOVED : STEP_STACK_LOST;
-		cpu->stack = (uint16_t)((cpu->stack & 0xff00) | (cpu->x & 0xff));
+		cpu->stack = (uint16_t)((cpu->stack & 0xff00) | (cpu->values.x & 0xff));
 		cpu->is_stack_known = is_known;
 	}
-	operate_internal(cpu, operation);
-	advance(attempt, cpu, 1);
-	return true;
+	if (operation == M6502_TSX)
+		operate_read(&cpu->values, M6502_LDX,
+			     cpu->stack | (cpu->is_stack_known ? 0 : UNKNOWN));
+	operate_internal(&cpu->values, operation);
+	return advance(attempt, cpu, 1);
 }
 
-SPECIALISED bool follow_IDLE(struct attempt *attempt, struct registers *cpu, unsigned code,
-			     enum m6502_operation operation, enum m6502_mode mode)
+PER_OPCODE bool follow_IDLE(struct attempt *attempt, struct registers *cpu,
+			    G_GNUC_UNUSED unsigned code,
+			    G_GNUC_UNUSED enum m6502_operation operation, enum m6502_mode mode)
 {
-	(void)code;
-	(void)operation;
-	if (!fits_reads(attempt, cpu, mode == M6502_IMPLIED ? 1 : 8))
-		return false;
-	advance(attempt, cpu, m6502_mode_size(mode));
-	return true;
+	return fits_reads(attempt, cpu, mode == M6502_IMPLIED ? 1 : 8) &&
+	       advance(attempt, cpu, m6502_mode_size(mode));
 }
 
-SPECIALISED bool follow_STACK(struct attempt *attempt, struct registers *cpu, unsigned code,
-			      enum m6502_operation operation, enum m6502_mode mode)
+PER_OPCODE bool follow_STACK(struct attempt *attempt, struct registers *cpu,
+			     G_GNUC_UNUSED unsigned code, enum m6502_operation operation,
+			     G_GNUC_UNUSED enum m6502_mode mode)
 {
-	(void)code;
-	(void)mode;
 	if (operation == M6502_PHA || operation == M6502_PHP || operation == M6502_PHX ||
 	    operation == M6502_PHY) {
 		if (!fits(attempt, cpu, 3, 2, 1))
 			return false;
-		if (!check_stored(cpu, operation, attempt->data[2]))
+		if (!check_stored(&cpu->values, operation, attempt->data[2]))
 			return wrong_value(attempt);
 		cpu->stack--;
 	} else {
 		if (!fits_reads(attempt, cpu, 4))
 			return false;
 		if (operation == M6502_PLP)
-			set_status(cpu, attempt->data[3]);
-		operate_read(cpu, operation, attempt->data[3]);
+			set_status(&cpu->values, attempt->data[3]);
+		operate_read(&cpu->values, operation, attempt->data[3]);
 		cpu->stack++;
 	}
-	advance(attempt, cpu, 1);
-	return true;
+	return advance(attempt, cpu, 1);
 }
 
-/* Bits 6 and 7 of the opcode choose the flag, and bit 5 is the value that takes the branch. */
 SPECIALISED bool is_taken(struct attempt *attempt, struct registers *cpu, unsigned code,
 			  enum m6502_operation operation)
 {
@@ -329,30 +341,16 @@ SPECIALISED bool is_taken(struct attempt *attempt, struct registers *cpu, unsign
 	if (operation == M6502_BBR || operation == M6502_BBS)
 		return (attempt->data[2] >> (code >> 4 & 7) & 1) == (operation == M6502_BBS);
 
-	bool flag;
+	unsigned known = branch_flag(&cpu->values, code);
+	bool flag = decide(attempt, known, known & 1);
 
-	switch (code >> 6) {
-	case 0:
-		flag = decide(attempt, cpu->n, cpu->n & 0x80);
-		cpu->n = attempt->is_careful ? flag * 0x80U : cpu->n;
-		break;
-	case 1:
-		flag = decide(attempt, cpu->v, cpu->v);
-		cpu->v = attempt->is_careful ? flag : cpu->v;
-		break;
-	case 2:
-		flag = decide(attempt, cpu->c, cpu->c);
-		cpu->c = attempt->is_careful ? flag : cpu->c;
-		break;
-	default:
-		flag = decide(attempt, cpu->z, cpu->z == 0);
-		cpu->z = attempt->is_careful ? !flag : cpu->z;
-	}
-	return flag == (code >> 5 & 1);
+	if (attempt->is_careful)
+		learn_branch_flag(&cpu->values, code, flag);
+	return takes_branch(code, flag);
 }
 
-SPECIALISED bool follow_BRANCH(struct attempt *attempt, struct registers *cpu, unsigned code,
-			       enum m6502_operation operation, enum m6502_mode mode)
+PER_OPCODE bool follow_BRANCH(struct attempt *attempt, struct registers *cpu, unsigned code,
+			      enum m6502_operation operation, enum m6502_mode mode)
 {
 	unsigned size = m6502_mode_size(mode), cycles = mode == M6502_RELATIVE ? 2 : 5;
 	unsigned offset = (unsigned)(int8_t)attempt->data[cycles - 1] & 0xffff,
@@ -361,8 +359,7 @@ SPECIALISED bool follow_BRANCH(struct attempt *attempt, struct registers *cpu, u
 	if (!is_taken(attempt, cpu, code, operation)) {
 		if (!fits_reads(attempt, cpu, cycles))
 			return false;
-		advance(attempt, cpu, size);
-		return true;
+		return advance(attempt, cpu, size);
 	}
 	if (__builtin_expect(decide(attempt, attempt->is_careful ? cpu->pc : 0,
 				    (next ^ (next + offset)) & 0xff00),
@@ -370,8 +367,7 @@ SPECIALISED bool follow_BRANCH(struct attempt *attempt, struct registers *cpu, u
 		    ? !fits_reads(attempt, cpu, cycles + 2)
 		    : !fits_reads(attempt, cpu, cycles + 1))
 		return false;
-	advance(attempt, cpu, size + offset);
-	return true;
+	return advance(attempt, cpu, size + offset);
 }
 
 SPECIALISED bool pushes_address(struct attempt *attempt, unsigned cycle, unsigned address)
@@ -398,18 +394,18 @@ SPECIALISED bool follow_interrupt(struct attempt *attempt, struct registers *cpu
 	    !pushes_address(attempt, 2, cpu->pc + (is_break ? 2 : 0)))
 		return false;
 	if ((status & (FLAG_B | FLAG_ONE)) != (is_break ? FLAG_B | FLAG_ONE : FLAG_ONE) ||
-	    !status_may_be(cpu, status))
+	    !status_may_be(&cpu->values, status))
 		return wrong_value(attempt);
-	set_status(cpu, attempt->is_cmos ? status & ~(unsigned)FLAG_D : status);
+	set_status(&cpu->values, attempt->is_cmos ? status & ~(unsigned)FLAG_D : status);
 	return turn(attempt, cpu, is_break ? STEP_BREAK : STEP_INTERRUPT, word_at(attempt, 5), -3);
 }
 
-SPECIALISED bool follow_CONTROL(struct attempt *attempt, struct registers *cpu, unsigned code,
-				enum m6502_operation operation, enum m6502_mode mode)
+PER_OPCODE bool follow_CONTROL(struct attempt *attempt, struct registers *cpu,
+			       G_GNUC_UNUSED unsigned code, enum m6502_operation operation,
+			       enum m6502_mode mode)
 {
 	unsigned jump_cycles = mode == M6502_ABSOLUTE ? 3 : attempt->is_cmos ? 6 : 5;
 
-	(void)code;
 	switch (operation) {
 	case M6502_JMP:
 		return fits_reads(attempt, cpu, jump_cycles) &&
@@ -424,7 +420,7 @@ SPECIALISED bool follow_CONTROL(struct attempt *attempt, struct registers *cpu, 
 	case M6502_RTI:
 		if (!fits_reads(attempt, cpu, 6))
 			return false;
-		set_status(cpu, attempt->data[3]);
+		set_status(&cpu->values, attempt->data[3]);
 		return turn(attempt, cpu, STEP_RETURN, word_at(attempt, 4), 3);
 	case M6502_BRK:
 		return follow_interrupt(attempt, cpu, true);

@@ -3,9 +3,9 @@
 
 /* Reads the bus at each fall of the CPU's clock, which makes one sample of each cycle. */
 
+#include "lib/base/speed.h"
 #include "lib/bus/scan.h"
 #include "lib/trace/config.h"
-#include "lib/trace/speed.h"
 
 #define LATCH_HISTORY 4 /* How many samples before a block, or cycles before a run, are read. */
 #define MOST_BLOCK_CYCLES (BLOCK_SAMPLES / 2)

@@ -9,10 +9,9 @@ libshared_a_SOURCES += \
 	lib/trace/nes_dma.c lib/trace/nes_dma.h \
 	lib/trace/profile.c lib/trace/profile.h \
 	lib/trace/reading.c lib/trace/reading.h \
-	lib/trace/registers.c lib/trace/registers.h \
+	lib/trace/registers.h \
 	lib/trace/routines.c lib/trace/routines.h \
 	lib/trace/search.c lib/trace/search.h \
-	lib/trace/speed.h \
 	lib/trace/sprint.c lib/trace/sprint.h \
 	lib/trace/stream.c lib/trace/stream.h \
 	lib/trace/trace.h \

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "lib/trace/nes_dma.h"
 
-#include "lib/trace/speed.h"
+#include "lib/base/speed.h"
 
 enum {
 	SPRITE_BYTES = 256,
@@ -48,8 +48,8 @@ static void flag_fetch(uint8_t *flags, enum cycle_flag length)
 	*flags = (uint8_t)((*flags & ~CYCLE_DMC) | MAX(*flags & CYCLE_DMC, (int)length));
 }
 
-void nes_dma_flag_dmc(const struct trace_config *config, const uint16_t *lines, unsigned count,
-		      struct stream *stream)
+VECTORISED static void flag_fetches(const struct trace_config *config, const uint16_t *lines,
+				    unsigned count, struct stream *stream)
 {
 	const uint16_t *pins = config->pins;
 	struct dmc_masks masks = { .rw = pins[TRACE_RW],
@@ -74,6 +74,12 @@ void nes_dma_flag_dmc(const struct trace_config *config, const uint16_t *lines, 
 				flag_fetch(stream->flags + cycle - 4, CYCLE_DMC_4);
 		}
 	}
+}
+
+void nes_dma_flag_dmc(const struct trace_config *config, const uint16_t *lines, unsigned count,
+		      struct stream *stream)
+{
+	flag_fetches(config, lines, count, stream);
 }
 
 /* The nearest write in a direction, or `cycle` itself if none is close. */

@@ -6,8 +6,6 @@
 enum {
 	MAX_READINGS = 12,
 	WINDOW_CYCLES = 16,
-	/* Most false readings end within a few instructions. */
-	NEAR_HORIZON = 24,
 	/* Instructions that one question may try, so that no bus can make it take long. */
 	SEARCH_BUDGET = 2000,
 };
@@ -24,33 +22,43 @@ struct readings {
 	const char *misfit; /* Of the first that failed. */
 };
 
+/* The bus from an instruction's fetch on, with some cycles cut out of it, or none. */
+struct view {
+	const uint8_t *data, *flags;
+	const struct bus_rules *rules;
+	unsigned parity, cut_at, cut;
+};
+
 /* Tries every guess on one view of the bus. */
-static void add_readings(const struct attempt *view, const struct registers *cpu, unsigned cut_at,
-			 unsigned cut, struct readings *readings)
+SPECIALISED void add_readings(struct view view, const struct registers *cpu,
+			      struct readings *readings)
 {
 	unsigned most_guesses = 0;
 
-	for (unsigned guesses = 0; guesses < 1U << most_guesses; guesses++) {
-		struct attempt attempt = *view;
-		struct registers after = *cpu;
-		bool fits;
+	for (unsigned guesses = 0; guesses < 1U << most_guesses && readings->count < MAX_READINGS;
+	     guesses++) {
+		struct attempt attempt = { view.data, view.flags, view.rules, .guesses = guesses,
+					   .parity = view.parity };
+		struct reading *reading = &readings->items[readings->count];
 
-		attempt.guesses = guesses;
-		fits = instruction_follow(&attempt, &after);
+		reading->cpu = *cpu;
+
+		bool fits = instruction_follow(&attempt, &reading->cpu);
+
 		most_guesses = MAX(most_guesses, attempt.guess_count);
 		if (!fits && !readings->misfit)
 			readings->misfit = attempt.misfit;
-		if (!fits || guesses >> attempt.guess_count || cut_at >= attempt.cycles ||
-		    readings->count == MAX_READINGS)
+		if (!fits || guesses >> attempt.guess_count || view.cut_at >= attempt.cycles)
 			continue;
-		readings->items[readings->count++] =
-			(struct reading){ after, attempt.cycles, attempt.kind,
-					  cut ? cut_at : attempt.waits_at,
-					  cut ? cut : attempt.waits };
+		reading->cycles = attempt.cycles;
+		reading->kind = attempt.kind;
+		reading->cut_at = view.cut ? view.cut_at : attempt.waits_at;
+		reading->cut = view.cut ? view.cut : attempt.waits;
+		readings->count++;
 	}
 }
 
-static void add_readings_with_cut(const struct attempt *whole, const struct registers *cpu,
+static void add_readings_with_cut(const struct view *whole, const struct registers *cpu,
 				  unsigned cut_at, unsigned cut, struct readings *readings)
 {
 	uint8_t data[WINDOW_CYCLES], flags[WINDOW_CYCLES];
@@ -61,19 +69,18 @@ static void add_readings_with_cut(const struct attempt *whole, const struct regi
 	}
 	for (unsigned i = 0; i < cut; i++)
 		flags[cut_at] |= whole->flags[cut_at + i] & (CYCLE_BROKEN | CYCLE_HELD);
-	add_readings(&(struct attempt){ data, flags, .rules = whole->rules }, cpu, cut_at, cut,
-		     readings);
+	add_readings((struct view){ data, flags, whole->rules, 0, cut_at, cut }, cpu, readings);
 }
 
 static void list_readings(const struct search *search, const struct registers *cpu, unsigned at,
 			  struct readings *readings)
 {
-	const struct attempt whole = { search->stream->data + at, search->stream->flags + at,
-				       search->rules, .parity = at % 2 };
+	const struct view whole = { search->stream->data + at, search->stream->flags + at,
+				    search->rules, .parity = at % 2 };
 
 	readings->count = 0;
 	readings->misfit = NULL;
-	add_readings(&whole, cpu, 0, 0, readings);
+	add_readings(whole, cpu, readings);
 	if (!(eight_cycles(whole.flags) & EVERY_CYCLE(CYCLE_DMC)))
 		return;
 	for (unsigned cycle = 0; cycle < LONGEST_INSTRUCTION; cycle++) {
@@ -144,6 +151,8 @@ enum reading_outcome reading_choose(const struct stream *stream, const struct bu
 				    const struct registers *cpu, unsigned at,
 				    struct reading *reading, const char **misfit)
 {
+	/* Most false readings end within an instruction or a few. */
+	static const unsigned horizons[] = { 8, 24, READING_HORIZON };
 	struct search search = { stream, rules, 0 };
 	struct readings readings;
 
@@ -151,10 +160,10 @@ enum reading_outcome reading_choose(const struct stream *stream, const struct bu
 	*misfit = readings.misfit;
 	if (readings.count == 0)
 		return READING_NONE;
-	if (readings.count > 1 &&
-	    keep_best(&search, &readings, at, at + NEAR_HORIZON) == at + NEAR_HORIZON &&
-	    readings.count > 1)
-		keep_best(&search, &readings, at, at + READING_HORIZON);
+	for (size_t i = 0; i < G_N_ELEMENTS(horizons) && readings.count > 1; i++) {
+		if (keep_best(&search, &readings, at, at + horizons[i]) < at + horizons[i])
+			break;
+	}
 
 	/*
 	 * A sample can equal the byte that it holds up. Then only the stall's place is in doubt, by

@@ -15,14 +15,6 @@ enum {
 	LOOP_CYCLES = 64,
 };
 
-static struct registers at_address(unsigned pc)
-{
-	struct registers cpu = REGISTERS_UNKNOWN;
-
-	cpu.pc = pc;
-	return cpu;
-}
-
 static bool has_sync(const struct searcher *searcher)
 {
 	return searcher->rules.wired & CYCLE_SYNC;
@@ -30,7 +22,7 @@ static bool has_sync(const struct searcher *searcher)
 
 static bool lasts(const struct searcher *searcher, unsigned at, unsigned pc)
 {
-	struct registers cpu = at_address(pc);
+	struct registers cpu = registers_at(pc);
 
 	if (has_sync(searcher) && !(searcher->stream->flags[at] & CYCLE_SYNC))
 		return false;
@@ -141,7 +133,7 @@ static bool is_recent(const struct searcher *searcher, unsigned pc, unsigned at)
 
 static bool repeats_recent_code(const struct searcher *searcher, unsigned at, unsigned pc)
 {
-	struct registers cpu = at_address(pc);
+	struct registers cpu = registers_at(pc);
 
 	for (unsigned end = at + LOOP_CYCLES; at < end;) {
 		if (!is_recent(searcher, cpu.pc, at) || !read_next(searcher, &cpu, &at))
@@ -170,7 +162,7 @@ static unsigned recall_address(const struct searcher *searcher, unsigned at)
 bool searcher_try(const struct searcher *searcher, unsigned at, struct place *place)
 {
 	const uint8_t *data = searcher->stream->data + at;
-	struct registers cpu = REGISTERS_UNKNOWN;
+	struct registers cpu = registers_at(UNKNOWN);
 	unsigned first = at;
 
 	if (find_reset(searcher, at, place))

@@ -27,7 +27,6 @@ enum {
 
 #define TUBE_OPEN_BUS 0xfe
 #define RESET_BOUNCES 4
-#define INTERRUPTS_MASKED 0x04
 
 /* A slow access ends with a 1 MHz period, so its length depends on the phase that it starts in. */
 struct slow_stencils {
@@ -162,7 +161,7 @@ static void run(struct console *console, uint64_t until)
 	m6502_run(&bbc->cpu, MIN(until, bbc->devices.next_vsync));
 	bbc_devices_advance(&bbc->devices, bbc->cpu.cycles);
 	bbc->cpu.irq = bbc_devices_irq(&bbc->devices);
-	if (!(bbc->cpu.p & INTERRUPTS_MASKED))
+	if (!bbc->cpu.is_irq_masked)
 		bbc_devices_report_timers(&bbc->devices, console);
 }
 

@@ -143,17 +143,17 @@ static bool run_m6502(struct trial *trial)
 {
 	struct m6502 cpu = {
 		.pc = (uint16_t)trial->origin,
-		.a = (uint8_t)trial->registers[0],
-		.x = (uint8_t)trial->registers[1],
-		.y = (uint8_t)trial->registers[2],
 		.s = 0xfc,
-		.p = 0x04,
+		.values = { .a = (uint8_t)trial->registers[0],
+			    .x = (uint8_t)trial->registers[1],
+			    .y = (uint8_t)trial->registers[2] },
 		.has_decimal_mode = trial->machine->cpu == CPU_6502,
 		.bus = { m6502_read, m6502_write },
 		.context = trial,
 	};
 	uint32_t end = trial->origin + trial->size;
 
+	m6502_set_status(&cpu, FLAG_I);
 	for (unsigned step = 0; step < MOST_STEPS && cpu.pc != end && !trial->is_unfit; step++) {
 		uint32_t pc = cpu.pc;
 		uint64_t before = cpu.cycles;

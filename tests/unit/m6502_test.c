@@ -85,7 +85,7 @@ static struct board *board_new(const uint8_t *code, size_t size)
 	board->cpu.context = board;
 	m6502_reset(&board->cpu);
 	board->cpu.cycles = 0;
-	board->cpu.p = ONE;
+	m6502_set_status(&board->cpu, ONE);
 	return board;
 }
 
@@ -123,7 +123,7 @@ static void test_reset_reads_where_an_interrupt_would_push(void **state)
 	m6502_reset(&board->cpu);
 	assert_int_equal(board->cpu.cycles, 7);
 	assert_int_equal(board->cpu.pc, CODE);
-	assert_int_equal(board->cpu.p, ONE | MASKED);
+	assert_int_equal(m6502_status(&board->cpu), ONE | MASKED);
 }
 
 static void test_instructions_make_their_dummy_accesses(void **state)
@@ -151,7 +151,7 @@ static void test_instructions_make_their_dummy_accesses(void **state)
 	for (size_t i = 0; i < G_N_ELEMENTS(examples); i++) {
 		g_autofree struct board *board = board_new(examples[i].code, 3);
 
-		board->cpu.x = 0x20;
+		board->cpu.values.x = 0x20;
 		assert_string_equal(step(board), examples[i].bus);
 	}
 }
@@ -202,11 +202,11 @@ static void test_decimal_mode_is_decimal_arithmetic(void **state)
 		board->ram[CODE] = adds ? 0x69 : 0xE9;
 		board->ram[CODE + 1] = to_bcd(right);
 		board->cpu.pc = CODE;
-		board->cpu.a = to_bcd(left);
-		board->cpu.p = (uint8_t)(DECIMAL | carry);
+		board->cpu.values.a = to_bcd(left);
+		m6502_set_status(&board->cpu, (uint8_t)(DECIMAL | carry));
 		step(board);
-		assert_int_equal(board->cpu.a, to_bcd(result % 100));
-		assert_int_equal(board->cpu.p & CARRY, result / 100);
+		assert_int_equal(board->cpu.values.a, to_bcd(result % 100));
+		assert_int_equal(m6502_status(&board->cpu) & CARRY, result / 100);
 	}
 }
 
@@ -215,10 +215,10 @@ static void test_the_2a03_ignores_the_decimal_flag(void **state)
 	g_autofree struct board *board = RUNNING(0x69, 0x01);
 
 	(void)state;
-	board->cpu.a = 0x09;
-	board->cpu.p |= DECIMAL;
+	board->cpu.values.a = 0x09;
+	board->cpu.values.d = 1;
 	step(board);
-	assert_int_equal(board->cpu.a, 0x0A);
+	assert_int_equal(board->cpu.values.a, 0x0A);
 }
 
 static void test_an_irq_takes_seven_cycles_and_masks_itself(void **state)
@@ -267,7 +267,7 @@ static void test_cli_and_plp_unmask_late_but_rti_at_once(void **state)
 	for (size_t i = 0; i < G_N_ELEMENTS(opcodes); i++) {
 		g_autofree struct board *board = RUNNING(opcodes[i]);
 
-		board->cpu.p |= MASKED;
+		board->cpu.is_irq_masked = true;
 		board->cpu.irq = true;
 		board->ram[0x1FE] = ONE;
 		assert_int_equal(steps_before(board, IRQ_HANDLER), opcodes[i] == RTI ? 1 : 2);
@@ -289,7 +289,7 @@ static void test_nmi_ignores_the_mask_and_needs_a_new_edge(void **state)
 	g_autofree struct board *board = RUNNING(NOP);
 
 	(void)state;
-	board->cpu.p |= MASKED;
+	board->cpu.is_irq_masked = true;
 	board->cpu.nmi = true;
 	assert_int_equal(steps_before(board, NMI_HANDLER), 1);
 	m6502_run(&board->cpu, board->cpu.cycles + 20);

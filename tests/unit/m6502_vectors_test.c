@@ -23,16 +23,21 @@ static uint32_t take_case_count(struct vector_reader *reader)
 	return vector_take(reader, 2);
 }
 
-static struct m6502 take_registers(struct vector_reader *reader)
-{
-	struct m6502 cpu = { .pc = (uint16_t)vector_take(reader, 2) };
+struct state {
+	unsigned pc, a, x, y, s, p;
+};
 
-	cpu.a = (uint8_t)vector_take(reader, 1);
-	cpu.x = (uint8_t)vector_take(reader, 1);
-	cpu.y = (uint8_t)vector_take(reader, 1);
-	cpu.s = (uint8_t)vector_take(reader, 1);
-	cpu.p = (uint8_t)vector_take(reader, 1);
-	return cpu;
+static struct state take_state(struct vector_reader *reader)
+{
+	struct state state = { .pc = vector_take(reader, 2) };
+
+	state.a = vector_take(reader, 1);
+	state.x = vector_take(reader, 1);
+	state.y = vector_take(reader, 1);
+	state.s = vector_take(reader, 1);
+	/* A chip has no place for these two bits. Its pushes show them, and those are compared. */
+	state.p = (vector_take(reader, 1) & ~(unsigned)FLAG_B) | FLAG_ONE;
+	return state;
 }
 
 static void check_cycle(struct m6502 *cpu, uint16_t address, uint8_t data, unsigned char direction)
@@ -71,13 +76,16 @@ static void bench_write(struct m6502 *cpu, uint16_t address, uint8_t data)
 	bench->ram[address] = data;
 }
 
-static char *compare_ends(const struct m6502 *got, const struct m6502 *expected)
+static char *compare_ends(const struct m6502 *cpu, const struct state *expected, uint64_t cycles)
 {
-	if (got->cycles != expected->cycles)
-		return g_strdup_printf("%u cycles, not %u", (unsigned)got->cycles,
-				       (unsigned)expected->cycles);
-	if (got->pc == expected->pc && got->a == expected->a && got->x == expected->x &&
-	    got->y == expected->y && got->s == expected->s && got->p == expected->p)
+	const struct state *got =
+		&(struct state){ cpu->pc,	cpu->values.a, cpu->values.x,
+				 cpu->values.y, cpu->s,	       m6502_status(cpu) };
+
+	if (cpu->cycles != cycles)
+		return g_strdup_printf("%u cycles, not %u", (unsigned)cpu->cycles,
+				       (unsigned)cycles);
+	if (memcmp(got, expected, sizeof(*got)) == 0)
 		return NULL;
 	return g_strdup_printf("PC A X Y S P are %04X %02X %02X %02X %02X %02X, "
 			       "not %04X %02X %02X %02X %02X %02X",
@@ -88,16 +96,19 @@ static char *compare_ends(const struct m6502 *got, const struct m6502 *expected)
 static char *run_case(struct vector_reader *reader, void *context)
 {
 	struct bench *bench = context;
-	struct m6502 cpu = take_registers(reader);
-	struct m6502 final = take_registers(reader);
+	struct state initial = take_state(reader), final = take_state(reader);
+	struct m6502 cpu = { .pc = (uint16_t)initial.pc,
+			     .s = (uint8_t)initial.s,
+			     .values = { .a = initial.a, .x = initial.x, .y = initial.y } };
 
 	for (uint32_t left = vector_take(reader, 1); left; left--) {
 		uint32_t address = vector_take(reader, 2);
 
 		bench->ram[address] = (uint8_t)vector_take(reader, 1);
 	}
-	final.cycles = bench->cycle_count = vector_take(reader, 1);
+	bench->cycle_count = vector_take(reader, 1);
 	bench->reader = reader;
+	m6502_set_status(&cpu, (uint8_t)initial.p);
 	cpu.has_decimal_mode = bench->has_decimal_mode;
 	cpu.bus = (struct m6502_bus){ bench_read, bench_write };
 	cpu.context = bench;
@@ -105,10 +116,11 @@ static char *run_case(struct vector_reader *reader, void *context)
 	m6502_step(&cpu);
 	/* A jam never ends, so its vectors stop at an arbitrary cycle. */
 	if (cpu.jammed)
-		m6502_run(&cpu, final.cycles);
-	for (uint64_t missing = cpu.cycles; missing < final.cycles; missing++)
+		m6502_run(&cpu, bench->cycle_count);
+	for (uint64_t missing = cpu.cycles; missing < bench->cycle_count; missing++)
 		vector_take(reader, 4);
-	return bench->difference ? g_steal_pointer(&bench->difference) : compare_ends(&cpu, &final);
+	return bench->difference ? g_steal_pointer(&bench->difference)
+				 : compare_ends(&cpu, &final, bench->cycle_count);
 }
 
 static int run_set(const char *archive_pattern, bool has_decimal_mode)

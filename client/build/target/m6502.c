@@ -51,8 +51,9 @@ static bool is_stuck(struct loop_watch *watch, const struct m6502 *cpu)
 {
 	return loop_watch_is_due(watch, cpu->pc, cpu->cycles) &&
 	       loop_watch_repeats(watch, cpu->pc, cpu->cycles,
-				  &(struct loop_state){ .registers = { cpu->a, cpu->x, cpu->y,
-								       cpu->s, cpu->p } });
+				  &(struct loop_state){ .registers = { cpu->values.a, cpu->values.x,
+								       cpu->values.y, cpu->s,
+								       m6502_status(cpu) } });
 }
 
 static void rehearse(struct rehearsal *rehearsal, uint32_t entry, uint32_t return_address)
@@ -60,30 +61,28 @@ static void rehearse(struct rehearsal *rehearsal, uint32_t entry, uint32_t retur
 	uint8_t *block = rehearsal->workspace;
 	struct m6502 cpu = {
 		.pc = (uint16_t)entry,
-		.a = block[A],
-		.x = block[X],
-		.y = block[Y],
 		.s = block[S],
-		.p = block[P],
+		.values = { .a = block[A], .x = block[X], .y = block[Y] },
 		.has_decimal_mode = rehearsal->target->machine->cpu == CPU_6502,
 		.bus = { bus_read, bus_write },
 		.context = rehearsal,
 	};
 
+	m6502_set_status(&cpu, block[P]);
 	rehearsal_write(rehearsal, STACK_PAGE + cpu.s--, (uint8_t)((return_address - 1) >> 8));
 	rehearsal_write(rehearsal, STACK_PAGE + cpu.s--, (uint8_t)(return_address - 1));
-	rehearsal_write(rehearsal, STACK_PAGE + cpu.s, cpu.p);
+	rehearsal_write(rehearsal, STACK_PAGE + cpu.s, block[P]);
 
 	while (rehearsal_continues(rehearsal, cpu.pc, cpu.cycles) &&
 	       !is_stuck(&rehearsal->loop, &cpu))
 		m6502_step(&cpu);
 
 	rehearsal_write(rehearsal, STACK_PAGE + cpu.s, 0);
-	block[A] = cpu.a;
-	block[X] = cpu.x;
-	block[Y] = cpu.y;
+	block[A] = (uint8_t)cpu.values.a;
+	block[X] = (uint8_t)cpu.values.x;
+	block[Y] = (uint8_t)cpu.values.y;
 	block[S] = cpu.s;
-	block[P] = cpu.p;
+	block[P] = m6502_status(&cpu);
 }
 
 const struct target_cpu target_m6502 = {

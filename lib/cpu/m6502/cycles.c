@@ -2,6 +2,7 @@
 
 /* The bus cycles of each addressing mode and kind of instruction, and of interrupts and reset. */
 
+#include "lib/cpu/m6502.h"
 #include "lib/cpu/m6502/operations.h"
 
 enum {
@@ -11,6 +12,21 @@ enum {
 	IRQ_VECTOR = 0xFFFE,
 };
 
+uint8_t m6502_status(const struct m6502 *cpu)
+{
+	const struct m6502_values *values = &cpu->values;
+
+	return (uint8_t)(negative_flag(values) * FLAG_N | values->v * FLAG_V | FLAG_ONE |
+			 values->d * FLAG_D | (cpu->is_irq_masked ? FLAG_I : 0) |
+			 zero_flag(values) * FLAG_Z | values->c * FLAG_C);
+}
+
+void m6502_set_status(struct m6502 *cpu, uint8_t status)
+{
+	set_status(&cpu->values, status);
+	cpu->is_irq_masked = status & FLAG_I;
+}
+
 /*
  * What counts is the poll before an instruction's last cycle. It comes too early to see the new I
  * of CLI, SEI and PLP, which therefore act one instruction late.
@@ -19,7 +35,7 @@ static inline void poll_interrupts(struct m6502 *cpu)
 {
 	cpu->nmi_pending |= cpu->nmi && !cpu->nmi_before;
 	cpu->nmi_before = cpu->nmi;
-	cpu->interrupt_due = cpu->nmi_pending || (cpu->irq && !(cpu->p & FLAG_I));
+	cpu->interrupt_due = cpu->nmi_pending || (cpu->irq && !cpu->is_irq_masked);
 }
 
 static inline uint8_t read_cycle(struct m6502 *cpu, int address)
@@ -87,11 +103,6 @@ static void begin_pulling(struct m6502 *cpu)
 	read_cycle(cpu, STACK_PAGE | cpu->s);
 }
 
-static void pull_flags(struct m6502 *cpu)
-{
-	cpu->p = (uint8_t)((pull(cpu) & ~FLAG_B) | FLAG_ONE);
-}
-
 static void pull_pc(struct m6502 *cpu)
 {
 	uint8_t low = pull(cpu);
@@ -120,39 +131,71 @@ static uint16_t index_absolute(struct m6502 *cpu, uint16_t base, uint8_t index,
 
 static uint16_t locate(struct m6502 *cpu, const struct m6502_opcode *opcode)
 {
+	uint8_t x = (uint8_t)cpu->values.x, y = (uint8_t)cpu->values.y;
+
 	switch (opcode->mode) {
 	case M6502_ZERO_PAGE:
 		return next_byte(cpu);
 	case M6502_ZERO_PAGE_X:
-		return index_zero_page(cpu, cpu->x);
+		return index_zero_page(cpu, x);
 	case M6502_ZERO_PAGE_Y:
-		return index_zero_page(cpu, cpu->y);
+		return index_zero_page(cpu, y);
 	case M6502_ABSOLUTE:
 		return next_word(cpu);
 	case M6502_ABSOLUTE_X:
-		return index_absolute(cpu, next_word(cpu), cpu->x, opcode->kind);
+		return index_absolute(cpu, next_word(cpu), x, opcode->kind);
 	case M6502_ABSOLUTE_Y:
-		return index_absolute(cpu, next_word(cpu), cpu->y, opcode->kind);
+		return index_absolute(cpu, next_word(cpu), y, opcode->kind);
 	case M6502_INDIRECT:
 		return read_pointer(cpu, next_word(cpu));
 	case M6502_INDIRECT_X:
-		return read_pointer(cpu, index_zero_page(cpu, cpu->x));
+		return read_pointer(cpu, index_zero_page(cpu, x));
 	case M6502_INDIRECT_Y:
-		return index_absolute(cpu, read_pointer(cpu, next_byte(cpu)), cpu->y, opcode->kind);
+		return index_absolute(cpu, read_pointer(cpu, next_byte(cpu)), y, opcode->kind);
 	default: /* Immediate. */
 		return cpu->pc++;
 	}
 }
 
+static void run_internal(struct m6502 *cpu, enum m6502_operation operation)
+{
+	read_cycle(cpu, cpu->pc);
+	switch (operation) {
+	case M6502_TXS:
+		cpu->s = (uint8_t)cpu->values.x;
+		break;
+	case M6502_TSX:
+		operate_read(&cpu->values, M6502_LDX, cpu->s);
+		break;
+	case M6502_CLI:
+	case M6502_SEI:
+		cpu->is_irq_masked = operation == M6502_SEI;
+		break;
+	default:
+		operate_internal(&cpu->values, operation);
+	}
+}
+
+static void use_value(struct m6502 *cpu, enum m6502_operation operation, uint8_t value)
+{
+	if (operation == M6502_LAS)
+		value = cpu->s &= value;
+	if (may_be_decimal(&cpu->values, operation) && cpu->has_decimal_mode)
+		m6502_operate_decimal(&cpu->values, operation, value);
+	else
+		operate_read(&cpu->values, operation, value);
+}
+
 static void run_write(struct m6502 *cpu, const struct m6502_opcode *opcode)
 {
 	int address = locate(cpu, opcode);
-	int data = m6502_operate_write(cpu, opcode->operation);
+	int data = (int)stored(&cpu->values, opcode->operation);
 
-	/* In SHA, SHX, SHY and TAS the data collides with the address's high byte plus one. */
-	if (!opcode->is_documented && opcode->operation != M6502_SAX) {
-		int base =
-			(uint16_t)(address - (opcode->mode == M6502_ABSOLUTE_X ? cpu->x : cpu->y));
+	if (opcode->operation == M6502_TAS)
+		cpu->s = (uint8_t)data;
+	if (is_unstable_store(opcode->operation)) {
+		unsigned index = opcode->mode == M6502_ABSOLUTE_X ? cpu->values.x : cpu->values.y;
+		int base = (uint16_t)(address - (int)index);
 
 		data &= (base >> 8) + 1;
 		if (in_page_of(base, address) != address)
@@ -167,16 +210,17 @@ static void run_modify(struct m6502 *cpu, const struct m6502_opcode *opcode)
 	uint8_t value = read_cycle(cpu, address);
 
 	write_cycle(cpu, address, value);
-	write_cycle(cpu, address, m6502_operate_modify(cpu, opcode->operation, value));
+	value = (uint8_t)operate_modify(&cpu->values, opcode->operation, value);
+	if (!opcode->is_documented)
+		use_value(cpu, second_half(opcode->operation), value);
+	write_cycle(cpu, address, value);
 }
 
-/* Bits 6 and 7 of the opcode choose the flag, and bit 5 is the value that takes the branch. */
 static void run_branch(struct m6502 *cpu, uint8_t code)
 {
-	static const uint8_t flags[] = { FLAG_N, FLAG_V, FLAG_C, FLAG_Z };
 	int8_t offset = (int8_t)next_byte(cpu);
 
-	if (!(cpu->p & flags[code >> 6]) != !(code & 0x20))
+	if (!takes_branch(code, branch_flag(&cpu->values, code)))
 		return;
 
 	uint16_t target = (uint16_t)(cpu->pc + offset);
@@ -196,19 +240,19 @@ static void run_stack(struct m6502 *cpu, enum m6502_operation operation)
 {
 	if (operation == M6502_PHA || operation == M6502_PHP) {
 		read_cycle(cpu, cpu->pc);
-		push(cpu, operation == M6502_PHA ? cpu->a : cpu->p | FLAG_B | FLAG_ONE);
+		push(cpu, operation == M6502_PHA ? (int)cpu->values.a : m6502_status(cpu) | FLAG_B);
 		return;
 	}
 	begin_pulling(cpu);
 	if (operation == M6502_PLA)
-		m6502_operate_read(cpu, M6502_LDA, pull(cpu));
+		operate_read(&cpu->values, M6502_PLA, pull(cpu));
 	else
-		pull_flags(cpu);
+		m6502_set_status(cpu, pull(cpu));
 }
 
 static void jump_through(struct m6502 *cpu, int vector)
 {
-	cpu->p |= FLAG_I | FLAG_ONE;
+	cpu->is_irq_masked = true;
 	cpu->pc = read_pointer(cpu, vector);
 	/* A handler's first instruction always runs. */
 	cpu->interrupt_due = false;
@@ -218,7 +262,7 @@ static void jump_through(struct m6502 *cpu, int vector)
 static void enter_handler(struct m6502 *cpu, bool is_break)
 {
 	push_pc(cpu);
-	push(cpu, (cpu->p & ~FLAG_B) | FLAG_ONE | (is_break ? FLAG_B : 0));
+	push(cpu, m6502_status(cpu) | (is_break ? FLAG_B : 0));
 
 	int vector = cpu->nmi_pending ? NMI_VECTOR : IRQ_VECTOR;
 
@@ -261,7 +305,7 @@ static void run_control(struct m6502 *cpu, const struct m6502_opcode *opcode)
 		break;
 	case M6502_RTI:
 		begin_pulling(cpu);
-		pull_flags(cpu);
+		m6502_set_status(cpu, pull(cpu));
 		pull_pc(cpu);
 		break;
 	case M6502_BRK:
@@ -281,11 +325,10 @@ static void run_instruction(struct m6502 *cpu)
 
 	switch (opcode->kind) {
 	case M6502_INTERNAL:
-		read_cycle(cpu, cpu->pc);
-		m6502_operate_internal(cpu, opcode->operation);
+		run_internal(cpu, opcode->operation);
 		break;
 	case M6502_READ:
-		m6502_operate_read(cpu, opcode->operation, read_cycle(cpu, locate(cpu, opcode)));
+		use_value(cpu, opcode->operation, read_cycle(cpu, locate(cpu, opcode)));
 		break;
 	case M6502_WRITE:
 		run_write(cpu, opcode);

@@ -3,10 +3,8 @@
 
 /* What every instruction is made of: bus cycles, the prefetch queue, flags and exceptions. */
 
+#include "lib/base/speed.h"
 #include "lib/cpu/m68k.h"
-
-/* For code that takes a size or an operation, and is only fast once that is a constant. */
-#define SPECIALISED static inline __attribute__((always_inline))
 
 /* In bytes. */
 enum size {
