@@ -14,7 +14,8 @@ struct cost {
 
 struct callgrind {
 	GHashTable *costs;
-	size_t stall; /* The batch's next. */
+	size_t stall;			     /* The batch's next. */
+	struct cost *latest[UINT16_MAX + 1]; /* Of each address. It is seldom in two routines. */
 };
 
 struct callgrind *callgrind_new(void)
@@ -73,10 +74,12 @@ void callgrind_add_steps(struct callgrind *callgrind, uint32_t routine,
 		if (step->kind == STEP_INTERRUPT)
 			continue;
 
-		struct cost *cost = find_cost(callgrind, routine, step->address, NO_CALLEE);
+		struct cost **cost = &callgrind->latest[step->address];
 
-		cost->cycles += trace_step_cycles(step);
-		cost->stalls += stalls;
+		if (!*cost || (*cost)->routine != routine)
+			*cost = find_cost(callgrind, routine, step->address, NO_CALLEE);
+		(*cost)->cycles += trace_step_cycles(step);
+		(*cost)->stalls += stalls;
 	}
 }
 

@@ -6,6 +6,10 @@
 
 #include "client/trace/printer.h"
 
+/* Printing a double takes several times as long. */
+#define MICROSECONDS "%" PRIu64 ".%03u"
+#define MICROSECONDS_OF(ns) (ns) / 1000, (unsigned)((ns) % 1000)
+
 struct chrome_trace {
 	FILE *file;
 	const struct names *names;
@@ -47,15 +51,16 @@ static char *quote(char *text)
 }
 
 /* Both ends of a call are rounded alike, so that calls still nest. */
-static double microseconds(const struct chrome_trace *trace, uint64_t clock)
+static uint64_t nanoseconds(const struct chrome_trace *trace, uint64_t clock)
 {
-	return round((double)clock * trace->clock_ns) / 1000;
+	return (uint64_t)llround((double)clock * trace->clock_ns);
 }
 
 void chrome_trace_add_call(struct chrome_trace *trace, const struct call *call)
 {
 	char *name = g_hash_table_lookup(trace->quoted_names, GUINT_TO_POINTER(call->routine));
-	double start = microseconds(trace, call->clock);
+	uint64_t start_ns = nanoseconds(trace, call->clock);
+	uint64_t length_ns = nanoseconds(trace, call->clock + call->elapsed) - start_ns;
 
 	if (call->routine == NO_ROUTINE)
 		return;
@@ -65,11 +70,11 @@ void chrome_trace_add_call(struct chrome_trace *trace, const struct call *call)
 	}
 	fprintf(trace->file,
 		",\n{\"ph\": \"X\", \"pid\": 1, \"tid\": 1, \"name\": %s, \"cat\": \"%s\", "
-		"\"ts\": %.3f, \"dur\": %.3f, \"args\": {\"cycles\": %" PRIu64
-		", \"stalls\": %" PRIu64 "%s}}",
-		name, call->is_interrupt ? "interrupt" : "call", start,
-		microseconds(trace, call->clock + call->elapsed) - start, call->cycles,
-		call->stalls, call->is_whole ? "" : ", \"cut_off\": true");
+		"\"ts\": " MICROSECONDS ", \"dur\": " MICROSECONDS
+		", \"args\": {\"cycles\": %" PRIu64 ", \"stalls\": %" PRIu64 "%s}}",
+		name, call->is_interrupt ? "interrupt" : "call", MICROSECONDS_OF(start_ns),
+		MICROSECONDS_OF(length_ns), call->cycles, call->stalls,
+		call->is_whole ? "" : ", \"cut_off\": true");
 }
 
 void chrome_trace_add_event(struct chrome_trace *trace, const struct trace_event *event)
@@ -77,8 +82,8 @@ void chrome_trace_add_event(struct chrome_trace *trace, const struct trace_event
 	char *name = quote(trace_event_text(event));
 
 	fprintf(trace->file,
-		",\n{\"ph\": \"i\", \"s\": \"t\", \"pid\": 1, \"tid\": 1, \"name\": %s, \"ts\": "
-		"%.3f}",
-		name, microseconds(trace, event->clock));
+		",\n{\"ph\": \"i\", \"s\": \"t\", \"pid\": 1, \"tid\": 1, \"name\": %s, "
+		"\"ts\": " MICROSECONDS "}",
+		name, MICROSECONDS_OF(nanoseconds(trace, event->clock)));
 	free(name);
 }

@@ -3,14 +3,21 @@
 
 #include <inttypes.h>
 
+#include "lib/base/speed.h"
+
+#define JSON_SEPARATOR ",\n"
+#define PUT_LITERAL(out, text) put(out, text, sizeof(text) - 1, sizeof(text) - 1)
+
 enum {
-	BUFFER_SIZE = 1 << 16,
+	BUFFER_SIZE = 1 << 17,
 	LINE_ROOM = 320,
 	CLOCK_COLUMNS = 10,
 	LOW_DIGITS = 4,
 	LOW_RANGE = 10000,
 	CACHED_LINES = 0x10000,
-	PLACE_COLUMNS = 36,
+	/* Texts are copied at these lengths, since a constant one is quicker. */
+	TEXT_MIDDLE = 36,
+	JSON_MIDDLE = 96,
 	INTERRUPT_BYTES = 1 << 24, /* Unlike any instruction's. */
 	NO_ADDRESS_BYTES = 1 << 25,
 };
@@ -19,7 +26,7 @@ enum {
 struct cached_line {
 	uint32_t key; /* The complement of its bytes, so that zero is no line. */
 	uint32_t length, comment_length;
-	char text[116];
+	char text[JSON_MIDDLE];
 	char *comment;
 };
 
@@ -27,13 +34,12 @@ struct printer {
 	const struct names *names;
 	bool is_json, has_printed;
 	/* Formatting each clock from scratch would take most of the time. */
-	uint64_t high_clock;
+	uint64_t round_clock; /* The latest, with zeros for its low digits. */
 	char high_digits[32];
 	size_t high_length;
 	char low_digits[LOW_RANGE][LOW_DIGITS];
 	GStringChunk *comments;
-	size_t used;
-	char buffer[BUFFER_SIZE + 2 * LINE_ROOM];
+	char buffer[BUFFER_SIZE + LINE_ROOM];
 	struct cached_line lines[CACHED_LINES];
 };
 
@@ -92,33 +98,21 @@ struct printer *printer_new(const struct names *names, bool is_json)
 	return printer;
 }
 
-static void flush(struct printer *printer)
+/* What comes before a line. */
+static const char *take_lead(struct printer *printer)
 {
-	fwrite(printer->buffer, 1, printer->used, stdout);
-	printer->used = 0;
-}
+	bool is_first = !printer->has_printed;
 
-static char *start_line(struct printer *printer)
-{
-	const char *lead = "";
-
-	if (printer->used >= BUFFER_SIZE)
-		flush(printer);
-	if (G_LIKELY(printer->has_printed && !printer->is_json))
-		return printer->buffer + printer->used;
-	if (printer->is_json)
-		lead = printer->has_printed ? ",\n" : "{\"trace\": [\n";
-	else
-		lead = "     Clock  Addr  Bytes     Instruction       Cycles +stalls\n";
 	printer->has_printed = true;
-	return g_stpcpy(printer->buffer + printer->used, lead);
+	if (printer->is_json)
+		return is_first ? "{\"trace\": [\n" : JSON_SEPARATOR;
+	return is_first ? "     Clock  Addr  Bytes     Instruction       Cycles +stalls\n" : "";
 }
 
 void printer_finish(struct printer *printer)
 {
 	if (!printer)
 		return;
-	flush(printer);
 	if (printer->is_json && printer->has_printed)
 		puts("\n]}");
 	g_string_chunk_free(printer->comments);
@@ -127,8 +121,7 @@ void printer_finish(struct printer *printer)
 
 void printer_add_event(struct printer *printer, const struct trace_event *event)
 {
-	printer->used = (size_t)(start_line(printer) - printer->buffer);
-	flush(printer);
+	fputs(take_lead(printer), stdout);
 	if (printer->is_json) {
 		json_t *item = trace_event_json(event);
 
@@ -186,8 +179,8 @@ static void format_line(struct printer *printer, struct cached_line *line,
 			    : NULL);
 }
 
-static const struct cached_line *find_line(struct printer *printer, const struct trace_batch *batch,
-					   const struct trace_step *step)
+SPECIALISED const struct cached_line *
+find_line(struct printer *printer, const struct trace_batch *batch, const struct trace_step *step)
 {
 	struct cached_line *line = &printer->lines[step->address];
 	uint32_t bytes =
@@ -202,24 +195,28 @@ static const struct cached_line *find_line(struct printer *printer, const struct
 	return line;
 }
 
-static char *put_clock(struct printer *printer, char *out, uint64_t clock)
+/* Copies `size` bytes, of which `length` count. */
+SPECIALISED char *put(char *out, const char *text, size_t size, size_t length)
 {
-	int columns = printer->is_json ? 0 : CLOCK_COLUMNS;
-
-	if (G_UNLIKELY(clock < LOW_RANGE))
-		return out + g_snprintf(out, LINE_ROOM, "%*" PRIu64, columns, clock);
-	if (G_UNLIKELY(clock / LOW_RANGE != printer->high_clock)) {
-		printer->high_clock = clock / LOW_RANGE;
-		printer->high_length = (size_t)g_snprintf(
-			printer->high_digits, sizeof(printer->high_digits), "%*" PRIu64,
-			MAX(columns - LOW_DIGITS, 0), printer->high_clock);
-	}
-	memcpy(out, printer->high_digits, sizeof(printer->high_digits));
-	return mempcpy(out + printer->high_length, printer->low_digits[clock % LOW_RANGE],
-		       LOW_DIGITS);
+	memcpy(out, text, size);
+	return out + length;
 }
 
-static char *put_number(char *out, uint64_t number)
+SPECIALISED char *put_clock(struct printer *printer, char *out, uint64_t clock, int columns)
+{
+	if (G_UNLIKELY(clock < LOW_RANGE))
+		return out + g_snprintf(out, LINE_ROOM, "%*" PRIu64, columns, clock);
+	if (G_UNLIKELY(clock - printer->round_clock >= LOW_RANGE)) {
+		printer->round_clock = clock - clock % LOW_RANGE;
+		printer->high_length = (size_t)g_snprintf(
+			printer->high_digits, sizeof(printer->high_digits), "%*" PRIu64,
+			MAX(columns - LOW_DIGITS, 0), clock / LOW_RANGE);
+	}
+	out = put(out, printer->high_digits, sizeof(printer->high_digits), printer->high_length);
+	return put(out, printer->low_digits[clock - printer->round_clock], LOW_DIGITS, LOW_DIGITS);
+}
+
+SPECIALISED char *put_number(char *out, uint64_t number)
 {
 	if (G_UNLIKELY(number > 9))
 		return out + g_snprintf(out, LINE_ROOM, "%" PRIu64, number);
@@ -227,40 +224,54 @@ static char *put_number(char *out, uint64_t number)
 	return out + 1;
 }
 
-static void print_step(struct printer *printer, const struct cached_line *line, uint64_t clock,
-		       unsigned cycles, uint64_t stalls)
-{
-	char *out = start_line(printer);
+struct timing {
+	uint64_t clock, cycles, stalls;
+};
 
-	if (printer->is_json) {
-		out = put_clock(printer, stpcpy(out, "{\"clock\": "), clock);
-		out = put_number(mempcpy(out, line->text, line->length), cycles);
-		out = stpcpy(put_number(stpcpy(out, ", \"stalls\": "), stalls), "}");
-	} else {
-		out = put_number(mempcpy(put_clock(printer, out, clock), line->text, PLACE_COLUMNS),
-				 cycles);
-		if (stalls)
-			out = put_number(stpcpy(out, " +"), stalls);
-		if (line->comment_length)
-			out = mempcpy(out, line->comment, line->comment_length);
-		*out++ = '\n';
-	}
-	printer->used = (size_t)(out - printer->buffer);
+SPECIALISED char *put_json(struct printer *printer, char *out, const struct cached_line *line,
+			   struct timing timing)
+{
+	out = put_clock(printer, PUT_LITERAL(out, "{\"clock\": "), timing.clock, 0);
+	out = put_number(put(out, line->text, JSON_MIDDLE, line->length), timing.cycles);
+	out = put_number(PUT_LITERAL(out, ", \"stalls\": "), timing.stalls);
+	return PUT_LITERAL(out, "}");
 }
 
-void printer_add(struct printer *printer, const struct trace_batch *batch)
+SPECIALISED char *put_text(struct printer *printer, char *out, const struct cached_line *line,
+			   struct timing timing)
 {
-	const struct trace_stall *stall = batch->stalls, *end = stall + batch->stall_count;
-	uint64_t clock = batch->clock;
+	out = put_clock(printer, out, timing.clock, CLOCK_COLUMNS);
+	out = put_number(put(out, line->text, TEXT_MIDDLE, TEXT_MIDDLE), timing.cycles);
+	if (timing.stalls)
+		out = put_number(PUT_LITERAL(out, " +"), timing.stalls);
+	if (line->comment_length)
+		out = put(out, line->comment, line->comment_length, line->comment_length);
+	return PUT_LITERAL(out, "\n");
+}
 
-	for (size_t i = 0; i < batch->count; i++) {
-		const struct trace_step *step = &batch->steps[i];
-		uint64_t stalls = 0;
+void printer_add(struct printer *printer, const struct trace_batch *given)
+{
+	/* A copy, which the compiler can tell that no byte of output changes. */
+	const struct trace_batch batch = *given;
+	const struct trace_stall *stall = batch.stalls, *end = stall + batch.stall_count;
+	char *out = stpcpy(printer->buffer, take_lead(printer));
+	uint64_t clock = batch.clock;
+
+	for (size_t i = 0; i < batch.count; i++) {
+		const struct cached_line *line = find_line(printer, &batch, &batch.steps[i]);
+		struct timing timing = { clock, trace_step_cycles(&batch.steps[i]), 0 };
 
 		for (; stall < end && stall->step == i; stall++)
-			stalls += stall->clocks;
-		print_step(printer, find_line(printer, batch, step), clock, trace_step_cycles(step),
-			   stalls);
-		clock += trace_step_cycles(step) + stalls;
+			timing.stalls += stall->clocks;
+		clock += timing.cycles + timing.stalls;
+		if (printer->is_json)
+			out = put_json(printer, i ? PUT_LITERAL(out, JSON_SEPARATOR) : out, line,
+				       timing);
+		else
+			out = put_text(printer, out, line, timing);
+		if (out >= printer->buffer + BUFFER_SIZE || i + 1 == batch.count) {
+			fwrite(printer->buffer, 1, (size_t)(out - printer->buffer), stdout);
+			out = printer->buffer;
+		}
 	}
 }

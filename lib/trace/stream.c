@@ -31,7 +31,7 @@ void stream_add_stall(struct stream *stream, unsigned cycle, uint64_t clocks)
 /* Returns the clocks that the cycles took. */
 static uint64_t remove_cycles(struct stream *stream, unsigned first, unsigned count)
 {
-	unsigned end = first + count, kept = 0;
+	unsigned end = first + count, kept = stream->stall_count;
 	uint64_t clocks = count;
 
 	memmove(stream->data + first, stream->data + end, stream->count - end + STREAM_SLACK);
@@ -39,14 +39,16 @@ static uint64_t remove_cycles(struct stream *stream, unsigned first, unsigned co
 	stream->count -= count;
 	if (stream->settled > first)
 		stream->settled = MAX(stream->settled, end) - count;
-	for (unsigned i = 0; i < stream->stall_count; i++) {
+	while (kept > 0 && stream->stalls[kept - 1].cycle >= first)
+		kept--;
+	for (unsigned i = kept; i < stream->stall_count; i++) {
 		struct stream_stall stall = stream->stalls[i];
 
-		if (stall.cycle >= first && stall.cycle < end) {
+		if (stall.cycle < end) {
 			clocks += stall.clocks;
 			continue;
 		}
-		stall.cycle -= stall.cycle >= end ? count : 0;
+		stall.cycle -= count;
 		stream->stalls[kept++] = stall;
 	}
 	stream->stall_count = kept;
