@@ -35,7 +35,8 @@ static const struct argp_option options[] = {
 	{ "profile", OPTION_PROFILE, .doc = "Cycles by routine and by address (the default)" },
 	{ "trace", OPTION_TRACE, .doc = "Every instruction" },
 	{ "symbols", OPTION_SYMBOLS, "FILE", .doc = "Name addresses; may be repeated" },
-	{ "limit", OPTION_LIMIT, "N", .doc = "Rows in each table (default 15)" },
+	{ "limit", OPTION_LIMIT, "N",
+	  .doc = "Rows in each table (default 15; with --json or --csv, all)" },
 	{ "callgrind", OPTION_CALLGRIND, "FILE", .doc = "Also write a profile for KCachegrind" },
 	{ "chrome", OPTION_CHROME, "FILE", .doc = "Also write every call, for Perfetto" },
 
@@ -97,6 +98,7 @@ static const struct syntax syntax = {
 			 "  busrig decode boot.bin.gz -m bbc --cpu 65c02 --trace --format raw16 "
 			 "\\\n"
 			 "      --pins data=0-7,rw=8,sync=9,rdy=10,reset=14" },
+	.exports = EXPORT_SHEETS,
 };
 
 static bool read_cpu(const char *name, enum trace_cpu *cpu, struct error *err)
@@ -184,7 +186,12 @@ static bool run(struct invocation *invocation, struct error *err)
 				 "say which machine the capture is of, as in -m bbc");
 	if (given.profile && given.trace)
 		return error_set(err, ERROR_INPUT, "give --profile or --trace, not both");
+	if (given.trace && invocation->export)
+		return error_set(err, ERROR_INPUT,
+				 "a trace is printed as text or with --json; --csv and --markdown "
+				 "are for --profile");
 	request.is_json = invocation->is_json;
+	request.export = invocation->export;
 	request.machine = machine_find(given.machine, err);
 	if (request.machine)
 		request.region =

@@ -81,6 +81,7 @@ static const struct syntax syntax = {
 			 "move_enemies \\\n"
 			 "      --press start@30 --press right@60-660 --skip 60 --frames 600" },
 	.queues_jobs = true,
+	.exports = EXPORT_ANY,
 };
 
 static bool check_machine(const char *name, struct error *err)

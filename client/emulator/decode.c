@@ -3,6 +3,7 @@
 
 #include "client/emulator/marks_file.h"
 #include "client/emulator/tally.h"
+#include "client/export/results.h"
 #include "client/view/job.h"
 #include "client/view/json.h"
 #include "lib/base/file.h"
@@ -103,6 +104,10 @@ static void print(struct invocation *invocation, const struct plan *plan, const 
 	if (invocation->is_json) {
 		print_json_job(&list, job, NULL, results);
 		print_json_list_end(&list);
+	} else if (invocation->export) {
+		export_begin(invocation->export);
+		export_job(invocation->export, job, results);
+		export_end(invocation->export);
 	} else {
 		print_job(job, "", NULL, results);
 	}

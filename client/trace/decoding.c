@@ -242,6 +242,10 @@ static void print_profile(const struct decoding *decoding)
 
 	if (request->is_json)
 		profile_report_print_json(&report);
+	else if (request->export == EXPORT_CSV)
+		profile_report_print_csv(&report);
+	else if (request->export == EXPORT_MARKDOWN)
+		profile_report_print_markdown(&report, request->rows);
 	else
 		profile_report_print(&report, request->rows);
 }

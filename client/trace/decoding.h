@@ -3,6 +3,7 @@
 
 /* Runs a 6502 capture through the tracer, and into whichever outputs were asked for. */
 
+#include "client/export/format.h"
 #include "client/trace/names.h"
 #include "lib/capture/reader.h"
 #include "lib/trace/config.h"
@@ -16,6 +17,7 @@ struct decoding_request {
 
 	bool prints_trace; /* Instead of the profile. */
 	bool is_json;
+	enum export_format export; /* Of the profile. */
 	size_t rows;
 	const char *callgrind_path, *chrome_path; /* Or NULL. */
 };

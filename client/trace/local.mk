@@ -8,7 +8,7 @@ libclient_a_SOURCES += \
 	client/trace/decoding.c client/trace/decoding.h \
 	client/trace/names.c client/trace/names.h \
 	client/trace/printer.c client/trace/printer.h \
-	client/trace/report.c client/trace/report.h
+	client/trace/report.c client/trace/report_export.c client/trace/report.h
 
 TESTS += tests/scenario/decode.sh tests/scenario/decode_corpus.sh tests/scenario/profile.sh
 EXTRA_PROGRAMS += tests/bench/oversample

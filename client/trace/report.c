@@ -4,7 +4,6 @@
 #include <inttypes.h>
 
 #include "client/trace/printer.h"
-#include "client/view/json.h"
 #include "client/view/table.h"
 
 static void count_cell(struct table *table, uint64_t count)
@@ -25,11 +24,6 @@ static void share_cell(struct table *table, uint64_t part, uint64_t whole)
 	table_cell(table, "%.1f%%", 100.0 * (double)part / (double)whole);
 }
 
-static double mean_of(const struct routine *routine)
-{
-	return (double)routine->call_cycles / (double)routine->calls;
-}
-
 static void add_call_cells(struct table *table, const struct profile_report *report,
 			   const struct routine *routine)
 {
@@ -43,7 +37,7 @@ static void add_call_cells(struct table *table, const struct profile_report *rep
 
 	count_cell(table, routine->calls);
 	count_cell(table, routine->least);
-	table_cell(table, "%.1f", mean_of(routine));
+	table_cell(table, "%.1f", routine_mean(routine));
 	count_cell(table, routine->worst.cycles);
 	count_cell(table, routine->worst.clock);
 	if (site)
@@ -77,33 +71,6 @@ static void print_routines(const struct profile_report *report, uint64_t cycles,
 	table_finish(table);
 }
 
-static int compare_addresses(const void *first, const void *second)
-{
-	const struct address_cost *one = first, *other = second;
-
-	return one->address - other->address;
-}
-
-static int compare_costs(const void *first, const void *second)
-{
-	const struct address_cost *one = first, *other = second;
-	uint64_t one_cost = one->cycles + one->stalls, other_cost = other->cycles + other->stalls;
-
-	if (one_cost == other_cost)
-		return compare_addresses(one, other);
-	return one_cost > other_cost ? -1 : 1;
-}
-
-/* Of struct address_cost. */
-static GArray *list_addresses(const struct profile *profile, GCompareFunc compare)
-{
-	GArray *addresses = g_array_new(false, false, sizeof(struct address_cost));
-
-	g_array_append_vals(addresses, profile->costs, (guint)profile->cost_count);
-	g_array_sort(addresses, compare);
-	return addresses;
-}
-
 static void print_addresses(const struct profile_report *report, const GArray *addresses,
 			    uint64_t cycles, size_t rows)
 {
@@ -135,7 +102,7 @@ static void print_addresses(const struct profile_report *report, const GArray *a
 void profile_report_print(const struct profile_report *report, size_t rows)
 {
 	struct address_cost total = profile_total(report->profile);
-	g_autoptr(GArray) addresses = list_addresses(report->profile, compare_costs);
+	g_autoptr(GArray) addresses = profile_list(report->profile, PROFILE_BY_COST);
 
 	text_paragraph("%" PRIu64 " instructions took %" PRIu64 " cycles and %" PRIu64
 		       " of stalls, and there were %" PRIu64 " interrupts, in a capture of %" PRIu64
@@ -153,65 +120,4 @@ void profile_report_print(const struct profile_report *report, size_t rows)
 	if (rows < MAX(addresses->len, report->routines->len))
 		text_paragraph("There are %u routines and %u addresses; --limit N shows more.",
 			       report->routines->len, addresses->len);
-}
-
-static json_t *routine_json(const struct profile_report *report, const struct routine *routine)
-{
-	bool is_real = routine->address != NO_ROUTINE;
-	json_t *cycles = NULL, *worst = NULL;
-
-	if (routine->calls) {
-		cycles = json_pack("{s:I, s:f, s:I}", "min", (json_int_t)routine->least, "mean",
-				   mean_of(routine), "max", (json_int_t)routine->worst.cycles);
-		worst = json_pack("{s:I, s:i}", "clock", (json_int_t)routine->worst.clock, "from",
-				  routine->worst.site);
-	}
-	return json_pack("{s:o?, s:s?, s:b, s:I, s:I, s:I, s:I, s:o?, s:o?}", "address",
-			 is_real ? json_integer(routine->address) : NULL, "name",
-			 names_at(report->names, routine->address), "interrupt",
-			 routine->is_handler, "calls", (json_int_t)routine->calls, "inclusive",
-			 (json_int_t)routine->inclusive, "exclusive",
-			 (json_int_t)routine->exclusive, "stalls",
-			 (json_int_t)routine->inclusive_stalls, "cycles", cycles, "worst", worst);
-}
-
-static json_t *address_json(const struct address_cost *cost)
-{
-	return json_pack("{s:i, s:I, s:I, s:I}", "address", cost->address, "count",
-			 (json_int_t)cost->count, "cycles", (json_int_t)cost->cycles, "stalls",
-			 (json_int_t)cost->stalls);
-}
-
-void profile_report_print_json(const struct profile_report *report)
-{
-	const struct trace_totals *totals = report->totals;
-	struct address_cost total = profile_total(report->profile);
-	g_autoptr(GArray) addresses = list_addresses(report->profile, compare_addresses);
-	json_t *profile = json_array(), *routines = json_array(), *contradictions = json_array();
-
-	for (unsigned i = 0; i < addresses->len; i++)
-		json_array_append_new(
-			profile, address_json(&g_array_index(addresses, struct address_cost, i)));
-	for (unsigned i = 0; i < report->routines->len; i++)
-		json_array_append_new(
-			routines,
-			routine_json(report, &g_array_index(report->routines, struct routine, i)));
-	for (unsigned i = 0; i < report->contradictions->len; i++)
-		json_array_append_new(contradictions,
-				      trace_event_json(&g_array_index(report->contradictions,
-								      struct trace_event, i)));
-
-	json_t *document = json_pack(
-		"{s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:o, s:o, s:o}", "instructions",
-		(json_int_t)total.count, "interrupts", (json_int_t)report->profile->interrupts,
-		"cycles", (json_int_t)total.cycles, "stalls", (json_int_t)total.stalls, "clocks",
-		(json_int_t)totals->clocks, "resets", (json_int_t)totals->resets, "held_clocks",
-		(json_int_t)totals->held_clocks, "skipped_clocks",
-		(json_int_t)totals->skipped_clocks, "unplaced_instructions",
-		(json_int_t)totals->unplaced_steps, "contradictions",
-		(json_int_t)totals->contradictions, "first_contradictions", contradictions,
-		"profile", profile, "routines", routines);
-
-	print_json(document);
-	json_decref(document);
 }

@@ -20,4 +20,8 @@ struct profile_report {
 
 /* Each table has its `rows` most costly rows. */
 void profile_report_print(const struct profile_report *report, size_t rows);
+void profile_report_print_markdown(const struct profile_report *report, size_t rows);
+
+/* These have every row. */
 void profile_report_print_json(const struct profile_report *report);
+void profile_report_print_csv(const struct profile_report *report);

@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "lib/trace/profile.h"
 
-#include <glib.h>
-
 static G_GNUC_NO_INLINE struct address_cost *
 add_address(struct profile *profile, const struct trace_batch *batch, const struct trace_step *step)
 {
@@ -50,4 +48,30 @@ struct address_cost profile_total(const struct profile *profile)
 		total.stalls += profile->costs[i].stalls;
 	}
 	return total;
+}
+
+static int compare_addresses(const void *first, const void *second)
+{
+	const struct address_cost *one = first, *other = second;
+
+	return one->address - other->address;
+}
+
+static int compare_costs(const void *first, const void *second)
+{
+	const struct address_cost *one = first, *other = second;
+	uint64_t one_cost = one->cycles + one->stalls, other_cost = other->cycles + other->stalls;
+
+	if (one_cost == other_cost)
+		return compare_addresses(one, other);
+	return one_cost > other_cost ? -1 : 1;
+}
+
+GArray *profile_list(const struct profile *profile, enum profile_order order)
+{
+	GArray *addresses = g_array_new(false, false, sizeof(struct address_cost));
+
+	g_array_append_vals(addresses, profile->costs, (guint)profile->cost_count);
+	g_array_sort(addresses, order == PROFILE_BY_COST ? compare_costs : compare_addresses);
+	return addresses;
 }

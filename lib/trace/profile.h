@@ -3,6 +3,8 @@
 
 /* What was spent at each address. */
 
+#include <glib.h>
+
 #include "lib/trace/trace.h"
 
 #define PROFILE_ADDRESSES 0x10000
@@ -25,3 +27,11 @@ void profile_add(struct profile *profile, const struct trace_batch *batch);
 
 /* Over every address. */
 struct address_cost profile_total(const struct profile *profile);
+
+enum profile_order {
+	PROFILE_BY_ADDRESS,
+	PROFILE_BY_COST, /* The most cycles and stalls first. */
+};
+
+/* A new GArray of struct address_cost. */
+GArray *profile_list(const struct profile *profile, enum profile_order order);

@@ -17,6 +17,11 @@ struct routine {
 	struct call worst;
 };
 
+static inline double routine_mean(const struct routine *routine)
+{
+	return (double)routine->call_cycles / (double)routine->calls;
+}
+
 struct routines *routines_new(void);
 void routines_free(struct routines *routines); /* Accepts NULL. */
 

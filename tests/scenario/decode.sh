@@ -70,6 +70,19 @@ expect_json '.trace[3] | [.clock, .address, .bytes, .text[:3], .cycles, .stalls]
 expect_status 0 "${decode[@]}" calls.bin --symbols labels
 expect_text '^outer [$]9000 +156 '
 
+# A label is its user's text, which a spreadsheet must not run.
+printf 'al %s .%s\n' 00A000 @leaf >formula.labels
+expect_status 0 "${decode[@]}" calls.bin --symbols formula.labels --csv --limit 1
+expect_text '^kind,address,name,interrupt,calls,inclusive,exclusive,inclusive_stalls,call_min,call_mean,call_max,worst_clock,worst_from,instruction,count,cycles,stalls$'
+expect_text "^\"routine\",40960,\"'@leaf\",false,3,30,30,6,10,10,10,15,36864,,,,$"
+expect_text "^\"address\",40960,\"'@leaf\",,,,,,,,,,,\"lda [$]2000\",3,12,6$"
+[ "$(grep -c '^"address"' out)" = 15 ] || fail "the CSV lacks addresses"
+expect_status 0 "${decode[@]}" calls.bin --symbols labels --markdown --limit 1
+expect_text '^[|] .[$]a000 [|] leaf [|] lda .[$]2000 [|] 3 [|] 12 [|] 6 [|]$'
+[ "$(wc -l <out)" = 7 ] || fail "--limit does not hold for Markdown"
+expect_status 2 "${decode[@]}" calls.bin --trace --csv
+expect_text 'are for --profile'
+
 # Lost samples are placed, and the rest still counts.
 {
 	head -c 330 calls.bin

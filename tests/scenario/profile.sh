@@ -167,6 +167,9 @@ expect_text 'The worst frame is 15: 52 cycles'
 expect_status 0 busrig history game --json
 expect_json '[.results[].cycles.max]' '[52,52]'
 
+profile 0 vary --csv --name '=cmd()'
+expect_text ",\"'=cmd[(][)]\",\"nes\",.*,\"vary\",.*,\"ok\",true,false,17,34.5,52,"
+
 profile 0 sprites --json
 expect_results '[.cycles.max, .elapsed.min >= 12 + 513, .elapsed.max <= 12 + 514]' '[[12,true,true]]'
 profile 0 nmi --json
