@@ -235,7 +235,7 @@ static void print_profile(const struct decoding *decoding)
 		.profile = decoding->profile,
 		.routines = routines,
 		.contradictions = decoding->contradictions,
-		.opcodes = decoding->config.cpu == TRACE_65C02 ? m65c02_opcodes : m6502_opcodes,
+		.opcodes = trace_opcodes(&decoding->config),
 		.names = request->names,
 		.clock_hz = request->region->clock_hz,
 	};

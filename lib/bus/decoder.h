@@ -37,10 +37,9 @@ enum mark_kind {
 
 struct mark {
 	enum mark_kind kind;
-	uint64_t sample; /* Counted from the start of the capture. */
-	uint64_t access; /* Begin and end marks: a running count of bus cycles, good between faults.
-			  */
-	uint8_t byte;	 /* MARK_BYTE */
+	uint64_t sample;   /* Counted from the start of the capture. */
+	uint64_t access;   /* Begin and end marks: counts bus cycles, and holds between faults. */
+	uint8_t byte;	   /* MARK_BYTE */
 	struct span span;  /* MARK_END. All zero if no begin mark came before. */
 	const char *fault; /* MARK_FAULT: the cause and what to check. Valid during the call. */
 };

@@ -1,6 +1,7 @@
 libshared_a_SOURCES += \
 	lib/bus/clock_fault.c lib/bus/clock_fault.h \
 	lib/bus/decoder.c lib/bus/decoder.h \
+	lib/bus/dmc_fetch.h \
 	lib/bus/grid.c lib/bus/grid.h \
 	lib/bus/m6502_bus.c lib/bus/m6502_bus.h \
 	lib/bus/m68k_bus.c lib/bus/m68k_bus.h \

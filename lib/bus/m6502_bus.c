@@ -108,11 +108,7 @@ bool m6502_bus_enter(struct m6502_bus *bus, const uint8_t *block, uint64_t sampl
 static void find(const struct m6502_bus *bus, const void *values, struct pattern pattern,
 		 struct plane *found)
 {
-	unsigned words = bus->count / WORD_SAMPLES + 1;
-
-	*found = (struct plane){ 0 };
-	bus->probe->scanner->match16(values, words, pattern, found->words);
-	found->words[words - 1] &= (UINT64_C(1) << bus->count % WORD_SAMPLES) - 1;
+	scan_wide_block(bus->probe->scanner, values, bus->count, pattern, found->words);
 	for (unsigned word = 0; word < bus->first / WORD_SAMPLES; word++)
 		found->words[word] = 0;
 	found->words[bus->first / WORD_SAMPLES] &= UINT64_MAX << bus->first % WORD_SAMPLES;

@@ -51,8 +51,8 @@ struct m6502_bus {
 	uint64_t sample; /* The block's first. */
 	struct edge_list falls;
 	bool has_last_fall;
-	int16_t periods[END_MARK_CYCLES +
-			EDGE_LIST_ROOM]; /* Of the clock, laid out as `lines` is. */
+	/* Of the clock, laid out as `lines` is. */
+	int16_t periods[END_MARK_CYCLES + EDGE_LIST_ROOM];
 };
 
 void m6502_bus_init(struct m6502_bus *bus, struct probe *probe, const struct m6502_wiring *wiring);

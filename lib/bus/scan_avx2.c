@@ -6,6 +6,8 @@
 #include <immintrin.h>
 #include <string.h>
 
+#include "lib/base/speed.h"
+
 #define AVX2 __attribute__((target("avx2,bmi,popcnt")))
 #define LANES 16 /* Of 16 bits. */
 
@@ -115,8 +117,8 @@ AVX2 static struct phasor correlate(const struct plane *edges, const struct wave
 }
 
 /* Fails if a word has more than `most` edges. Finding too many costs less than a branch. */
-AVX2 static inline __attribute__((always_inline)) bool
-find_offsets(const struct plane *edges, unsigned most, uint8_t offsets[BLOCK_WORDS][LANES])
+AVX2 SPECIALISED bool find_offsets(const struct plane *edges, unsigned most,
+				   uint8_t offsets[BLOCK_WORDS][LANES])
 {
 	for (unsigned word = 0; word < BLOCK_WORDS; word++) {
 		volatile uint8_t *next = offsets[word]; /* Merging these stores is slower. */

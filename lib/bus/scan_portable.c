@@ -3,13 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/base/speed.h"
 #include "lib/bus/scan.h"
 
 /* Samples arrive little-endian, and are taken eight bytes at a time. */
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
-
-#define EACH_BYTE UINT64_C(0x0101010101010101)
-#define EACH_PAIR UINT64_C(0x0001000100010001)
 
 static uint64_t load(const uint8_t *bytes)
 {
@@ -35,42 +33,34 @@ static uint64_t zero_lanes(uint64_t lanes, uint64_t top_bits)
 	return ~(((lanes & ~top_bits) + ~top_bits) | lanes) & top_bits;
 }
 
-static void match8(const uint8_t *samples, size_t words, struct pattern pattern, uint64_t *bits)
+/* `ones` has 1 in each lane. Multiplying by `gather` moves their top bits to the word's top. */
+SPECIALISED void match(const uint8_t *samples, size_t words, struct pattern pattern, uint64_t *bits,
+		       unsigned lanes, uint64_t ones, uint64_t gather)
 {
-	const uint64_t gather = UINT64_C(0x0002040810204081); /* Moves top bits to the top byte. */
-	uint64_t mask = pattern.mask * EACH_BYTE, levels = pattern.levels * EACH_BYTE;
-
-	for (size_t word = 0; word < words; word++) {
-		uint64_t matches = 0;
-
-#pragma GCC unroll 8
-		for (unsigned i = 0; i < WORD_SAMPLES; i += 8, samples += 8) {
-			uint64_t equal =
-				zero_lanes((load(samples) & mask) ^ levels, EACH_BYTE << 7);
-
-			matches |= equal * gather >> 56 << i;
-		}
-		bits[word] = matches;
-	}
-}
-
-static void match16(const uint8_t *samples, size_t words, struct pattern pattern, uint64_t *bits)
-{
-	const uint64_t gather = UINT64_C(0x0000200040008001); /* Moves top bits to the top four. */
-	uint64_t mask = pattern.mask * EACH_PAIR, levels = pattern.levels * EACH_PAIR;
+	uint64_t mask = pattern.mask * ones, levels = pattern.levels * ones;
 
 	for (size_t word = 0; word < words; word++) {
 		uint64_t matches = 0;
 
 #pragma GCC unroll 16
-		for (unsigned i = 0; i < WORD_SAMPLES; i += 4, samples += 8) {
-			uint64_t equal =
-				zero_lanes((load(samples) & mask) ^ levels, EACH_PAIR << 15);
+		for (unsigned i = 0; i < WORD_SAMPLES; i += lanes, samples += sizeof(uint64_t)) {
+			uint64_t equal = zero_lanes((load(samples) & mask) ^ levels,
+						    ones << (64 / lanes - 1));
 
-			matches |= equal * gather >> 60 << i;
+			matches |= equal * gather >> (64 - lanes) << i;
 		}
 		bits[word] = matches;
 	}
+}
+
+static void match8(const uint8_t *samples, size_t words, struct pattern pattern, uint64_t *bits)
+{
+	match(samples, words, pattern, bits, 8, 0x0101010101010101, 0x0002040810204081);
+}
+
+static void match16(const uint8_t *samples, size_t words, struct pattern pattern, uint64_t *bits)
+{
+	match(samples, words, pattern, bits, 4, 0x0001000100010001, 0x0000200040008001);
 }
 
 static struct phasor correlate(const struct plane *edges, const struct wave *wave)

@@ -12,7 +12,7 @@ struct matching {
 	const struct capture_layout *layout;
 	const struct signal_request *request;
 	int *channels;
-	unsigned given; /* The bits that --pins has settled. */
+	unsigned given; /* A bit for each place in the request that --pins has settled. */
 };
 
 static char *channel_list(const struct capture_layout *layout)
@@ -64,12 +64,12 @@ static int find_signal(const struct signal_request *request, const char *name, s
 	g_autofree char *valid = g_utf8_make_valid(name, -1);
 	size_t count = 0;
 
-	for (int bit = 0; bit < WIRING_MAX_CHANNELS; bit++) {
-		if (!request->names[bit])
+	for (int place = 0; place < WIRING_MAX_CHANNELS; place++) {
+		if (!request->names[place])
 			continue;
-		if (signal_name_score(request->names[bit], valid))
-			return bit;
-		names[count++] = request->names[bit];
+		if (signal_name_score(request->names[place], valid))
+			return place;
+		names[count++] = request->names[place];
 	}
 
 	g_autofree char *advice = spelling_advice(valid, names);
@@ -80,23 +80,23 @@ static int find_signal(const struct signal_request *request, const char *name, s
 
 static int signal_on(const struct matching *matching, int channel)
 {
-	for (int bit = 0; bit < WIRING_MAX_CHANNELS; bit++)
-		if (matching->channels[bit] == channel)
-			return bit;
+	for (int place = 0; place < WIRING_MAX_CHANNELS; place++)
+		if (matching->channels[place] == channel)
+			return place;
 	return -1;
 }
 
 static bool assign(struct matching *matching, const char *signal, const char *text,
 		   struct error *err)
 {
-	int bit = find_signal(matching->request, signal, err);
+	int place = find_signal(matching->request, signal, err);
 	int channel = find_channel(matching->layout, text);
 
-	if (bit < 0)
+	if (place < 0)
 		return false;
-	if (matching->given & 1U << bit)
+	if (matching->given & 1U << place)
 		return error_set(err, ERROR_INPUT, "'%s' is given twice", signal);
-	matching->given |= 1U << bit;
+	matching->given |= 1U << place;
 	if (!*text || g_ascii_strcasecmp(text, "none") == 0)
 		return true;
 	if (channel == CHANNEL_NONE) {
@@ -112,7 +112,7 @@ static bool assign(struct matching *matching, const char *signal, const char *te
 	if (other >= 0)
 		return error_set(err, ERROR_INPUT, "%s and %s are both on channel %s",
 				 matching->request->names[other], signal, text);
-	matching->channels[bit] = channel;
+	matching->channels[place] = channel;
 	return true;
 }
 
@@ -165,15 +165,16 @@ static bool read_pins(struct matching *matching, const char *pins, struct error 
 	return true;
 }
 
-static bool match_by_name(struct matching *matching, int bit, struct error *err)
+static bool match_by_name(struct matching *matching, int place, struct error *err)
 {
 	const struct capture_layout *layout = matching->layout;
-	const char *signal = matching->request->names[bit];
+	const char *signal = matching->request->names[place];
 	int best = CHANNEL_NONE, rival = CHANNEL_NONE;
 	unsigned best_score = 0;
 
 	for (int i = 0; i < CAPTURE_MAX_CHANNELS; i++) {
-		unsigned score = signal_name_score(signal, layout->names[i]);
+		unsigned score =
+			*layout->names[i] ? signal_name_score(signal, layout->names[i]) : 0;
 
 		if (!score || score < best_score || signal_on(matching, i) >= 0)
 			continue;
@@ -181,7 +182,7 @@ static bool match_by_name(struct matching *matching, int bit, struct error *err)
 		best = i;
 		best_score = score;
 	}
-	matching->channels[bit] = best;
+	matching->channels[place] = best;
 	return rival == CHANNEL_NONE ||
 	       error_set(err, ERROR_INPUT,
 			 "channels %d (%s) and %d (%s) could both be %s; choose with --pins %s=%d",
@@ -193,11 +194,11 @@ static bool check_required(const struct matching *matching, struct error *err)
 {
 	g_autoptr(GString) missing = g_string_new(NULL);
 
-	for (int bit = 0; bit < WIRING_MAX_CHANNELS; bit++)
-		if (matching->request->required & 1U << bit &&
-		    matching->channels[bit] == CHANNEL_NONE)
+	for (int place = 0; place < WIRING_MAX_CHANNELS; place++)
+		if (matching->request->required & 1U << place &&
+		    matching->channels[place] == CHANNEL_NONE)
 			g_string_append_printf(missing, "%s%s", missing->len ? ", " : "",
-					       matching->request->names[bit]);
+					       matching->request->names[place]);
 	if (!missing->len)
 		return true;
 
@@ -214,13 +215,13 @@ bool channels_match(const struct capture_layout *layout, const struct signal_req
 {
 	struct matching matching = { layout, request, channels, 0 };
 
-	for (int bit = 0; bit < WIRING_MAX_CHANNELS; bit++)
-		channels[bit] = CHANNEL_NONE;
+	for (int place = 0; place < WIRING_MAX_CHANNELS; place++)
+		channels[place] = CHANNEL_NONE;
 	if (request->pins && !read_pins(&matching, request->pins, err))
 		return error_prefix(err, "--pins");
-	for (int bit = 0; bit < WIRING_MAX_CHANNELS; bit++)
-		if (request->names[bit] && !(matching.given & 1U << bit) &&
-		    !match_by_name(&matching, bit, err))
+	for (int place = 0; place < WIRING_MAX_CHANNELS; place++)
+		if (request->names[place] && !(matching.given & 1U << place) &&
+		    !match_by_name(&matching, place, err))
 			return false;
 	return check_required(&matching, err);
 }

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A Value Change Dump (IEEE 1364). As in sigrok, x and z read as 0, and the last time is the end.
- */
+/* A Value Change Dump (IEEE 1364). As in sigrok, x and z read as 0, and the last time ends it. */
 #include "lib/capture/vcd.h"
 
 #include <inttypes.h>
@@ -198,8 +197,7 @@ static bool read_token(struct vcd *vcd, struct change **out, struct error *err)
 	return fail_token(vcd, token, "is neither a time nor a change", err);
 }
 
-/* All that an analyzer writes: rising times, and bits with one-byte identifiers. Stops at the rest.
- */
+/* Reads only what an analyzer writes: rising times, and bits with one-byte identifiers. */
 static struct change *read_common_tokens(struct vcd *vcd, struct change *out,
 					 const struct change *full)
 {

@@ -3,6 +3,7 @@
 
 /* The processor that a capture shows, and how it was wired. */
 
+#include "lib/cpu/m6502/opcodes.h"
 #include "lib/machine/machine.h"
 
 enum trace_cpu {
@@ -35,9 +36,9 @@ struct skew {
 
 struct trace_config {
 	enum trace_cpu cpu;
-	uint16_t
-		pins[TRACE_SIGNALS]; /* Each signal's bit in a sample, or 0. Only data is needed. */
-	double clock_samples;	     /* In a period of the CPU's clock; 4 or more. */
+	/* Each signal's bit in a sample, or 0. Only data is needed. */
+	uint16_t pins[TRACE_SIGNALS];
+	double clock_samples; /* In a period of the CPU's clock. */
 	bool clock_stretches;
 	struct skew skew;
 	bool is_skew_fixed; /* Otherwise it is only the first to be tried. */
@@ -53,6 +54,11 @@ static inline uint16_t data_pins(const struct trace_config *config)
 	for (unsigned bit = 0; bit < 8; bit++)
 		pins |= config->pins[TRACE_D0 + bit];
 	return pins;
+}
+
+static inline const struct m6502_opcode *trace_opcodes(const struct trace_config *config)
+{
+	return config->cpu == TRACE_65C02 ? m65c02_opcodes : m6502_opcodes;
 }
 
 /* Sets all but the pins and `clock_samples`, which matters only with a clock pin. */

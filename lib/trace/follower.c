@@ -16,6 +16,7 @@ static struct bus_rules make_rules(const struct trace_config *config)
 {
 	const uint16_t *pins = config->pins;
 	struct bus_rules rules = {
+		.opcodes = trace_opcodes(config),
 		.is_cmos = config->cpu == TRACE_65C02,
 		.has_decimal_mode = config->cpu != TRACE_2A03,
 		.wired = (pins[TRACE_A0] ? CYCLE_A0 : 0) | (pins[TRACE_RW] ? CYCLE_WRITE : 0) |
@@ -51,11 +52,6 @@ void follower_init(struct follower *follower, const struct trace_config *config,
 	follower->sink = *sink;
 	follower->searcher =
 		(struct searcher){ config, stream, make_rules(config), .hold_end = LONG_AGO };
-}
-
-static const struct m6502_opcode *opcodes_of(const struct follower *follower)
-{
-	return follower->searcher.rules.is_cmos ? m65c02_opcodes : m6502_opcodes;
 }
 
 static void emit(const struct follower *follower, const struct trace_event *event)
@@ -119,7 +115,7 @@ static void publish(struct follower *follower, unsigned count, bool has_addresse
 		.stalls = follower->stalls,
 		.stall_count = assign_stalls(follower, count),
 		.data = follower->stream->data,
-		.opcodes = opcodes_of(follower),
+		.opcodes = follower->searcher.rules.opcodes,
 		.clock = stream_clock(follower->stream, log->steps[0].cycle),
 		.has_addresses = has_addresses,
 	};
@@ -172,7 +168,7 @@ static void remember_code(struct follower *follower, unsigned end)
 
 		recent->instructions[recent->count].address = step->address;
 		recent->instructions[recent->count++].bytes = trace_instruction_bytes(
-			opcodes_of(follower), follower->stream->data + step->cycle);
+			follower->searcher.rules.opcodes, follower->stream->data + step->cycle);
 	}
 }
 

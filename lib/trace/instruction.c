@@ -3,34 +3,6 @@
 
 #include "lib/trace/instruction.h"
 
-bool instruction_fits_carefully(struct attempt *attempt, unsigned pc, unsigned first_write,
-				unsigned writes)
-{
-	unsigned length = attempt->cycles + attempt->waits, wired = attempt->rules->wired;
-	const uint8_t *flags = attempt->flags;
-
-	if (!attempt->waits && length < LONGEST_INSTRUCTION &&
-	    !odd_flags(attempt, pc, first_write, writes))
-		return true;
-	for (unsigned cycle = 0; cycle < length; cycle++) {
-		if (flags[cycle] & (CYCLE_BROKEN | CYCLE_HELD))
-			return misfit(attempt, "a clock cycle has an impossible length");
-	}
-	if (wired & CYCLE_A0 && !(pc & UNKNOWN) && (flags[0] ^ pc) & CYCLE_A0)
-		return misfit(attempt, "A0 does not fit its address");
-	for (unsigned cycle = 0; cycle <= length && wired & CYCLE_SYNC; cycle++) {
-		if (!(flags[cycle] & CYCLE_SYNC) == (cycle == 0 || cycle == length))
-			return misfit(attempt, "SYNC does not fit its length");
-	}
-	if (attempt->waits)
-		length = attempt->waits_at;
-	for (unsigned cycle = 0; cycle < length && wired & CYCLE_WRITE; cycle++) {
-		if (!(flags[cycle] & CYCLE_WRITE) == (cycle - first_write < writes))
-			return misfit(attempt, "R/W does not fit its writes");
-	}
-	return true;
-}
-
 static bool is_bcd(unsigned value)
 {
 	return (value & 0x0f) < 0x0a && value < 0xa0;
@@ -110,8 +82,7 @@ static bool follow_opcode(struct attempt *attempt, struct registers *cpu, unsign
 bool instruction_follow(struct attempt *attempt, struct registers *cpu)
 {
 	const uint8_t *data = attempt->data, *flags = attempt->flags;
-	const struct m6502_opcode *opcode =
-		&(attempt->rules->is_cmos ? m65c02_opcodes : m6502_opcodes)[data[0]];
+	const struct m6502_opcode *opcode = &attempt->rules->opcodes[data[0]];
 	bool a0_toggles = (flags[0] ^ flags[1]) & CYCLE_A0,
 	     has_a0 = attempt->rules->wired & CYCLE_A0;
 

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "lib/trace/intake.h"
 
-#include "lib/cpu/m6502/opcodes.h"
 #include "lib/trace/nes_dma.h"
 
 #define STILL_CYCLES 64
@@ -186,8 +185,7 @@ static bool is_sled(const struct m6502_opcode *opcode)
 static void flag_stillness(const struct intake *intake, unsigned end)
 {
 	struct stream *stream = intake->stream;
-	const struct m6502_opcode *opcodes =
-		intake->config->cpu == TRACE_65C02 ? m65c02_opcodes : m6502_opcodes;
+	const struct m6502_opcode *opcodes = trace_opcodes(intake->config);
 
 	for (unsigned i = stream->settled; i < end && i + STILL_CYCLES <= stream->count;
 	     i += STILL_CYCLES / 2) {

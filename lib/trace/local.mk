@@ -1,5 +1,6 @@
 libshared_a_SOURCES += \
 	lib/job/profile_plan.c lib/job/profile_plan.h \
+	lib/trace/attempt.c lib/trace/attempt.h \
 	lib/trace/calls.c lib/trace/calls.h \
 	lib/trace/config.c lib/trace/config.h \
 	lib/trace/follower.c lib/trace/follower.h \

@@ -1,47 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 #include "lib/trace/nes_dma.h"
 
-#include "lib/base/speed.h"
+#include "lib/bus/dmc_fetch.h"
 
 enum {
 	SPRITE_BYTES = 256,
 	SPRITE_BYTE_CYCLES = 2,
 	LONGEST_WRITE_GAP = 8, /* A halt, an alignment, a sample fetch and a read. */
 };
-
-struct dmc_masks {
-	uint16_t address, everything, rw, romsel, a13, a14;
-};
-
-/* A device may answer each read differently. */
-static inline bool repeats(const struct dmc_masks *masks, uint16_t lines, uint16_t earlier)
-{
-	bool is_device =
-		((uint16_t)(lines & masks->romsel) != 0) &
-		(((uint16_t)(lines & masks->a13) == 0) ^ ((uint16_t)(lines & masks->a14) == 0));
-	uint16_t changes = lines ^ earlier;
-
-	return ((uint16_t)(changes & masks->everything) == 0) |
-	       (is_device & ((uint16_t)(changes & masks->address) == 0));
-}
-
-/* A fetch halts a read, repeats it once or twice, reads the cartridge, and lets the read go on. */
-static inline bool ends_fetch(const struct dmc_masks *masks, const uint16_t *lines)
-{
-	return repeats(masks, lines[0], lines[-2]) & repeats(masks, lines[0], lines[-3]) &
-	       ((uint16_t)(lines[0] & lines[-1] & masks->rw) == masks->rw) &
-	       ((uint16_t)(lines[-1] & masks->romsel) == 0);
-}
-
-/* Has no branches, so that the compiler makes a few vector instructions of it. */
-SPECIALISED bool has_fetch(const struct dmc_masks *masks, const uint16_t *lines)
-{
-	uint16_t found = 0;
-
-	for (int i = 0; i < SAMPLE_LANES; i++)
-		found |= ends_fetch(masks, lines + i);
-	return found;
-}
 
 static void flag_fetch(uint8_t *flags, enum cycle_flag length)
 {
@@ -61,16 +27,16 @@ VECTORISED static void flag_fetches(const struct trace_config *config, const uin
 	masks.everything = masks.address | data_pins(config);
 
 	for (unsigned first = 0; first < count; first += SAMPLE_LANES) {
-		if (!has_fetch(&masks, lines + first))
+		if (!dmc_has_fetch(&masks, lines + first))
 			continue;
 		for (unsigned i = first; i < MIN(first + SAMPLE_LANES, count); i++) {
 			const uint16_t *last = lines + i;
 			unsigned cycle = stream->count - count + i;
 
-			if (cycle < 4 || !ends_fetch(&masks, last))
+			if (cycle < 4 || !dmc_ends_fetch(&masks, last))
 				continue;
 			flag_fetch(stream->flags + cycle - 3, CYCLE_DMC_3);
-			if (repeats(&masks, last[0], last[-4]))
+			if (dmc_repeats(&masks, last[0], last[-4]))
 				flag_fetch(stream->flags + cycle - 4, CYCLE_DMC_4);
 		}
 	}

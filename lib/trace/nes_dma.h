@@ -16,6 +16,5 @@
 void nes_dma_flag_dmc(const struct trace_config *config, const uint16_t *lines, unsigned count,
 		      struct stream *stream);
 
-/* Makes a stall of each sprite DMA that starts among the unsettled cycles, but the last `margin`.
- */
+/* Makes a stall of each sprite DMA that starts in an unsettled cycle, but the last `margin`. */
 void nes_dma_cut_sprites(const struct trace_config *config, struct stream *stream, unsigned margin);

@@ -5,8 +5,7 @@ enum {
 	SYNC_HORIZON = 48,
 	/* Without SYNC, a false reading can last a few instructions and then join the true one. */
 	JOINING_CYCLES = 32,
-	/* From the end of a hold to the first fetch: with the pin, and through a switch's bounce.
-	 */
+	/* From a hold's end to the first fetch: with the pin, and through a switch's bounce. */
 	RESET_CYCLES = 12,
 	BOUNCE_CYCLES = 1024,
 	/* A vector's neighbours on the bus can pass for it. */
@@ -121,8 +120,7 @@ static bool is_recent(const struct searcher *searcher, unsigned pc, unsigned at)
 {
 	const struct recent_code *recent = &searcher->recent;
 	uint32_t bytes =
-		trace_instruction_bytes(searcher->rules.is_cmos ? m65c02_opcodes : m6502_opcodes,
-					searcher->stream->data + at);
+		trace_instruction_bytes(searcher->rules.opcodes, searcher->stream->data + at);
 
 	for (unsigned i = 0; i < recent->count; i++) {
 		if (recent->instructions[i].address == pc && recent->instructions[i].bytes == bytes)

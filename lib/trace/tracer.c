@@ -81,8 +81,7 @@ static const struct trace_totals *try_skew(struct tracer *tracer, struct skew sk
 	return &tracer->trial->follower.totals;
 }
 
-/* When data is valid depends on the machine, its memory and the leads. Decoding shows what works.
- */
+/* When data is valid depends on the machine, its memory and the leads, so each skew is tried. */
 static void choose_skew(struct tracer *tracer, const uint16_t *samples, size_t count)
 {
 	const struct skew skews[] = {

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* What the NES's cartridge slot adds to a 6502's bus: the marks, sound writes, and both DMAs. */
 
+#include "lib/bus/dmc_fetch.h"
 #include "lib/bus/m6502_bus.h"
 
 enum signal {
@@ -20,7 +21,6 @@ enum {
 	SPRITE_LEAD_CYCLES = 4,
 	SPRITE_BYTE_CYCLES = 2,
 	DMC_STALL_CYCLES = 4,
-	DMC_BATCH = 16,
 	/* A byte at the slowest rate, and a sprite DMA, in which a fetch can go unseen. */
 	DMC_SILENCE_CYCLES = 2 * 8 * 428 + 520,
 	/* A reset stops the DMC, and M2 too, for longer than lost samples upset the grid. */
@@ -40,8 +40,7 @@ struct sprite_run {
 struct nes {
 	struct m6502_bus bus;
 	struct pattern device_write, mark, sound_write, sprite_write, dmc_start;
-	struct pattern read, rom_read, work_ram, cart_ram;
-	uint16_t address_mask;
+	struct dmc_masks dmc;
 	struct sprite_run sprites;
 	unsigned skipped_blocks;  /* In a row. */
 	unsigned dmc_index;	  /* The block's first cycle not yet searched for a fetch. */
@@ -76,11 +75,14 @@ static void init(void *state, struct probe *probe)
 	decoder->sound_write = probe_pattern(probe, "-------- 0 1 - 0001");
 	decoder->dmc_start = probe_pattern(probe, "----1--- 0 1 1 0001");
 	decoder->sprite_write = probe_pattern(probe, "-------- 0 1 0 0010");
-	decoder->read = probe_high(probe, RW);
-	decoder->rom_read = probe_pattern(probe, "-------- 1 0 - ----");
-	decoder->work_ram = probe_pattern(probe, "-------- 1 1 - --00");
-	decoder->cart_ram = probe_pattern(probe, "-------- 1 1 - --11");
-	decoder->address_mask = probe_pattern(probe, "-------- 1 1 1 1111").mask;
+	decoder->dmc = (struct dmc_masks){
+		probe_bit(probe, RW),
+		probe_bit(probe, ROMSEL),
+		probe_bit(probe, A13),
+		probe_bit(probe, A14),
+		.address = probe_pattern(probe, "-------- 1 1 1 1111").mask,
+		.everything = UINT16_MAX,
+	};
 }
 
 static void take_dmc_fetch(struct nes *decoder, uint64_t cycle)
@@ -90,33 +92,7 @@ static void take_dmc_fetch(struct nes *decoder, uint64_t cycle)
 	decoder->dmc_playing_until = cycle + DMC_SILENCE_CYCLES;
 }
 
-/*
- * A DMC fetch halts a read, repeats it once or twice, reads the cartridge, and lets the read go
- * on. A few instruction sequences look the same, which is why the count cannot be mended.
- */
-static inline bool ends_dmc_fetch(const struct nes *decoder, const uint16_t *cycle)
-{
-	uint16_t changes = (cycle[0] ^ cycle[-2]) | (cycle[0] ^ cycle[-3]);
-	/* A device may answer each read differently. */
-	bool is_device = !(pattern_matches(decoder->rom_read, *cycle) |
-			   pattern_matches(decoder->work_ram, *cycle) |
-			   pattern_matches(decoder->cart_ram, *cycle));
-
-	return ((changes == 0) | (is_device & !(changes & decoder->address_mask))) &
-	       pattern_matches(decoder->rom_read, cycle[-1]) &
-	       pattern_matches(decoder->read, *cycle);
-}
-
-/* Has no branches, so that the compiler makes a few vector instructions of it. */
-static bool has_dmc_fetch(const struct nes *decoder, const uint16_t *cycles)
-{
-	uint16_t found = 0;
-
-	for (int i = 0; i < DMC_BATCH; i++)
-		found |= ends_dmc_fetch(decoder, cycles + i);
-	return found;
-}
-
+/* Instructions can look like a fetch, which is why the count cannot be mended. */
 static void watch_dmc(struct nes *decoder, unsigned end_index)
 {
 	const uint16_t *cycles = m6502_bus_cycles(&decoder->bus);
@@ -124,11 +100,11 @@ static void watch_dmc(struct nes *decoder, unsigned end_index)
 
 	for (unsigned i = decoder->dmc_index;
 	     i < end_index && first_cycle + i < decoder->dmc_armed_until;) {
-		if (!has_dmc_fetch(decoder, cycles + i)) {
-			i += DMC_BATCH;
+		if (!dmc_has_fetch(&decoder->dmc, cycles + i)) {
+			i += SAMPLE_LANES;
 			continue;
 		}
-		if (ends_dmc_fetch(decoder, cycles + i))
+		if (dmc_ends_fetch(&decoder->dmc, cycles + i))
 			take_dmc_fetch(decoder, first_cycle + i);
 		i++;
 	}

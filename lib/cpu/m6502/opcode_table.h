@@ -3,7 +3,7 @@
 
 /*
  * The one description of the instruction set, as ROW(code, operation, mode, kind). It is a macro
- * so that a decoder can make a case of each row. Anything else reads the arrays of opcodes.h.
+ * so that a decoder can have code for each row. Anything else reads the arrays of opcodes.h.
  */
 
 /* clang-format off */
