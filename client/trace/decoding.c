@@ -8,7 +8,7 @@
 #include "client/trace/chrome.h"
 #include "client/trace/printer.h"
 #include "client/trace/report.h"
-#include "lib/capture/signals.h"
+#include "lib/capture/read_ahead.h"
 
 #define LISTED_CONTRADICTIONS 10
 #define DATA_NAMES "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7"
@@ -154,19 +154,22 @@ static bool open_outputs(struct decoding *decoding, struct error *err)
 	return true;
 }
 
-static bool trace_capture(struct decoding *decoding, struct error *err)
+static void take_samples(void *tracer, const uint16_t *samples, size_t count)
 {
-	const uint16_t *samples;
-	size_t count;
+	tracer_feed(tracer, samples, count);
+}
+
+static bool trace_capture(struct decoding *decoding, const struct capture_reader *reader,
+			  struct error *err)
+{
+	/* With one plain sample a cycle, a thread costs as much as the reading that it hides. */
+	bool is_light = capture_reader_is_plain(reader) && !decoding->config.pins[TRACE_CLOCK];
 
 	decoding->tracer = tracer_new(&decoding->config,
 				      &(struct trace_sink){ take_batch, take_event, decoding });
-	do {
-		if (!signal_reader_read(decoding->signals, &samples, &count, err))
-			return false;
-		tracer_feed(decoding->tracer, samples, count);
-	} while (count);
-	if (!tracer_finish(decoding->tracer, err))
+	if (!(is_light ? signal_reader_read_all : read_ahead)(decoding->signals, take_samples,
+							      decoding->tracer, err) ||
+	    !tracer_finish(decoding->tracer, err))
 		return false;
 	if (decoding->calls)
 		call_tracker_break(decoding->calls);
@@ -257,7 +260,7 @@ bool decoding_run(const struct decoding_request *request, struct capture_reader 
 				     .contradictions = g_array_new(false, false,
 								   sizeof(struct trace_event)) };
 	bool is_done = find_signals(&decoding, reader, err) && open_outputs(&decoding, err) &&
-		       trace_capture(&decoding, err) && check_progress(&decoding, err);
+		       trace_capture(&decoding, reader, err) && check_progress(&decoding, err);
 	struct error later;
 
 	printer_finish(decoding.printer);

@@ -6,6 +6,7 @@ libshared_a_SOURCES += \
 	lib/capture/output.h \
 	lib/capture/packing.c lib/capture/packing.h \
 	lib/capture/raw.c lib/capture/raw_output.c \
+	lib/capture/read_ahead.c lib/capture/read_ahead.h \
 	lib/capture/reader.c lib/capture/reader.h \
 	lib/capture/sample_grid.c lib/capture/sample_grid.h \
 	lib/capture/signal_names.c lib/capture/signal_names.h \

@@ -191,6 +191,11 @@ const char *capture_reader_path(const struct capture_reader *reader)
 	return reader->path;
 }
 
+bool capture_reader_is_plain(const struct capture_reader *reader)
+{
+	return reader->format->sample_size && reader->source.seekable_path;
+}
+
 void capture_reader_coarsen(struct capture_reader *reader)
 {
 	if (reader->timeline)

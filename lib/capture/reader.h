@@ -19,6 +19,8 @@ void capture_reader_close(struct capture_reader *reader); /* Accepts NULL. */
 const struct capture_layout *capture_reader_layout(const struct capture_reader *reader);
 const char *capture_reader_format(const struct capture_reader *reader);
 const char *capture_reader_path(const struct capture_reader *reader);
+/* Whether it is a file of raw samples, with nothing to unpack or parse. */
+bool capture_reader_is_plain(const struct capture_reader *reader);
 
 /*
  * Before the first read. A VCD that names no rate has a sample for each step of its timescale. This

@@ -93,6 +93,20 @@ bool signal_reader_read(struct signal_reader *signals, const uint16_t **samples,
 	return true;
 }
 
+bool signal_reader_read_all(struct signal_reader *signals, sample_taker *take, void *context,
+			    struct error *err)
+{
+	const uint16_t *samples;
+	size_t count;
+
+	while (signal_reader_read(signals, &samples, &count, err)) {
+		if (count == 0)
+			return true;
+		take(context, samples, count);
+	}
+	return false;
+}
+
 bool capture_rate_check(const struct capture_reader *reader, const struct machine *machine,
 			const struct machine_region *region, struct error *err)
 {

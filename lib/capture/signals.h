@@ -34,6 +34,12 @@ int signal_reader_bit(const struct signal_reader *signals, unsigned signal);
 bool signal_reader_read(struct signal_reader *signals, const uint16_t **samples, size_t *count,
 			struct error *err);
 
+/* The samples are valid during the call. */
+typedef void sample_taker(void *context, const uint16_t *samples, size_t count);
+
+bool signal_reader_read_all(struct signal_reader *signals, sample_taker *take, void *context,
+			    struct error *err);
+
 /* For a capture that samples the machine's clock. An unknown rate passes. */
 bool capture_rate_check(const struct capture_reader *reader, const struct machine *machine,
 			const struct machine_region *region, struct error *err);

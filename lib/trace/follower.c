@@ -305,6 +305,15 @@ static void start_following(struct follower *follower, const struct place *place
 	follower->is_following = true;
 }
 
+static unsigned end_of_hold(const uint8_t *flags, unsigned at, unsigned limit)
+{
+	while (at + 8 <= limit && !(~eight_cycles(flags + at) & EVERY_CYCLE(CYCLE_HELD)))
+		at += 8;
+	while (at < limit && flags[at] & CYCLE_HELD)
+		at++;
+	return at;
+}
+
 static void search(struct follower *follower, unsigned limit)
 {
 	const uint8_t *flags = follower->stream->flags;
@@ -316,8 +325,7 @@ static void search(struct follower *follower, unsigned limit)
 		end_gap(follower, follower->is_held ? TRACE_HOLD : TRACE_SKIP, -1);
 	follower->is_held = is_held;
 	if (is_held) {
-		while (follower->at < limit && flags[follower->at] & CYCLE_HELD)
-			follower->at++;
+		follower->at = end_of_hold(flags, follower->at, limit);
 		follower->searcher.hold_end = (int)follower->at;
 		follower->searcher.recent.count = 0;
 	} else if (searcher_try(&follower->searcher, follower->at, &place)) {

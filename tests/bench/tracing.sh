@@ -1,36 +1,55 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: MIT
-# decode against 6502Decoder, whose program DECODE6502 names, on the corpus's Model B boot repeated.
+# decode against 6502Decoder, whose program DECODE6502 names, on the corpus's boots repeated.
 # shellcheck source=lib.sh
 . "$BUSRIG_SOURCE/tests/bench/lib.sh"
 
-capture=$BUSRIG_CORPUS/captures/beeb/reset.bin.gz
+captures=$BUSRIG_CORPUS/captures
 [ -x "${DECODE6502-}" ] || skip "DECODE6502 does not name 6502Decoder's program"
-[ -f "$capture" ] || skip "no corpus in $BUSRIG_CORPUS"
+[ -d "$captures" ] || skip "no corpus in $BUSRIG_CORPUS"
 
+zcat "$captures/beeb/reset.bin.gz" >beeb
+zcat "$captures/master/reset.bin.gz" >master
 # From just before the end of its reset.
-zcat "$capture" | tail -c +872001 >boot
+tail -c +872001 beeb >boot
 cat boot boot boot boot boot >boots5
 cat boots5 boots5 boots5 boots5 >boots20
+cat master{,,,}{,,,} >masters16
 cat boots5 boots5 | "$BUSRIG_BUILD/tests/bench/oversample" 6 >at12M
 "$BUSRIG_BUILD/tests/bench/oversample" 12 <boots5 >at24M
+gzip -k boots20
 
 decode='busrig decode -m bbc --format raw16 --pins data=0-7,rw=8,rdy=10,reset=14'
 runs=5
 
-# compare WHAT TARGET FILE PEER-OPTIONS OUR-OPTIONS
+# Of the command that median_ms ran last.
+cpu_ms() {
+	jq '.results[0] | (.user + .system) * 1000' timing.json
+}
+
+# compare WHAT FILE PEER-OPTIONS OUR-OPTIONS [OUR-ENDING]
+# We may read in a second thread, so each ratio of times comes with that of CPU times.
 compare() {
-	report_ratio "$1: 6502Decoder's time / ours" "$(median_ms "$DECODE6502 $4 $3")" \
-		"$(median_ms "$decode$5 $3")" 'at least' "$2"
+	local theirs their_cpu ours
+	theirs=$(median_ms "$DECODE6502 $3 $2")
+	their_cpu=$(cpu_ms)
+	ours=$(median_ms "$decode$4 $2${5-}")
+	report "$1: 6502Decoder's time / ours" "$(jq -n "$theirs / $ours")" x 'at least' 10 \
+		"$(printf '(%.1f / %.1f ms; %.1fx in CPU time)' "$theirs" "$ours" \
+			"$(jq -n "$their_cpu / $(cpu_ms)")")"
 }
 
 profile='-q --profile=instr'
-compare 'profile, clocked' 5 boots20 "--machine=beeb --phi2= $profile" ',sync=9'
-compare 'profile, clocked, no SYNC' 3 boots20 "--machine=beeb --phi2= --sync= $profile" ''
-compare 'profile, 12 MS/s' 5 at12M "$profile" ',sync=9,clock=15 --rate 12M'
-compare 'profile, 12 MS/s, no SYNC' 3 at12M "--sync= $profile" ',clock=15 --rate 12M'
-compare 'profile, 24 MS/s' 5 at24M "$profile" ',sync=9,clock=15 --rate 24M'
-compare 'text trace' 4 boots5 '--machine=beeb --phi2= -ahisy' ',sync=9 --trace'
+model_b='--machine=beeb --phi2='
+compare 'profile, clocked' boots20 "$model_b $profile" ',sync=9'
+compare 'profile, clocked, no SYNC' boots20 "$model_b --sync= $profile" ''
+compare 'profile, a Master' masters16 "--machine=master --phi2= $profile" ',sync=9 --cpu 65c02'
+compare 'profile, ours from gzip' boots20 "$model_b $profile" ',sync=9' .gz
+compare 'profile, 12 MS/s' at12M "$profile" ',sync=9,clock=15 --rate 12M'
+compare 'profile, 12 MS/s, no SYNC' at12M "--sync= $profile" ',clock=15 --rate 12M'
+compare 'profile, 24 MS/s' at24M "$profile" ',sync=9,clock=15 --rate 24M'
+runs=20 compare 'profile, one boot' beeb "$model_b $profile" ',sync=9'
+compare 'text trace' boots5 "$model_b -ahisy" ',sync=9 --trace'
 
 peak_kib() {
 	# shellcheck disable=SC2086

@@ -78,7 +78,7 @@ expect_text "^\"routine\",40960,\"'@leaf\",false,3,30,30,6,10,10,10,15,36864,,,,
 expect_text "^\"address\",40960,\"'@leaf\",,,,,,,,,,,\"lda [$]2000\",3,12,6$"
 [ "$(grep -c '^"address"' out)" = 15 ] || fail "the CSV lacks addresses"
 expect_status 0 "${decode[@]}" calls.bin --symbols labels --markdown --limit 1
-expect_text '^[|] .[$]a000 [|] leaf [|] lda .[$]2000 [|] 3 [|] 12 [|] 6 [|]$'
+expect_text '^[|] .[$]8000 [|] main [|] jsr .[$]9000 [|] 3 [|] 18 [|] 0 [|]$'
 [ "$(wc -l <out)" = 7 ] || fail "--limit does not hold for Markdown"
 expect_status 2 "${decode[@]}" calls.bin --trace --csv
 expect_text 'are for --profile'
@@ -91,6 +91,11 @@ expect_text 'are for --profile'
 expect_status 0 "${decode[@]}" cut.bin --json
 expect_json '[.contradictions, .instructions > 60, .skipped_clocks > 0]' '[1,true,true]'
 expect_text '^busrig: clock 16[0-9]: contradiction'
+
+# The thread that unpacks it finds the cut, after samples that decode.
+cat calls.bin{,,,,,,,,,}{,,,,,,,,,}{,,,,,,,,,} | gzip | head -c -4 >cut.gz
+expect_status 2 "${decode[@]}" cut.gz
+expect_text 'truncated'
 
 head -c 4000 /dev/zero >zeros.bin
 expect_status 2 "${decode[@]}" zeros.bin

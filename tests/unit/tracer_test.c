@@ -94,6 +94,64 @@ static void damage_is_placed_and_the_rest_is_followed(void **state)
 	}
 }
 
+/* A few cycles are stretched, and after a few falls the clock rings. */
+static GArray *oversample(const GArray *cycles, unsigned period, uint64_t seed, GArray *stretches)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed((uint32_t)seed);
+	GArray *samples = g_array_new(false, false, sizeof(uint16_t));
+
+	for (unsigned i = 0; i < cycles->len; i++) {
+		unsigned stretch = i > 0 && g_rand_int_range(random, 0, 300) == 0;
+		bool rings = i > 0 && g_rand_int_range(random, 0, 300) == 0;
+
+		for (unsigned sample = 0; sample < (1 + stretch) * period; sample++) {
+			bool is_high = sample >= period / 2 || (rings && sample == 1);
+			uint16_t levels =
+				g_array_index(cycles, uint16_t, i) | (is_high ? PIN_CLOCK : 0);
+
+			g_array_append_val(samples, levels);
+		}
+		g_array_append_val(stretches, stretch);
+	}
+	return g_array_append_vals(samples, &(uint16_t){ 0 }, 1);
+}
+
+static void an_uneven_clock_changes_only_the_stalls(void **state)
+{
+	(void)state;
+	for (uint64_t seed = first_seed(); seed < end_seed(6); seed++) {
+		struct trace_program program = trace_program_run(seed, 20000, seed % 2);
+		struct trace_config config = trace_program_config(TRACE_NMOS, ALL_PINS | PIN_CLOCK);
+		unsigned period = 6 + (unsigned)(seed % 7);
+		g_autoptr(GArray) stretches = g_array_new(false, false, sizeof(unsigned));
+		g_autoptr(GArray) samples = oversample(program.samples, period, seed, stretches);
+		uint64_t cycle = 0, added = 0;
+
+		for (unsigned i = 0; i < program.steps->len; i++) {
+			struct traced_step *step =
+				&g_array_index(program.steps, struct traced_step, i);
+			uint64_t start = step->clock, end = start + step->cycles + step->stalls;
+
+			for (; cycle < start; cycle++)
+				added += g_array_index(stretches, unsigned, cycle);
+			step->clock += added;
+			for (uint64_t own = start; own < end; own++)
+				step->stalls += g_array_index(stretches, unsigned, own);
+		}
+		config.clock_samples = period;
+		config.clock_stretches = config.is_skew_fixed = true;
+
+		struct trace_record record =
+			trace_record_new(&config, (const void *)samples->data, samples->len, seed);
+
+		check(record.steps->len == program.steps->len, "steps are missing", seed, &record);
+		check(!trace_record_count_wrong(&record, program.steps), "steps are wrong", seed,
+		      &record);
+		trace_record_clear(&record);
+		trace_program_clear(&program);
+	}
+}
+
 static void noise_gives_no_instructions(void **state)
 {
 	(void)state;
@@ -264,6 +322,7 @@ int main(void)
 		cmocka_unit_test(with_sync_every_step_is_the_cores),
 		cmocka_unit_test(without_sync_nearly_every_step_is_found_and_none_is_wrong),
 		cmocka_unit_test(damage_is_placed_and_the_rest_is_followed),
+		cmocka_unit_test(an_uneven_clock_changes_only_the_stalls),
 		cmocka_unit_test(noise_gives_no_instructions),
 		cmocka_unit_test(the_65c02_has_its_own_instructions_and_timing),
 		cmocka_unit_test(both_kinds_of_nes_dma_are_stalls),
