@@ -156,6 +156,7 @@ void listing_write(struct listing *listing, const struct snippet *snippet)
 	listing_add(listing, OWN_NAME_PREFIX "start = 0");
 	for (unsigned i = 0; i < snippet->clauses->len; i++) {
 		listing->clause = snippet_clause(snippet, i);
+		listing->is_in_condition = false;
 		/* It is left to ca65, since a false condition may skip the line. */
 		if (!add_clause(listing, &err))
 			listing_add_message(listing, ".error", err.message);

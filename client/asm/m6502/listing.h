@@ -34,6 +34,7 @@ struct listing {
 	/* How often the body of each open .repeat runs, as far as plain numbers show. */
 	uint64_t rounds[MAX_NESTING];
 	unsigned repeat_depth;
+	bool is_in_condition; /* Readings of a value then need only agree on its truth. */
 };
 
 /* Numbered from 1, as ca65 does. NULL if there is no such line. */

@@ -94,6 +94,7 @@ static bool add_list(struct listing *listing, const struct m6502_directive *dire
 	g_autoptr(GString) items = g_string_new(NULL);
 	const char *name = directive->in_ca65 ? directive->in_ca65 : clause->word->text;
 
+	listing->is_in_condition = word_is_in(name, ".if .elseif");
 	for (unsigned i = 0; i < spans->len; i++) {
 		if (i)
 			g_string_append_c(items, ',');

@@ -135,7 +135,11 @@ static const char *write_choice(struct listing *listing, const struct expression
 		return NULL;
 	/* Only BeebAsm's / sets some readings apart, and it is written like any other. */
 	if (strcmp(first, other) != 0)
-		listing_assert(listing, keep(listing, "%s = %s", first, other), err->message);
+		listing_assert(listing,
+			       keep(listing,
+				    listing->is_in_condition ? "(%s = 0) = (%s = 0)" : "%s = %s",
+				    first, other),
+			       err->message);
 	return first;
 }
 
