@@ -125,7 +125,7 @@ static bool read_variant(const struct scope *scope, char *const *case_names,
 	size_t index;
 
 	variant->where = g_strdup(conf_where(scope->section, NULL));
-	variant->defines = scope_list(scope, "define");
+	variant->defines = scope_items(scope, "define");
 	variant->include_dirs = scope_paths(scope, "include");
 	variant->symbol_files = scope_paths(scope, "symbols");
 	variant->end = g_strdup(scope_text(scope, "end"));
@@ -133,11 +133,11 @@ static bool read_variant(const struct scope *scope, char *const *case_names,
 	variant->entry = g_strdup(scope_text(scope, "entry"));
 	variant->falls_to = g_strdup(scope_text(scope, "falls-to"));
 	variant->origin = g_strdup(scope_text(scope, "origin"));
-	variant->offset = scope_list(scope, "offset");
+	variant->offset = scope_items(scope, "offset");
 	/* The top level's `set` goes to the cases alone. */
-	variant->set = scope->section == scope->root
-			       ? NULL
-			       : scope_join_lists(NULL, scope->section, "set");
+	if (scope->section != scope->root)
+		variant->set = scope_items(
+			&(struct scope){ scope->section, scope->section, scope->folder }, "set");
 	variant->broken = scope_list(scope, "broken");
 
 	for (char **name = variant->broken; *name; name++) {
@@ -163,11 +163,11 @@ static bool read_variant(const struct scope *scope, char *const *case_names,
 static bool read_case(const struct scope *scope, struct test_case *test_case, struct error *err)
 {
 	test_case->where = g_strdup(conf_where(scope->section, NULL));
-	test_case->set = scope_list(scope, "set");
-	test_case->sweep = scope_list(scope, "sweep");
-	test_case->expect = scope_list(scope, "expect");
-	test_case->same = scope_list(scope, "same");
-	test_case->reads = scope_list(scope, "reads");
+	test_case->set = scope_items(scope, "set");
+	test_case->sweep = scope_items(scope, "sweep");
+	test_case->expect = scope_items(scope, "expect");
+	test_case->same = scope_items(scope, "same");
+	test_case->reads = scope_items(scope, "reads");
 	test_case->exit = g_strdup(scope_text(scope, "exit"));
 	test_case->is_varying = cfg_getbool(scope_giver(scope, "varying"), "varying");
 	test_case->weight = -1;
@@ -234,7 +234,8 @@ static bool read_sections(const struct scope *top, struct experiment *experiment
 
 static bool read_machines(const struct scope *top, struct experiment *experiment, struct error *err)
 {
-	unsigned count = cfg_size(top->root, "machines");
+	g_auto(GStrv) names = scope_items(top, "machines");
+	unsigned count = g_strv_length(names);
 
 	if (count == 0)
 		return conf_fail(top->root, "machines", err,
@@ -242,8 +243,7 @@ static bool read_machines(const struct scope *top, struct experiment *experiment
 				 machines[0]->name);
 	experiment->machines = g_new0(const struct machine *, count + 1);
 	for (unsigned i = 0; i < count; i++) {
-		const struct machine *machine =
-			machine_find(cfg_getnstr(top->root, "machines", i), err);
+		const struct machine *machine = machine_find(names[i], err);
 
 		if (!machine)
 			return scope_blame(top, "machines", err);
@@ -269,8 +269,8 @@ static bool read_experiment(const struct scope *top, struct experiment *experime
 						   : g_filename_display_basename(absolute);
 	experiment->description = g_strdup(scope_text(top, "description"));
 	experiment->folder = g_strdup(top->folder);
-	experiment->exits = scope_list(top, "exits");
-	experiment->stubs = scope_list(top, "stubs");
+	experiment->exits = scope_items(top, "exits");
+	experiment->stubs = scope_items(top, "stubs");
 	if (!setting_calls_per_frame(scope_text(top, "calls-per-frame"),
 				     &experiment->calls_per_frame, err))
 		return scope_blame(top, "calls-per-frame", err);

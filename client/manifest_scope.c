@@ -20,20 +20,23 @@ bool scope_blame(const struct scope *scope, const char *key, struct error *err)
 	return error_prefix(err, "%s: %s", conf_where(scope_giver(scope, key), key), key);
 }
 
-char **scope_join_lists(cfg_t *inherited, cfg_t *section, const char *key)
+char **scope_list(const struct scope *scope, const char *key)
 {
 	g_autoptr(GStrvBuilder) items = g_strv_builder_new();
 
-	for (unsigned i = 0; inherited && i < cfg_size(inherited, key); i++)
-		g_strv_builder_add(items, cfg_getnstr(inherited, key, i));
-	for (unsigned i = 0; section != inherited && i < cfg_size(section, key); i++)
-		g_strv_builder_add(items, cfg_getnstr(section, key, i));
+	for (unsigned i = 0; i < cfg_size(scope->root, key); i++)
+		g_strv_builder_add(items, cfg_getnstr(scope->root, key, i));
+	for (unsigned i = 0; scope->section != scope->root && i < cfg_size(scope->section, key);
+	     i++)
+		g_strv_builder_add(items, cfg_getnstr(scope->section, key, i));
 	return g_strv_builder_end(items);
 }
 
-char **scope_list(const struct scope *scope, const char *key)
+char **scope_items(const struct scope *scope, const char *key)
 {
-	return scope_join_lists(scope->root, scope->section, key);
+	g_auto(GStrv) written = scope_list(scope, key);
+
+	return setting_split_items(written);
 }
 
 char **scope_paths(const struct scope *scope, const char *key)

@@ -19,10 +19,10 @@ struct scope scope_enter(const struct scope *top, const char *kind, unsigned ind
 cfg_t *scope_giver(const struct scope *scope, const char *key);
 /* NULL if there is none. An empty string cancels an inherited value. */
 const char *scope_text(const struct scope *scope, const char *key);
-/* The caller frees these lists. The top level's items come first; `inherited` may be NULL. */
+/* The caller frees these lists. The top level's items come first. */
 char **scope_list(const struct scope *scope, const char *key);
+char **scope_items(const struct scope *scope, const char *key); /* "a=1, x=2" is two. */
 char **scope_paths(const struct scope *scope, const char *key);
-char **scope_join_lists(cfg_t *inherited, cfg_t *section, const char *key);
 /* Whether any section of the kind gives the key. */
 bool scope_is_given_in(cfg_t *root, const char *kind, const char *key);
 /* Puts the key and its place before the message, and returns false. */

@@ -156,6 +156,39 @@ bool setting_need(const char *text, struct experiment *experiment, struct error 
 	return true;
 }
 
+/* Whether the text up to the next comma outside brackets has an equals sign. */
+static bool starts_assignment(const char *text)
+{
+	for (int depth = 0; *text && (*text != ',' || depth > 0); text++) {
+		depth += (*text == '(') - (*text == ')');
+		if (*text == '=')
+			return true;
+	}
+	return false;
+}
+
+char **setting_split_items(char *const *items)
+{
+	g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
+
+	for (size_t i = 0; items && items[i]; i++) {
+		g_autofree char *text = g_strconcat(items[i], ",", NULL);
+		char *start = text;
+		int depth = 0;
+
+		for (char *at = text; *at; at++) {
+			depth += (*at == '(') - (*at == ')');
+			if (*at != ',' || (at[1] && (depth > 0 || (starts_assignment(start) &&
+								   !starts_assignment(at + 1)))))
+				continue;
+			*at = '\0';
+			g_strv_builder_add(parts, g_strstrip(start));
+			start = at + 1;
+		}
+	}
+	return g_strv_builder_end(parts);
+}
+
 char *setting_path(const char *folder, const char *written)
 {
 	g_autofree char *own = g_strdelimit(g_strdup(written), "\\", '/');

@@ -23,6 +23,11 @@ bool setting_place(const char *text, enum code_place *place, struct error *err);
 /* One item of `needs`. */
 bool setting_need(const char *text, struct experiment *experiment, struct error *err);
 
+/*
+ * Splits each item at its commas, but not at one in brackets, as in "(a0,d0).w", nor within a list
+ * of values, as in "$70=1,2".
+ */
+char **setting_split_items(char *const *items);
 /* A path from a file in `folder`. It may be from Windows, with \ and in another letter case. */
 char *setting_path(const char *folder, const char *written);
 /* The name of a variant that has only a file: "src/table.asm" gives "table". */

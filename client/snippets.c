@@ -52,43 +52,6 @@ static char *distinct_name(const struct experiment *experiment, char *const *fil
 	return name;
 }
 
-/* Whether the text up to the next comma outside brackets has an equals sign. */
-static bool starts_assignment(const char *text)
-{
-	for (int depth = 0; *text && (*text != ',' || depth > 0); text++) {
-		depth += (*text == '(') - (*text == ')');
-		if (*text == '=')
-			return true;
-	}
-	return false;
-}
-
-/*
- * Splits each item at its commas, but not at one in brackets, as in "(a0,d0).w", nor within a list
- * of values, as in "$70=1,2".
- */
-static char **split_items(char *const *items)
-{
-	g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
-
-	for (size_t i = 0; items && items[i]; i++) {
-		g_autofree char *text = g_strconcat(items[i], ",", NULL);
-		char *start = text;
-		int depth = 0;
-
-		for (char *at = text; *at; at++) {
-			depth += (*at == '(') - (*at == ')');
-			if (*at != ',' || (at[1] && (depth > 0 || (starts_assignment(start) &&
-								   !starts_assignment(at + 1)))))
-				continue;
-			*at = '\0';
-			g_strv_builder_add(parts, g_strstrip(start));
-			start = at + 1;
-		}
-	}
-	return g_strv_builder_end(parts);
-}
-
 static bool check_source(const char *path, struct error *err)
 {
 	if (g_file_test(path, G_FILE_TEST_IS_DIR) || g_str_has_suffix(path, MANIFEST_NAME))
@@ -127,11 +90,11 @@ static bool fill_case(struct test_case *test_case, const struct snippet_options 
 {
 	*test_case = (struct test_case){
 		.name = g_strdup(DEFAULT_CASE_NAME),
-		.set = split_items(options->set),
-		.sweep = split_items(options->sweep),
-		.expect = split_items(options->expect),
-		.same = split_items(options->same),
-		.reads = split_items(options->reads),
+		.set = setting_split_items(options->set),
+		.sweep = setting_split_items(options->sweep),
+		.expect = setting_split_items(options->expect),
+		.same = setting_split_items(options->same),
+		.reads = setting_split_items(options->reads),
 		.exit = g_strdup(options->exit),
 		.setup = g_strdup(options->setup),
 		.weight = -1,
@@ -194,7 +157,7 @@ struct experiment *snippets_experiment(char *const *files, const struct snippet_
 	experiment->machines = g_new0(const struct machine *, 2);
 	experiment->variant_count = g_strv_length((char **)files);
 	experiment->variants = g_new0(struct variant, experiment->variant_count);
-	experiment->stubs = split_items(options->stubs);
+	experiment->stubs = setting_split_items(options->stubs);
 	experiment->case_count = 1;
 	experiment->cases = g_new0(struct test_case, 1);
 	if (fill_experiment(experiment, files, options, err))

@@ -2,18 +2,25 @@
 #include "client/asm/pasted.h"
 
 #include <glib.h>
+#include <stdbool.h>
 #include <string.h>
 
 #define EN_DASH 0x2013
 #define FULL_WIDTH_FIRST 0xFF01
 #define FULL_WIDTH_LAST 0xFF5E
 
-bool pasted_is_fence(const char *line)
+char *pasted_cut_fence(char *line)
 {
-	line += strspn(line, " \t");
-	return (*line == '`' || *line == '[') &&
-	       g_regex_match_simple("^(```[\\w+-]*|\\[/?code(=[^]]*)?\\])\\s*$", line,
-				    G_REGEX_CASELESS | G_REGEX_RAW, 0);
+	char *start = line + strspn(line, " \t"),
+	     *closer = strchr(line, '[') ? strcasestr(line, "[/code]") : NULL;
+
+	if (closer && !closer[strlen("[/code]") + strspn(closer + strlen("[/code]"), " \t")])
+		*closer = '\0';
+	if (g_str_has_prefix(start, "```") && !strchr(g_strchomp(start), ' '))
+		return strchr(start, '\0');
+	if (g_ascii_strncasecmp(start, "[code", strlen("[code")) == 0 && strchr(start, ']'))
+		return strchr(start, ']') + 1;
+	return line;
 }
 
 /* None is longer than the character's own UTF-8. */

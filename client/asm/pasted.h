@@ -3,10 +3,8 @@
 
 /* What forums, word processors and PDFs do to a line of code. */
 
-#include <stdbool.h>
-
-/* Whether the line only opens or closes a block of code in a post: ``` or [code]. */
-bool pasted_is_fence(const char *line);
+/* In place. Gives the line without the ``` or [code] that opens or closes a block in a post. */
+char *pasted_cut_fence(char *line);
 
 /*
  * In place. Curly quotes, dashes, ligatures and full-width signs become what was typed, except

@@ -47,7 +47,7 @@ const struct line *text_read_lines(const char *path, GPtrArray *pool, struct err
 		char *next = end + (*end != '\0');
 
 		*end = '\0';
-		line.text = pasted_is_fence(text) ? "" : pasted_straighten(text);
+		line.text = pasted_straighten(pasted_cut_fence(text));
 		line.place.line++;
 		g_array_append_val(lines, line);
 		text = next;

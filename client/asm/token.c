@@ -4,12 +4,10 @@
 #include <string.h>
 
 #define LATIN_1_NO_BREAK_SPACE '\xA0'
-#define DOS_END_OF_FILE '\x1A'
 
 static bool is_space(char character)
 {
-	return g_ascii_isspace(character) || character == LATIN_1_NO_BREAK_SPACE ||
-	       character == DOS_END_OF_FILE;
+	return g_ascii_isspace(character) || character == LATIN_1_NO_BREAK_SPACE;
 }
 
 static bool is_word_character(char character)

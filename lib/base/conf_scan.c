@@ -70,7 +70,7 @@ static bool skip_spaces_and_comments(struct conf_scanner *scanner, struct error 
 		scanner->starts_line = scanner->line != last_line;
 		if (g_ascii_isspace(*scanner->rest)) {
 			scanner->rest_line += *scanner->rest++ == '\n';
-		} else if (take(scanner, "#") || take(scanner, "//")) {
+		} else if (take(scanner, "#") || take(scanner, "//") || take(scanner, "```")) {
 			scanner->rest += strcspn(scanner->rest, "\n");
 		} else if (*scanner->rest == ';') {
 			if (!skip_semicolon(scanner, err))

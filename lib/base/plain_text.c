@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#define DOS_END_OF_FILE '\x1A'
 /* These two are part of the spelling of Persian words and of emoji. */
 #define ZERO_WIDTH_NON_JOINER 0x200C
 #define ZERO_WIDTH_JOINER 0x200D
@@ -40,7 +41,8 @@ char *plain_text(char *text)
 			next += next[1] == '\n' ? 2 : 1;
 			*out++ = '\n';
 		} else {
-			*out++ = *next++;
+			*out++ = *next == '\f' || *next == DOS_END_OF_FILE ? ' ' : *next;
+			next++;
 		}
 	}
 	*out = '\0';

@@ -20,6 +20,7 @@ static void typography_is_undone(void **state)
 		{ " dc.b \"it\u2019s\"", "!outside ASCII" });
 	CHECK_EXAMPLES(mos,
 		{ "\u2003cmp\u00A0#\u2018A\u2019\n adc #3 \u2013 1\n!byte 1", "C941 6902 01" },
+		{ "[code=asm]nop\f\n!byte 1[/code] \x1A", "EA 01" },
 		{ ".code\n.byte \"\u2019\"", "E28099" });
 }
 

@@ -183,6 +183,20 @@ static void test_names_and_paths_from_windows_are_found(void **state)
 	experiment_free(experiment);
 }
 
+static void test_one_string_may_hold_several_items(void **state)
+{
+	struct experiment *experiment = must_read(
+		"```\nmachines = \"nes, bbc\"  define = \"A=1, B=2\"  same = \"a, (4,a0).w\"\n"
+		"variant a { set = \"$70=1,2, x=3\" }\n```");
+
+	(void)state;
+	assert_string_equal(experiment->machines[1]->name, "bbc");
+	assert_list(experiment->variants[0].defines, "A=1|B=2");
+	assert_list(experiment->variants[0].set, "$70=1,2|x=3");
+	assert_list(experiment->cases[0].same, "a|(4,a0).w");
+	experiment_free(experiment);
+}
+
 static void test_either_side_can_loosen_a_time_budget(void **state)
 {
 	struct experiment *experiment =
@@ -344,6 +358,7 @@ int main(void)
 		cmocka_unit_test(test_a_file_alone_is_a_variant),
 		cmocka_unit_test(test_lists_append_and_scalars_are_overridden),
 		cmocka_unit_test(test_names_and_paths_from_windows_are_found),
+		cmocka_unit_test(test_one_string_may_hold_several_items),
 		cmocka_unit_test(test_either_side_can_loosen_a_time_budget),
 		cmocka_unit_test(test_mistakes_name_their_line_and_fix),
 		cmocka_unit_test(test_retyping_changes_nothing_and_lines_stay_right),

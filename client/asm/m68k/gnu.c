@@ -80,7 +80,8 @@ static unsigned *label_count(struct translator *translator, const struct token *
 	char *end;
 	unsigned long number = strtoul(token->text, &end, 10);
 
-	if (token->kind != TOKEN_NUMBER || end == token->text || strcmp(end, ending) != 0 ||
+	if (token->kind != TOKEN_NUMBER || end == token->text ||
+	    g_ascii_strcasecmp(end, ending) != 0 ||
 	    number >= G_N_ELEMENTS(translator->label_counts))
 		return NULL;
 	return &translator->label_counts[number];
