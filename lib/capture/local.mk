@@ -1,6 +1,7 @@
 libshared_a_SOURCES += \
 	lib/capture/channels.c lib/capture/channels.h \
-	lib/capture/csv.c \
+	lib/capture/csv.c lib/capture/csv.h \
+	lib/capture/csv_header.c \
 	lib/capture/format.h \
 	lib/capture/layout.c lib/capture/layout.h \
 	lib/capture/output.h \
