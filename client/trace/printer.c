@@ -249,17 +249,17 @@ SPECIALISED char *put_text(struct printer *printer, char *out, const struct cach
 	return PUT_LITERAL(out, "\n");
 }
 
-void printer_add(struct printer *printer, const struct trace_batch *given)
+void printer_add(struct printer *printer, const struct trace_batch *batch)
 {
-	/* A copy, which the compiler can tell that no byte of output changes. */
-	const struct trace_batch batch = *given;
-	const struct trace_stall *stall = batch.stalls, *end = stall + batch.stall_count;
+	/* The compiler can tell that no byte of output changes this one. */
+	const struct trace_batch copy = *batch;
+	const struct trace_stall *stall = copy.stalls, *end = stall + copy.stall_count;
 	char *out = stpcpy(printer->buffer, take_lead(printer));
-	uint64_t clock = batch.clock;
+	uint64_t clock = copy.clock;
 
-	for (size_t i = 0; i < batch.count; i++) {
-		const struct cached_line *line = find_line(printer, &batch, &batch.steps[i]);
-		struct timing timing = { clock, trace_step_cycles(&batch.steps[i]), 0 };
+	for (size_t i = 0; i < copy.count; i++) {
+		const struct cached_line *line = find_line(printer, &copy, &copy.steps[i]);
+		struct timing timing = { clock, trace_step_cycles(&copy.steps[i]), 0 };
 
 		for (; stall < end && stall->step == i; stall++)
 			timing.stalls += stall->clocks;
@@ -269,7 +269,7 @@ void printer_add(struct printer *printer, const struct trace_batch *given)
 				       timing);
 		else
 			out = put_text(printer, out, line, timing);
-		if (out >= printer->buffer + BUFFER_SIZE || i + 1 == batch.count) {
+		if (out >= printer->buffer + BUFFER_SIZE || i + 1 == copy.count) {
 			fwrite(printer->buffer, 1, (size_t)(out - printer->buffer), stdout);
 			out = printer->buffer;
 		}

@@ -10,17 +10,19 @@ struct runner {
 	uint16_t *turn;
 };
 
-SPECIALISED struct attempt begin_step(const struct runner *runner, const struct stream *stream,
-				      const struct bus_rules *rules, const struct registers *cpu,
-				      bool is_cmos)
+PER_OPCODE struct attempt begin_step(const struct runner *runner, const struct stream *stream,
+				     const struct bus_rules *rules, const struct registers *cpu,
+				     bool is_cmos)
 {
 	*runner->step = step_at((unsigned)runner->at, cpu);
 	return (struct attempt){ stream->data + runner->at, stream->flags + runner->at, rules,
 				 .is_cmos = is_cmos };
 }
 
-SPECIALISED void end_step(struct runner *runner, const struct attempt *attempt,
-			  const struct step_log *log)
+/* Returns where the table sends the next opcode. */
+PER_OPCODE const void *end_step(struct runner *runner, const struct stream *stream,
+				const struct attempt *attempt, const struct step_log *log,
+				const void *const *table)
 {
 	if (attempt->kind != STEP_PLAIN) {
 		runner->step->kind = (uint16_t)attempt->kind;
@@ -28,6 +30,7 @@ SPECIALISED void end_step(struct runner *runner, const struct attempt *attempt,
 	}
 	runner->step++;
 	runner->at += attempt->cycles;
+	return table[stream->data[runner->at]];
 }
 
 /* clang-format off */
@@ -38,8 +41,7 @@ opcode_##code:                                                                  
 	attempt = begin_step(&runner, stream, &rules, &cpu, is_cmos);                    \
 	if (!follow_##kind(&attempt, &cpu, code, M6502_##operation, M6502_##mode))       \
 		goto stopped;                                                            \
-	end_step(&runner, &attempt, log);                                                \
-	goto *next[stream->data[runner.at]];
+	goto *end_step(&runner, stream, &attempt, log, next);
 
 #define TO_OPCODE(code, ...) [code] = &&opcode_##code,
 #define TO_STOP(code, ...) [code] = &&stopped,
