@@ -21,6 +21,18 @@ make_cases() {
 	experiment megadrive 'variant v { }' "$(seq "$1" | sed 's/.*/case c& { set = {"d0=&"} }/')"
 }
 
+make_wrong_cases() {
+	snippet v.s 'mulu d0,d1'
+	experiment megadrive 'variant v { }' \
+		"$(seq "$1" | sed 's/.*/case c& { set = {"d0=&"} expect = {"d0=0"} }/')"
+	status=1
+}
+
+make_settings() {
+	snippet v.s 'tst.b (a0)'
+	experiment megadrive 'variant v { }' "set = {$(seq -s , -f '"%g(a0).b=1"' "$1")}"
+}
+
 make_68000_lines() {
 	seq "$1" | sed 's/.*/line&:\tadd.w #(line&-line1)\&255,d0/' >v.s
 	experiment megadrive 'variant v { }'
@@ -37,14 +49,16 @@ make_symbols() {
 	experiment megadrive 'variant v { symbols = {names.txt} }'
 }
 
+# Both grow, so that the job is still ten times the size, and what multiplies them shows.
+make_symbols_and_placements() {
+	seq $((1000 * $1)) | sed "s/.*/name& = \$0400/" >names.txt
+	snippet v.s 'lda name1'
+	experiment nes "sweep = {\"offset=0..$(($1 - 1))\"}" 'variant v { symbols = {names.txt} }'
+}
+
 make_inputs() {
 	snippet v.s 'mulu d0,d1'
 	experiment megadrive "sweep = {\"d0=1..$1\"} same = {d1}" 'variant v { } variant w { file = v.s }'
-}
-
-make_placements() {
-	snippet v.s 'ldx #3' 'again:' dex 'bne again'
-	experiment nes "sweep = {\"offset=0..$(($1 - 1))\"}" 'variant v { }'
 }
 
 make_jobs() {
@@ -58,28 +72,44 @@ make_rom_kib() {
 	experiment megadrive 'variant v { }'
 }
 
-# cost DIMENSION SIZE: the CPU milliseconds of the client, a new daemon and its workers, and the KiB
+# Runs the job, and reads its results back in each way.
+run_and_read() {
+	local words
+	/usr/bin/time -o daemon.kib -f %M busrigd 2>daemon.log &
+	until [ -S state/socket ]; do sleep 0.05; done
+	expect_status "$status" /usr/bin/time -q -o client.kib -f %M busrig "${command[@]}"
+	for words in 'show 1 --json' 'show 1 --csv'; do
+		# shellcheck disable=SC2086 # They are several arguments.
+		expect_status "$status" busrig $words
+	done
+	expect_status 0 busrig compare 1 1
+	expect_status 0 busrig report -o report.html
+	expect_status 0 busrig stop
+	wait
+}
+
+# cost DIMENSION SIZE: the CPU milliseconds of the clients, a new daemon and its workers, and the KiB
 # of the largest of them. CPU time, since it changes least on a busy host.
 cost() (
 	cd "$(mktemp -d -p "$scratch")"
 	export BUSRIG_STATE=$PWD/state
+	status=0 TIMEFORMAT='%3U %3S'
 	"make_$1" "$2"
-	/usr/bin/time -o daemon.cost -f '%U %S %M' busrigd 2>daemon.log &
 	trap 'busrig stop >/dev/null 2>&1' EXIT
-	until [ -S state/socket ]; do sleep 0.01; done
-	expect_status 0 /usr/bin/time -o client.cost -f '%U %S %M' busrig "${command[@]}"
-	busrig stop >/dev/null
-	wait
-	awk '{ ms += 1000 * ($1 + $2); if ($3 > kib) kib = $3 } END { print ms, kib }' ./*.cost
+	{ time run_and_read 2>&3; } 3>&2 2>seconds
+	echo "$(awk '{ print 1000 * ($1 + $2) }' seconds) $(sort -n ./*.kib | tail -n 1)"
 )
 
-# The margin is for noise and caches. What grows with the square gives up to 100.
-for dimension in ${DIMENSIONS-variants:100 cases:300 68000_lines:10000 6502_lines:1400 \
-	symbols:50000 inputs:10000 placements:25 jobs:50 rom_kib:400}; do
+# The time of the smallest job is taken off, or it would hide how the rest grows. The margin is for
+# sorting, caches and noise. What grows with the square gives up to 100.
+for dimension in ${DIMENSIONS-variants:100 cases:300 wrong_cases:300 settings:3000 68000_lines:10000 \
+	6502_lines:1400 symbols:50000 symbols_and_placements:25 inputs:10000 jobs:50 rom_kib:400}; do
 	name=${dimension%:*} size=${dimension#*:}
+	least=$(cost "$name" 1)
 	small=$(cost "$name" "$size")
 	large=$(cost "$name" $((10 * size)))
-	what="${name/_/ }, $size to $((10 * size))"
-	report_ratio "$what: time" "${large% *}" "${small% *}" 'at most' 12
+	what="${name//_/ }, $size to $((10 * size))"
+	report_ratio "$what: time" "$(jq -n "${large% *} - ${least% *}")" \
+		"$(jq -n "[${small% *} - ${least% *}, 1] | max")" 'at most' 15
 	report_ratio "$what: memory" "${large#* }" "${small#* }" 'at most' 10 KiB
 done

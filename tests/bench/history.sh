@@ -12,14 +12,9 @@ on() {
 	BUSRIG_STATE=$scratch/$1 "${@:2}"
 }
 
-thousand_series suite
-
 # fill STATE NIGHTS: one real night is copied into the past, and a last real one follows it.
 fill() {
-	expect_status 0 on "$1" busrig run suite
-	expect_status 0 on "$1" busrig stop
-	sqlite3 -bail -cmd ".parameter set :nights $(($2 - 1))" "$1/busrig.db" \
-		<"$BUSRIG_SOURCE/tests/bench/nights.sql" >out
+	on "$1" fill_nights $(($2 - 1))
 	cp -r suite "$1-suite"
 	printf '\tnop\n' >>"$1-suite/e10/v.s"
 	expect_status 0 on "$1" busrig run "$1-suite"

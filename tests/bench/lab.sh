@@ -6,11 +6,7 @@
 
 trap 'BUSRIG_STATE=other busrig stop >/dev/null; busrig stop >/dev/null; rm -rf "$scratch"' EXIT
 
-thousand_series suite
-expect_status 0 busrig run suite
-expect_status 0 busrig stop
-sqlite3 -bail -cmd '.parameter set :nights 1095' "$BUSRIG_STATE/busrig.db" \
-	<"$BUSRIG_SOURCE/tests/bench/nights.sql" >out
+fill_nights 1095
 expect_status 0 busrig run suite
 
 # seconds COMMAND...

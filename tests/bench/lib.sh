@@ -68,5 +68,14 @@ thousand_series() {
 	done
 }
 
+# fill_nights NIGHTS: runs the folder `suite`, and copies that night into the past to make so many.
+fill_nights() {
+	thousand_series suite
+	expect_status 0 busrig run suite
+	expect_status 0 busrig stop
+	sqlite3 -bail -cmd ".parameter set :nights $1" "$BUSRIG_STATE/busrig.db" \
+		<"$BUSRIG_SOURCE/tests/bench/nights.sql" >out
+}
+
 # shellcheck disable=SC2034 # The scripts that source this file use it.
 machines=$(busrig benches --json | jq -r '.benches[] | select(.name | startswith("virtual-")).machine')
