@@ -99,3 +99,12 @@ void program_free(struct program *program); /* Accepts NULL. */
 /* Evaluates an expression of a manifest or command line. A name that is not known is an error. */
 bool expression_evaluate(const char *written, GHashTable *symbols, int64_t *value,
 			 struct error *err);
+
+/* Two tables that are read as one, so that a whole program's names need no copying. */
+struct symbol_layers {
+	GHashTable *own, *weaker; /* Either may be NULL. */
+};
+
+const int64_t *symbol_layers_find(struct symbol_layers layers, const char *name);
+bool expression_evaluate_layered(const char *written, struct symbol_layers layers, int64_t *value,
+				 struct error *err);

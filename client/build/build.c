@@ -13,6 +13,7 @@ struct build {
 	const struct experiment *experiment;
 	const struct target *target;
 	struct packer *packer;
+	struct sources *sources; /* Of the latest variant. */
 	json_t *variants, *series, *tools;
 	GPtrArray *exits; /* Every name that a case could expect. */
 };
@@ -118,8 +119,11 @@ static bool build_variant(struct build *build, const struct variant *variant, st
 	if (experiment->needs_os && !executable_check_variant(variant, err))
 		return fail_in(variant, NULL, err);
 
-	struct sources *sources = sources_new(experiment, variant, build->target, err);
+	struct sources *sources =
+		sources_new(experiment, variant, build->target, build->sources, err);
 
+	sources_free(build->sources);
+	build->sources = sources;
 	if (!sources)
 		return fail_in(variant, NULL, err);
 
@@ -131,7 +135,6 @@ static bool build_variant(struct build *build, const struct variant *variant, st
 		is_built = json_array_append_new(build->series, series) == 0 ||
 			   fail_in(variant, &experiment->cases[i], err);
 	}
-	sources_free(sources);
 	return is_built;
 }
 
@@ -213,6 +216,7 @@ static json_t *draft_cases(const struct experiment *experiment, const struct mac
 	if (is_built)
 		json_object_set_new(json, "images", packer_finish(build.packer));
 	packer_free(build.packer);
+	sources_free(build.sources);
 	return is_built ? json_incref(json) : NULL;
 }
 

@@ -3,8 +3,6 @@
 
 #include <inttypes.h>
 
-#include "client/asm/object.h"
-
 char **item_split(const char *text, const char *separator)
 {
 	const char *at = strstr(text, separator);
@@ -77,7 +75,7 @@ static bool read_address(struct item_scope *scope, char *text, uint32_t *address
 	const struct cpu_register *pointer = cut_pointer(target, text);
 	int64_t value = 0;
 
-	if ((!pointer || *text) && !expression_evaluate(text, scope->symbols, &value, err))
+	if ((!pointer || *text) && !expression_evaluate_layered(text, scope->symbols, &value, err))
 		return false;
 	if (pointer) {
 		value += target_get(target, scope->registers + pointer->offset, pointer->size);
@@ -146,7 +144,7 @@ bool item_read_location(struct item_scope *scope, const char *text, struct locat
 	*location = (struct location){ .size = size, .mask = 0xff, .cpu_register = found };
 	if (!found || scope->wants_device)
 		return read_memory(scope, name, location, err);
-	if (size == 0 && g_hash_table_contains(scope->symbols, name))
+	if (size == 0 && symbol_layers_find(scope->symbols, name))
 		return error_set(
 			err, ERROR_INPUT,
 			"'%s' is both a register or flag and one of the code's names; write "
@@ -193,7 +191,7 @@ GBytes *item_read_values(const struct item_scope *scope, const char *text,
 		int64_t value;
 		uint32_t fitted;
 
-		if (!expression_evaluate(values[i], scope->symbols, &value, err) ||
+		if (!expression_evaluate_layered(values[i], scope->symbols, &value, err) ||
 		    !item_fit_value(location, value, &fitted, err))
 			return NULL;
 		target_put(scope->target, bytes->data + i * size, size, fitted);
@@ -208,7 +206,7 @@ GBytes *item_read_values(const struct item_scope *scope, const char *text,
 	return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
 }
 
-bool item_read_axis(GHashTable *symbols, const char *text, struct plan_axis *axis,
+bool item_read_axis(struct symbol_layers symbols, const char *text, struct plan_axis *axis,
 		    struct error *err)
 {
 	g_auto(GStrv) parts = item_split(text, ":");
@@ -217,9 +215,9 @@ bool item_read_axis(GHashTable *symbols, const char *text, struct plan_axis *axi
 
 	if (!ends[1])
 		return error_set(err, ERROR_INPUT, "write the values as LO..HI or LO..HI:STEP");
-	if (!expression_evaluate(ends[0], symbols, &first, err) ||
-	    !expression_evaluate(ends[1], symbols, &last, err) ||
-	    (parts[1] && !expression_evaluate(parts[1], symbols, &step, err)))
+	if (!expression_evaluate_layered(ends[0], symbols, &first, err) ||
+	    !expression_evaluate_layered(ends[1], symbols, &last, err) ||
+	    (parts[1] && !expression_evaluate_layered(parts[1], symbols, &step, err)))
 		return false;
 	if (first < INT32_MIN || last > UINT32_MAX || step > UINT32_MAX)
 		return error_set(err, ERROR_INPUT, "its values do not fit in 32 bits");

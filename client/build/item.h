@@ -3,6 +3,7 @@
 
 /* The text of `set`, `sweep`, `expect` and `same` items (docs/cases.md). */
 
+#include "client/asm/object.h"
 #include "client/build/script.h"
 #include "lib/job/plan.h"
 
@@ -20,7 +21,7 @@ struct location {
 
 struct item_scope {
 	const struct target *target;
-	GHashTable *symbols;
+	struct symbol_layers symbols;
 	bool wants_device; /* Locations are a device's, and a list is what one gives in turn. */
 	const uint8_t *registers; /* What "4(a0)" is relative to. */
 	uint64_t used_pointers;	  /* A bit for the workspace offset of each one that was. */
@@ -36,7 +37,7 @@ GBytes *item_read_values(const struct item_scope *scope, const char *text,
 			 struct location *location, struct error *err);
 
 /* Reads "LO..HI" or "LO..HI:STEP", leaving the axis's name alone. */
-bool item_read_axis(GHashTable *symbols, const char *text, struct plan_axis *axis,
+bool item_read_axis(struct symbol_layers symbols, const char *text, struct plan_axis *axis,
 		    struct error *err);
 
 /* Checks that a value fits, signed or not, and moves a single flag's to its bit. */

@@ -159,17 +159,16 @@ struct pairing *pairing_new(struct sources *sources, const char *setup, char *co
 	struct pairing *pairing = g_new0(struct pairing, 1);
 
 	pairing->target = sources->target;
-	pairing->symbols = symbols_new();
+	/* A case may name what the code does not. */
+	pairing->symbols = (struct symbol_layers){ symbols_new(), sources->outside_symbols };
 	if (!place_both(pairing, sources, setup, offsets, image, err) ||
 	    !find_entry(pairing, variant->entry, err)) {
 		pairing_free(pairing);
 		return NULL;
 	}
-	/* A case may name what the code does not. */
-	symbols_add_all(pairing->symbols, sources->outside_symbols);
 	if (pairing->setup)
-		symbols_add_all(pairing->symbols, pairing->setup->program->symbols);
-	symbols_add_all(pairing->symbols, pairing->variant->program->symbols);
+		symbols_add_all(pairing->symbols.own, pairing->setup->program->symbols);
+	symbols_add_all(pairing->symbols.own, pairing->variant->program->symbols);
 	return pairing;
 }
 
@@ -180,7 +179,7 @@ void pairing_free(struct pairing *pairing)
 	placement_free(pairing->variant);
 	placement_free(pairing->setup);
 	object_free(pairing->own_object);
-	g_hash_table_unref(pairing->symbols);
+	g_hash_table_unref(pairing->symbols.own);
 	g_free(pairing);
 }
 

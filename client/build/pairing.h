@@ -13,7 +13,7 @@ struct pairing {
 	struct placement *setup;   /* May be NULL. */
 	struct object *own_object; /* The one that was assembled for these addresses, if any. */
 	uint32_t entry;
-	GHashTable *symbols;
+	struct symbol_layers symbols; /* The weaker are the sources', and last only as long. */
 };
 
 /* `offsets` are items like the variant's own, which they override. `setup` may be NULL. */

@@ -25,7 +25,8 @@ static bool read_offset_axis(struct offset_sweep *sweep, const struct sources *s
 
 	if (!recipe_is_offset(sides[0]))
 		return true;
-	if (!item_read_axis(sources->defines, sides[1] ? sides[1] : "", &axis, err))
+	if (!item_read_axis((struct symbol_layers){ .own = sources->defines },
+			    sides[1] ? sides[1] : "", &axis, err))
 		return false;
 	if (sweep->axis_count == PLAN_MAX_AXES || axis.count > PLAN_MAX_INPUTS / sweep->count)
 		return error_set(err, ERROR_INPUT, "that is too many placements");

@@ -4,8 +4,34 @@
 #include "client/build/item.h"
 #include "client/build/symbol_file.h"
 
+/* A binary adds its own names, and a command may write the files anew. */
+static bool can_share_symbols(const struct variant *one, const struct variant *other)
+{
+	return one->symbol_files && other->symbol_files && !one->is_binary && !other->is_binary &&
+	       !other->command &&
+	       g_strv_equal((const char *const *)one->symbol_files,
+			    (const char *const *)other->symbol_files);
+}
+
+static bool read_symbol_files(struct sources *sources, const struct sources *previous,
+			      struct error *err)
+{
+	if (previous && can_share_symbols(previous->variant, sources->variant)) {
+		sources->outside_symbols = g_hash_table_ref(previous->outside_symbols);
+		sources->outside_macros = g_hash_table_ref(previous->outside_macros);
+		return true;
+	}
+	sources->outside_symbols = symbols_new();
+	sources->outside_macros = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	for (char **path = sources->variant->symbol_files; path && *path; path++)
+		if (!symbol_file_add(sources->outside_symbols, sources->outside_macros, *path, err))
+			return false;
+	return true;
+}
+
 struct sources *sources_new(const struct experiment *experiment, const struct variant *variant,
-			    const struct target *target, struct error *err)
+			    const struct target *target, const struct sources *previous,
+			    struct error *err)
 {
 	struct sources *sources = g_new0(struct sources, 1);
 
@@ -14,8 +40,6 @@ struct sources *sources_new(const struct experiment *experiment, const struct va
 		.variant = variant,
 		.target = target,
 		.defines = symbols_new(),
-		.outside_symbols = symbols_new(),
-		.outside_macros = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
 		.objects = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
 						 (GDestroyNotify)object_free),
 	};
@@ -31,25 +55,24 @@ struct sources *sources_new(const struct experiment *experiment, const struct va
 
 	g_autoptr(GStrvBuilder) names = g_strv_builder_new();
 	char **lists[] = { experiment->exits, experiment->stubs };
-	bool is_ready = binary_make(experiment, variant, target->machine, err);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
 		if (lists[i])
 			g_strv_builder_addv(names, (const char **)lists[i]);
 	sources->outside_names = g_strv_builder_end(names);
-	for (char **path = variant->symbol_files; is_ready && path && *path; path++)
-		is_ready = symbol_file_add(sources->outside_symbols, sources->outside_macros, *path,
-					   err);
-	if (!is_ready)
+	if (!binary_make(experiment, variant, target->machine, err) ||
+	    !read_symbol_files(sources, previous, err))
 		g_clear_pointer(&sources, sources_free);
 	return sources;
 }
 
 void sources_free(struct sources *sources)
 {
+	if (!sources)
+		return;
 	g_hash_table_unref(sources->defines);
-	g_hash_table_unref(sources->outside_symbols);
-	g_hash_table_unref(sources->outside_macros);
+	g_clear_pointer(&sources->outside_symbols, g_hash_table_unref);
+	g_clear_pointer(&sources->outside_macros, g_hash_table_unref);
 	g_strfreev(sources->outside_names);
 	g_hash_table_unref(sources->objects);
 	g_free(sources);

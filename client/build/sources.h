@@ -16,10 +16,12 @@ struct sources {
 	struct code_sizes binary_sizes;
 };
 
-/* Runs the variant's command, and reads its symbol files. */
+/* Runs the variant's command, and reads its symbol files unless `previous` has them. That may be
+ * NULL. */
 struct sources *sources_new(const struct experiment *experiment, const struct variant *variant,
-			    const struct target *target, struct error *err);
-void sources_free(struct sources *sources);
+			    const struct target *target, const struct sources *previous,
+			    struct error *err);
+void sources_free(struct sources *sources); /* Accepts NULL. */
 
 /* `symbols` and `has_undefined_names` may be NULL. The caller owns the object. */
 struct object *sources_assemble(struct sources *sources, const char *path, GHashTable *symbols,

@@ -56,6 +56,12 @@ make_symbols_and_placements() {
 	experiment nes "sweep = {\"offset=0..$(($1 - 1))\"}" 'variant v { symbols = {names.txt} }'
 }
 
+make_symbols_and_variants() {
+	seq $((2000 * $1)) | sed "s/.*/name& = \$0400/" >names.txt
+	snippet v.s 'lda name1'
+	experiment nes 'symbols = {names.txt}' "$(seq -f 'variant v%g { file = v.s }' "$1")"
+}
+
 make_inputs() {
 	snippet v.s 'mulu d0,d1'
 	experiment megadrive "sweep = {\"d0=1..$1\"} same = {d1}" 'variant v { } variant w { file = v.s }'
@@ -103,7 +109,8 @@ cost() (
 # The time of the smallest job is taken off, or it would hide how the rest grows. The margin is for
 # sorting, caches and noise. What grows with the square gives up to 100.
 for dimension in ${DIMENSIONS-variants:100 cases:300 wrong_cases:300 settings:3000 68000_lines:10000 \
-	6502_lines:1400 symbols:50000 symbols_and_placements:25 inputs:10000 jobs:50 rom_kib:400}; do
+	6502_lines:1400 symbols:50000 symbols_and_placements:25 symbols_and_variants:10 \
+	inputs:10000 jobs:50 rom_kib:400}; do
 	name=${dimension%:*} size=${dimension#*:}
 	least=$(cost "$name" 1)
 	small=$(cost "$name" "$size")

@@ -114,7 +114,7 @@ static void write_script(struct version *version, uint32_t end)
 	const struct recipe *recipe = version->recipe;
 	uint32_t origin = target_os_origin(target);
 	uint32_t scratch_end = target->scratch + SCRATCH_AREAS * target->scratch_stride;
-	const int64_t *teardown = g_hash_table_lookup(version->pairing->symbols, TEARDOWN);
+	const int64_t *teardown = symbol_layers_find(version->pairing->symbols, TEARDOWN);
 	GArray *script = version->script = script_new();
 	g_autoptr(GArray) before = script_new();
 	g_autoptr(GArray) after = script_new();
