@@ -74,6 +74,7 @@ static void append_word(GString *line, const char *before, const char *word)
 		return;
 	}
 
+	/* It is NULL, or from somebody's own file. */
 	g_autoptr(json_t) json = json_string(word);
 	g_autofree char *text = json_dumps(json, JSON_OUTPUT_FORMAT);
 
