@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "lib/trace/profile.h"
 
-static G_GNUC_NO_INLINE struct address_cost *
+static __attribute__((cold)) struct address_cost *
 add_address(struct profile *profile, const struct trace_batch *batch, const struct trace_step *step)
 {
 	struct address_cost *cost = &profile->costs[profile->cost_count++];

@@ -21,22 +21,21 @@ void routines_free(struct routines *routines)
 	g_free(routines);
 }
 
-static struct routine *find_routine(struct routines *routines, uint32_t address)
+static G_GNUC_NO_INLINE struct routine *add_routine(struct routines *routines, uint32_t address)
 {
-	struct routine **routine = &routines->by_address[address];
+	struct routine *routine = g_new(struct routine, 1);
 
-	if (G_UNLIKELY(!*routine)) {
-		*routine = g_new(struct routine, 1);
-		**routine = (struct routine){ address, .least = UINT64_MAX };
-		g_ptr_array_add(routines->seen, *routine);
-	}
-	return *routine;
+	*routine = (struct routine){ address, .least = UINT64_MAX };
+	g_ptr_array_add(routines->seen, routine);
+	return routines->by_address[address] = routine;
 }
 
 void routines_add(struct routines *routines, const struct call *call)
 {
-	struct routine *routine = find_routine(routines, call->routine);
+	struct routine *routine = routines->by_address[call->routine];
 
+	if (G_UNLIKELY(!routine))
+		routine = add_routine(routines, call->routine);
 	routine->is_handler |= call->is_interrupt;
 	routine->exclusive += call->exclusive_cycles;
 	if (!call->is_recursive) {

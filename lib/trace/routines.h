@@ -13,7 +13,7 @@ struct routine {
 	/* These take in calls that were cut off, and count a recursive routine's time once. */
 	uint64_t inclusive, exclusive, inclusive_stalls;
 	/* These are of whole calls. */
-	uint64_t calls, call_cycles, least;
+	uint64_t calls, least, call_cycles;
 	struct call worst;
 };
 

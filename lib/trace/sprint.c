@@ -25,7 +25,7 @@ PER_OPCODE const void *end_step(struct runner *runner, const struct stream *stre
 				const void *const *table)
 {
 	if (attempt->kind != STEP_PLAIN) {
-		runner->step->kind = (uint16_t)attempt->kind;
+		runner->step->kind = (uint8_t)attempt->kind;
 		*runner->turn++ = (uint16_t)(runner->step - log->steps);
 	}
 	runner->step++;
