@@ -34,20 +34,20 @@ expect_rig_fault() {
 
 # meanwhile CHECK...: runs it in a copy of this folder, beside a few others. A lab spends most of
 # its time waiting. The scenario must end with await_checks.
-checks=()
+check_count=0
 meanwhile() {
-	local folder=.check-${#checks[@]}
-	while (($(jobs -pr | wc -l) >= 4)); do sleep 0.02; done
+	local folder=.check-$((check_count++))
+	((check_count <= 4)) || wait -n || true
 	mkdir "$folder"
 	cp -r ./* "$folder"
-	(cd "$folder" && "$@") &
-	checks+=($!)
+	(
+		cd "$folder"
+		"$@"
+		touch passed
+	) &
 }
 
 await_checks() {
-	local pid failures=0
-	for pid in "${checks[@]}"; do
-		wait "$pid" || failures=$((failures + 1))
-	done
-	((failures == 0)) || fail "$failures of the checks failed; see above"
+	wait
+	[ "$(find .check-* -maxdepth 1 -name passed | wc -l)" = $check_count ] || fail 'a check failed; see above'
 }
