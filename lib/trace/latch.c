@@ -123,6 +123,9 @@ VECTORISED static void undo_skew(const struct trace_config *config, const uint16
 		       *writes = samples + config->skew.write;
 
 	for (size_t first = 0; first < count; first += WORD_SAMPLES) {
+		/* Another core may have read the samples, and they are slow to come from there. */
+		__builtin_prefetch(samples + first + 2 * BLOCK_SAMPLES);
+		__builtin_prefetch(samples + first + 2 * BLOCK_SAMPLES + WORD_SAMPLES / 2);
 #pragma GCC unroll 4
 		for (size_t i = 0; i < WORD_SAMPLES; i++) {
 			uint16_t control = controls[first + i], read = reads[first + i],
