@@ -110,7 +110,7 @@ static const struct dialect dialects[] = {
 		   DIALECT_IS_AS | DIALECT_MARKS_ALL_COMMENTS | DIALECT_MAY_DROP_ZERO,
 	  .grammars = { &as_grammar },
 	  .signs = "[ ,][-+]+$|:=|\\b(binclude|offsetTable\\w*|supmode)\\b|^ _\\w+\\.[bwl] |"
-		   "^\\w+:? function \\w+,|\\.(?-i:ATTRIBUTE)\\b" },
+		   "^\\w+:? function \\w+,|\\.(?-i:ATTRIBUTE)\\b|^ if \\(?\"\\w+\" ?(==?|<>|!=) ?\"" },
 	{ .name = "asm68k", .is_68000 = true,
 	  .flags = DIALECT_HAS_ODD_WORDS,
 	  .grammars = { &asm68k_grammar },

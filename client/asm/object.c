@@ -1,7 +1,44 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/asm/columns.h"
 #include "client/asm/front_end.h"
+#include "client/asm/inputs.h"
 #include "client/asm/pool.h"
+#include "client/asm/token.h"
+
+#define MAX_SAMPLED_INCLUDES 8
+
+/* The dialect that the included files agree on. A game's macros often show it, and a routine not.
+ */
+static const char *dialect_of_includes(const struct source *source, const struct line *lines)
+{
+	const char *agreed = NULL;
+
+	for (unsigned count = 0; lines->text && count < MAX_SAMPLED_INCLUDES; lines++) {
+		if (!strcasestr(lines->text, "include") || strlen(lines->text) > MAX_LINE_BYTES)
+			continue;
+
+		g_autoptr(GPtrArray) pool = pool_new();
+		const struct token *tokens = pool_keep(pool, tokens_read(lines->text, source->cpu));
+
+		if (!token_is(tokens, "include"))
+			continue;
+
+		struct error ignored;
+		g_autofree char *file = span_unquote(span_to_end(tokens + 1));
+		g_autofree char *path = text_find_include(source, file, lines->place, &ignored);
+		/* Reading a pipe would take its text from the assembler. */
+		const struct line *included = path && inputs_is_regular(path)
+						      ? text_read_lines(path, pool, &ignored)
+						      : NULL;
+		const char *name = included ? dialect_recognise(included, source->cpu) : NULL;
+
+		if (name && agreed && strcmp(name, agreed) != 0)
+			return NULL;
+		agreed = name ? name : agreed;
+		count++;
+	}
+	return agreed;
+}
 
 static const char *dialect_name(const struct source *source, const struct line *lines)
 {
@@ -11,7 +48,10 @@ static const char *dialect_name(const struct source *source, const struct line *
 	if (source->cpu == CPU_68000 && source->outside_macros &&
 	    g_hash_table_size(source->outside_macros))
 		return "as";
-	return dialect_recognise(lines, source->cpu);
+
+	const char *name = dialect_recognise(lines, source->cpu);
+
+	return name || source->cpu != CPU_68000 ? name : dialect_of_includes(source, lines);
 }
 
 static struct unit *run_front_end(const struct source *source, const struct line *lines,

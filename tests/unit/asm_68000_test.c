@@ -127,6 +127,7 @@ static void directives_make_data_and_space(void **state)
 		{ " ds.b n\nn = 2", "!test.s:1: the value of 'n' is needed before" },
 		{ " dc.w n\nn set 1\nn set 2", "!several values" },
 		{ " dc.b \"a\\n\"", "!backslashes" },
+		{ "shift\n bra.s shift\n shift", "!test.s:3: 'shift' is not supported" },
 		{ " phase 0", "!'phase' is not supported" });
 }
 

@@ -51,6 +51,10 @@ static void the_dialect_is_recognised_by_its_signs(void **state)
 	check_dialect(mos, " lda [0],y", "nesasm");
 	check_dialect(mos, " lda <1\n .db 1", "mos");
 	check_dialect(m68k, "/* a */ nop", "gnu");
+	fixture_write("of_as.asm", "m macro p\n if \"p\"<>\"\"\n endif\n endm");
+	fixture_write("of_asm68k.asm", "@l nop");
+	check_dialect(m68k, " include \"of_as.asm\"\n m", "as");
+	check_dialect(m68k, " include of_as.asm\n include of_asm68k.asm", "motorola");
 }
 
 static void what_the_authors_assembler_would_change_is_noted(void **state)
@@ -169,6 +173,7 @@ static void sgdk_sources_are_taken(void **state)
 		{ "func a\n jbsr b\nfunc b\n rts", "4EB9 00001006 4E75" },
 		{ ".macro var s, t\n ds.\\s 1\n .ascii \"\\t\\()b\"\n.endm\n var w, \"a\"", "0000 6162" },
 		{ ";// a comment\n nop\n; rts", "!test.s:3: the source stops itself: GNU as runs what follows" },
+		{ "#define from %a1\n move.w (from)+,%d0", "3019" },
 		{ "#define N (1+2)\n#if N > 2\n.byte N*2\n#else\n.byte 0\n#endif", "06" },
 		{ "#define N 1+2\n.byte N*2", "!test.s:1: the source stops itself: only a #define" },
 		{ "/* one\n two */ nop; .org 4", "!test.s:2: '.org' is not an instruction" });

@@ -219,8 +219,8 @@ static const struct directive directives[] = {
 	{ "xdef xref nolist listing supmode incdir printt printv", run_nothing, 0, UINT_MAX,
 	  false },
 	{ "equs", run_refusal, 0, UINT_MAX, true },
-	{ "phase dephase obj objend irp irpc while switch charset opt", run_refusal, 0, UINT_MAX,
-	  false },
+	{ "phase dephase obj objend irp irpc while switch shift charset opt", run_refusal, 0,
+	  UINT_MAX, false },
 };
 
 static const struct directive *find(const struct token *name)

@@ -159,6 +159,12 @@ static void add_preprocessor_line(struct translator *translator, struct span lin
 	}
 
 	g_autofree char *text = values_text(translator, value);
+
+	if (register_number(text) != REGISTER_NONE) {
+		add_line(translator, g_strdup_printf("%s equr %s", line.first[1].text, text));
+		return;
+	}
+
 	/* Only then is the name's value the same as that of its text, wherever it is put. */
 	bool is_one_value = span_length(value) <= 1U + token_is(value.first, "-") ||
 			    (span_last_group(value) == value.first && value.first->follows_space);

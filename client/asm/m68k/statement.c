@@ -14,7 +14,7 @@ static bool is_operation(const struct assembly *assembly, const struct token *to
 /* Directives that are also everyday names for labels. */
 #define EVERYDAY_WORDS                                                                             \
 	"end code data text bss fail switch phase obj reg set message warning error page padding " \
-	"function label"
+	"function label shift"
 
 /* Labels without colons may be spelled like operations: "stop rts", or "end" alone. */
 static bool is_label_despite_name(const struct assembly *assembly, const struct token *word)
