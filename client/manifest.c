@@ -122,7 +122,7 @@ static bool find_section(const struct scope *scope, const char *key, const char 
 static bool read_variant(const struct scope *scope, char *const *case_names,
 			 struct variant *variant, struct error *err)
 {
-	size_t index;
+	size_t index = 0;
 
 	variant->where = g_strdup(conf_where(scope->section, NULL));
 	variant->defines = scope_items(scope, "define");

@@ -85,10 +85,15 @@ static bool is_level_column(const struct csv *csv, unsigned column, const char *
 }
 
 /* Voltages and notes are left out, but times under another name or damaged levels must not be. */
-static bool check_ignorable(const struct csv *csv, const char *first, struct error *err)
+static bool check_ignorable(const struct csv *csv, const char *heading, const char *first,
+			    char **names, struct error *err)
 {
+	bool is_channel = !*heading;
+
+	for (; names && *names; names++)
+		is_channel |= strcmp(g_strstrip(*names), heading) == 0;
 	if (csv->is_from_sigrok)
-		return matches("^[-+]?[0-9.]", first) ||
+		return !is_channel || matches("^[-+]?[0-9.]", first) ||
 		       csv_fail(csv, first, "is neither a level nor a voltage", err);
 	return !*first || csv->has_times ||
 	       csv_fail(csv, first,
@@ -115,7 +120,7 @@ static bool read_columns(struct csv *csv, char *heading_line, char **names,
 			csv->columns[i] = COLUMN_TIME;
 			csv->has_times = true;
 		} else if (!is_level_column(csv, i, heading_count ? name : "")) {
-			if (!check_ignorable(csv, first, err))
+			if (!check_ignorable(csv, heading_count ? name : "", first, names, err))
 				return false;
 		} else if (i == 0 && g_ascii_strcasecmp(name, "time") == 0) {
 			return csv_fail(csv, name, "needs a unit, as in 'Time [s]'", err);
