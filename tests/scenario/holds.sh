@@ -9,7 +9,7 @@ export BUSRIG_CONFIG=rig.conf
 reason="Bob's probes; DROP TABLE holds"
 
 expect_status 2 busrig hold one --for 1h
-for time in 5 0s -1h 31d nanh 2hours; do
+for time in 5 0s -1h 31d nanh 2weeks; do
 	expect_status 2 busrig hold one --for "$time" --reason r
 	expect_text 'not a time'
 done
