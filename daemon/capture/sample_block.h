@@ -2,8 +2,9 @@
 #pragma once
 
 /*
- * Samples as they are kept on disk: a zstd frame of the channels that changed in each sample. They
- * are packed while they stream, so speed counts for more than size.
+ * Samples as they are kept on disk: a zstd frame of the channels that changed in each sample, or
+ * of the samples themselves if they have 16 channels. They are packed while they stream, so speed
+ * counts for more than size.
  */
 
 #include <stdint.h>
