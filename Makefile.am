@@ -1,4 +1,4 @@
-# One Makefile for the whole tree. Each folder lists its own files in local.mk.
+# One Makefile for the whole tree. Each top folder lists its own files in local.mk.
 
 # Libraries' headers are system headers, so that the strict warnings judge our code alone.
 AM_CPPFLAGS = -D_GNU_SOURCE -DSYSCONFDIR='"$(sysconfdir)"' -include config.h -I$(srcdir) \
@@ -23,37 +23,17 @@ EXTRA_DIST = LICENSE quickstart docs examples experiments
 CLEANFILES = $(EXTRA_PROGRAMS)
 
 # What a test program links, unless it says otherwise.
-LDADD = libclient.a libdaemon.a libshared.a $(CLIENT_LIBS) $(DAEMON_LIBS) $(COMMON_LIBS) $(CHECK_LIBS)
+LDADD = tests/libunit.a libclient.a libdaemon.a libshared.a \
+	$(CLIENT_LIBS) $(DAEMON_LIBS) $(COMMON_LIBS) $(CHECK_LIBS)
 
 BUSRIG_CORPUS ?= $(abs_srcdir)/../shared/corpus
 AM_TESTS_ENVIRONMENT = export XDG_CACHE_HOME=/dev/null BUSRIG_CORPUS='$(BUSRIG_CORPUS)' \
 	BUSRIG_SOURCE='$(abs_srcdir)' BUSRIG_BUILD='$(abs_builddir)';
 
 include lib/local.mk
-include lib/bus/local.mk
-include lib/capture/local.mk
-include lib/cpu/local.mk
-include lib/doctor/local.mk
-include lib/measure/local.mk
-include lib/protocol/local.mk
-include lib/rom/local.mk
-include lib/trace/local.mk
 include daemon/local.mk
-include daemon/rig/local.mk
-include daemon/measure/local.mk
-include daemon/virtual/local.mk
 include client/local.mk
-include client/asm/local.mk
-include client/build/local.mk
-include client/history/local.mk
-include client/nightly/local.mk
-include client/report/local.mk
-include client/trace/local.mk
-include client/emulator/local.mk
-include experiments/local.mk
-include dist/local.mk
 include firmware/local.mk
 include machines/local.mk
+include dist/local.mk
 include tests/local.mk
-include tests/devices/local.mk
-include tests/fuzz/local.mk

@@ -5,7 +5,7 @@
 #include <malloc.h>
 #include <signal.h>
 
-#include "daemon/log.h"
+#include "daemon/base/log.h"
 #include "daemon/queue/queue.h"
 #include "daemon/server/server.h"
 #include "daemon/store/jobs.h"

@@ -3,7 +3,7 @@
 
 /* The running daemon: its parts, and when it ends. All of it belongs to the loop's thread. */
 
-#include "daemon/pool.h"
+#include "daemon/base/pool.h"
 #include "daemon/rig/config.h"
 #include "lib/protocol/endpoint.h"
 

@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "daemon/log.h"
+#include "daemon/base/log.h"
 
 #define LOCK_WAIT_SECONDS 60 /* Longer than a daemon takes to stop. */
 #define LOG_MAX_BYTES (1 << 20)

@@ -5,6 +5,7 @@ udevrulesdir = $(prefix)/lib/udev/rules.d
 sysusersdir = $(prefix)/lib/sysusers.d
 completiondir = $(datadir)/bash-completion/completions
 examplesdir = $(docdir)/examples
+mamedir = $(pkgdatadir)/mame
 slurmdir = $(examplesdir)/slurm
 
 systemdsystemunit_DATA = dist/busrigd.service dist/busrig-nightly.service
@@ -14,6 +15,8 @@ sysusers_DATA = dist/sysusers/busrig.conf
 completion_DATA = dist/completion/busrig
 dist_examples_DATA = dist/rig.conf
 dist_slurm_DATA = dist/slurm/gres.conf dist/slurm/slurm.conf
+dist_mame_SCRIPTS = emulators/mame/run.sh
+dist_mame_DATA = emulators/mame/marks.lua
 man_MANS = dist/busrig.1 dist/busrigd.8
 # Naming the folder itself would name the target `dist`, which would then call itself for ever.
 EXTRA_DIST += debian dist/busrig-nightly.service.in dist/busrig.sysusers dist/busrigd.service.in \
@@ -39,7 +42,7 @@ dist/busrigd.8: dist/busrigd.8.tail dist/manual.sh busrigd$(EXEEXT)
 # Whole folders, which Automake cannot name.
 install-data-local:
 	$(MKDIR_P) '$(DESTDIR)$(sysconfdir)/busrig'
-	cd $(srcdir) && find experiments -type f ! -name local.mk \
+	cd $(srcdir) && find experiments -type f \
 		-exec install -D -m 644 {} '$(DESTDIR)$(pkgdatadir)/{}' \;
 	cd $(srcdir) && find examples \( -name Makefile -o -name '*.conf' -o -name 'game.*' \) \
 		-exec install -D -m 644 {} '$(DESTDIR)$(docdir)/{}' \;
@@ -48,5 +51,3 @@ install-data-local:
 
 uninstall-local:
 	rm -rf '$(DESTDIR)$(pkgdatadir)' '$(DESTDIR)$(docdir)'
-
-TESTS += tests/scenario/fresh_clone.sh tests/scenario/fresh_package.sh tests/scenario/manual.sh

@@ -13,6 +13,7 @@ find_sources = $(shell cd $(srcdir) && find client daemon emulators dist lib mac
 TIDY_TARGETS = $(addprefix tidy/,$(call find_sources,*.c))
 
 lint: $(TIDY_TARGETS)
+	cd $(srcdir) && tests/layers.sh
 	cd $(srcdir) && clang-format --dry-run --Werror $(call find_sources,*.[ch])
 	cd $(srcdir) && shellcheck --external-sources --source-path=SCRIPTDIR quickstart .ci/run \
 		$(call find_sources,*.sh)
@@ -23,37 +24,23 @@ tidy/%: all
 
 .PHONY: test soak lint
 
-check_PROGRAMS += tests/unit/end_to_end_test tests/unit/reader_test
-TESTS += tests/unit/end_to_end_test tests/unit/reader_test
+include tests/scenario/local.mk
+include tests/unit/local.mk
+include tests/devices/local.mk
+include tests/fuzz/local.mk
 
-TESTS += \
-	tests/scenario/access.sh \
-	tests/scenario/dispatch.sh \
-	tests/scenario/full_disk.sh \
-	tests/scenario/install.sh \
-	tests/scenario/listing.sh \
-	tests/scenario/mame.sh \
-	tests/scenario/measure_6502.sh \
-	tests/scenario/measure_amiga.sh \
-	tests/scenario/measure_megadrive.sh \
-	tests/scenario/random_kills.sh \
-	tests/scenario/recovery.sh \
-	tests/scenario/surroundings.sh \
-	tests/scenario/tutorial.sh
-TESTS += tests/scenario/regions.sh tests/scenario/regions_executable.sh \
-	tests/scenario/regions_macros.sh tests/scenario/regions_trouble.sh
-TESTS += tests/scenario/interrupts.sh tests/scenario/limits.sh
-EXTRA_DIST += tests/bench tests/scenario tests/seed.h
+# Programs that scenarios run.
+check_PROGRAMS += tests/conformance/conformance tests/fs-uae/virtual_samples tests/fs-uae/virtual_serial
+tests_conformance_conformance_SOURCES = tests/conformance/conformance.c \
+	tests/conformance/counter_rom.c tests/conformance/counter_rom.h
+
+EXTRA_DIST += tests/bench tests/fs-uae tests/layers.sh tests/scenario tests/seed.h
 
 # Every script in tests/bench prints figures beside their targets. BENCH=NAME runs just one.
-EXTRA_PROGRAMS += tests/bench/decoding
+EXTRA_PROGRAMS += tests/bench/decoding tests/bench/oversample
 BENCH = *
 bench: all $(EXTRA_PROGRAMS)
 	@$(AM_TESTS_ENVIRONMENT) for script in $(abs_srcdir)/tests/bench/$(BENCH).sh; do \
 		[ -x $$script ] || continue; $$script || [ $$? = 77 ] || exit 1; done
 
 .PHONY: bench
-
-check_PROGRAMS += tests/unit/corruption_test
-TESTS += tests/unit/corruption_test
-tests_unit_corruption_test_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=bench_read,--wrap=bench_load,--wrap=reader_take_mark

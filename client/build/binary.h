@@ -5,7 +5,7 @@
 
 #include "client/asm/object.h"
 #include "client/build/target.h"
-#include "client/experiment.h"
+#include "client/experiment/experiment.h"
 
 /* Runs a variant's command, if it has one, with the shell and in the experiment's folder. */
 bool binary_make(const struct experiment *experiment, const struct variant *variant,

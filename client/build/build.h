@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-#include "client/experiment.h"
+#include "client/experiment/experiment.h"
 #include "lib/job/plan.h"
 
 /*

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-#include "client/experiment.h"
+#include "client/experiment/experiment.h"
 #include "lib/base/hash.h"
 
 /* Covers all that a build is given: every setting, the current folder and busrig's own file. */

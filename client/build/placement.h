@@ -5,7 +5,7 @@
 
 #include "client/asm/object.h"
 #include "client/build/image.h"
-#include "client/experiment.h"
+#include "client/experiment/experiment.h"
 
 /* Exits are numbered: these two, the object's own, and then the other declared ones. */
 enum {

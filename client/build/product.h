@@ -3,7 +3,7 @@
 
 /* What building an experiment for one machine gave, now or on an earlier run. */
 
-#include "client/experiment.h"
+#include "client/experiment/experiment.h"
 #include "lib/job/plan.h"
 
 struct product {

@@ -5,7 +5,7 @@
 #include "client/build/binary.h"
 #include "client/build/macros.h"
 #include "client/build/os/hunk_reader.h"
-#include "client/setting.h"
+#include "client/experiment/setting.h"
 #include "lib/base/hash.h"
 #include "lib/base/spelling.h"
 #include "lib/job/program.h"

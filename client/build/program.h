@@ -3,7 +3,7 @@
 
 /* An experiment whose variants are whole ROMs, with regions marked in them. */
 
-#include "client/experiment.h"
+#include "client/experiment/experiment.h"
 #include "lib/job/plan.h"
 
 /* As build_draft(). */

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/command/command.h"
-#include "client/export/sheet.h"
-#include "client/history/git.h"
+#include "client/compare/git.h"
+#include "client/experiment/manifest.h"
 #include "client/history/hunt.h"
-#include "client/manifest.h"
+#include "client/print/sheet.h"
+#include "client/print/text.h"
 #include "client/view/json.h"
-#include "client/view/text.h"
 
 enum {
 	OPTION_GOOD = 0x100,

@@ -4,12 +4,12 @@
 #include <ctype.h>
 #include <errno.h>
 
-#include "client/batch.h"
 #include "client/command/command.h"
 #include "client/emulator/marks_file.h"
-#include "client/manifest.h"
+#include "client/experiment/manifest.h"
+#include "client/jobs/batch.h"
+#include "client/print/text.h"
 #include "client/view/json.h"
-#include "client/view/text.h"
 #include "lib/rom/boot_disk.h"
 
 struct choices {

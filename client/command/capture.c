@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include <inttypes.h>
 
-#include "client/capture_export.h"
 #include "client/command/command.h"
-#include "client/setting.h"
+#include "client/experiment/setting.h"
+#include "client/files/capture_export.h"
+#include "client/print/text.h"
 #include "client/view/json.h"
-#include "client/view/text.h"
 #include "lib/base/spelling.h"
 #include "lib/capture/reader.h"
 #include "lib/capture/writer.h"

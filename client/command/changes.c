@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/command/command.h"
-#include "client/export/sheet.h"
+#include "client/experiment/setting.h"
 #include "client/history/change_text.h"
-#include "client/setting.h"
+#include "client/print/sheet.h"
+#include "client/print/table.h"
 #include "client/view/json.h"
-#include "client/view/table.h"
 
 #define OPTION_AFTER 0x100
 

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/command/command.h"
 
-#include "client/follow.h"
-#include "client/setting.h"
-#include "client/submission.h"
+#include "client/experiment/setting.h"
+#include "client/jobs/follow.h"
+#include "client/jobs/submission.h"
 #include "lib/protocol/limits.h"
 
 #define MAX_JOB_NUMBER (INT64_C(1) << 52)

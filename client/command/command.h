@@ -3,11 +3,11 @@
 
 #include <argp.h>
 
-#include "client/connection.h"
-#include "client/export/format.h"
-#include "client/history/filter.h"
-#include "client/history/gate.h"
-#include "client/status.h"
+#include "client/compare/filter.h"
+#include "client/compare/gate.h"
+#include "client/jobs/status.h"
+#include "client/link/connection.h"
+#include "client/print/format.h"
 
 /* What every command gets, and what it leaves. main() owns all of it. */
 struct invocation {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/command/command.h"
-#include "client/export/junit.h"
 #include "client/history/lookup.h"
+#include "client/print/junit.h"
 #include "client/view/differences.h"
 
 struct options {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-#include "client/emulator/decode.h"
 #include "client/command/command.h"
-#include "client/setting.h"
+#include "client/command/decode_log.h"
+#include "client/experiment/setting.h"
 #include "client/trace/decoding.h"
 
 #define DEFAULT_ROWS 15

@@ -3,8 +3,8 @@
 #include "client/command/command.h"
 #include "client/export/results.h"
 #include "client/history/result_stream.h"
+#include "client/print/text.h"
 #include "client/view/json.h"
-#include "client/view/text.h"
 #include "lib/base/spelling.h"
 
 /* How far back to look for the name that a user may have meant. */

@@ -2,10 +2,10 @@
 /* hold and release. */
 
 #include "client/command/command.h"
-#include "client/setting.h"
+#include "client/experiment/setting.h"
+#include "client/print/text.h"
 #include "client/view/json.h"
 #include "client/view/lab.h"
-#include "client/view/text.h"
 #include "lib/protocol/limits.h"
 
 struct terms {

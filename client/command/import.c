@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/command/command.h"
-#include "client/export_file.h"
+#include "client/files/export_file.h"
+#include "client/print/text.h"
 #include "client/view/json.h"
-#include "client/view/text.h"
 
 /* Each batch holds up the daemon's one writer, and costs a disk sync. */
 #define BATCH_BYTES (256 << 10)

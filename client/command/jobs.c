@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/command/command.h"
-#include "client/export/sheet.h"
+#include "client/print/sheet.h"
+#include "client/print/table.h"
 #include "client/view/json.h"
 #include "client/view/lab.h"
-#include "client/view/table.h"
 #include "lib/protocol/limits.h"
 
 #define TEXT_LIMIT 40

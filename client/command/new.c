@@ -3,9 +3,9 @@
 #include <glib/gstdio.h>
 
 #include "client/command/command.h"
-#include "client/manifest.h"
+#include "client/experiment/manifest.h"
+#include "client/print/text.h"
 #include "client/view/json.h"
-#include "client/view/text.h"
 #include "lib/base/embed.h"
 
 EMBED(template_manifest, "client/templates/experiment.conf");

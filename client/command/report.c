@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/report/report.h"
 #include "client/command/command.h"
-#include "client/setting.h"
+#include "client/experiment/setting.h"
+#include "client/print/text.h"
 #include "client/view/json.h"
-#include "client/view/text.h"
 #include "lib/protocol/limits.h"
 
 struct choice {

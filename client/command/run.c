@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/command/command.h"
-#include "client/export/junit.h"
-#include "client/follow.h"
+#include "client/experiment/manifest.h"
 #include "client/history/baseline.h"
 #include "client/history/lookup.h"
-#include "client/manifest.h"
+#include "client/jobs/follow.h"
+#include "client/print/junit.h"
+#include "client/print/text.h"
 #include "client/view/differences.h"
-#include "client/view/text.h"
 
 #define OPTION_AGAINST 0x100
 

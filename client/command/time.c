@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/command/command.h"
-#include "client/snippets.h"
+#include "client/experiment/snippets.h"
 
 enum {
 	OPTION_NAME = 0x100,

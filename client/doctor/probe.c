@@ -5,7 +5,7 @@
 
 #include "client/build/build.h"
 #include "client/build/target.h"
-#include "client/snippets.h"
+#include "client/experiment/snippets.h"
 
 static struct plan *build_file(char *path, const struct machine *machine, struct error *err)
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/doctor/view.h"
 
-#include "client/view/table.h"
+#include "client/print/table.h"
 
 static void print_checks(const json_t *checks)
 {

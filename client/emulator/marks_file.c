@@ -3,8 +3,8 @@
 
 #include "client/build/macros.h"
 #include "client/emulator/log.h"
-#include "client/view/result.h"
-#include "client/view/text.h"
+#include "client/print/result.h"
+#include "client/print/text.h"
 #include "lib/job/program.h"
 #include "lib/measure/reader.h"
 #include "lib/measure/summary.h"

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/view/differences.h"
 
-#include "client/export/junit.h"
-#include "client/export/sheet.h"
-#include "client/view/input_lines.h"
+#include "client/print/input_lines.h"
+#include "client/print/junit.h"
+#include "client/print/sheet.h"
+#include "client/print/text.h"
 #include "client/view/json.h"
-#include "client/view/text.h"
 #include "lib/base/decimal.h"
 
 #define BOTH(path) "before." path, "after." path

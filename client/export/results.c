@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/export/results.h"
 
-#include "client/export/junit.h"
-#include "client/export/sheet.h"
-#include "client/view/input_lines.h"
-#include "client/view/result.h"
+#include "client/print/input_lines.h"
+#include "client/print/junit.h"
+#include "client/print/result.h"
+#include "client/print/sheet.h"
 
 #define FIGURE(name) name ".min", name ".mean", name ".max"
 

@@ -3,7 +3,7 @@
 
 /* Results and whole jobs as CSV, Markdown and JUnit. */
 
-#include "client/export/format.h"
+#include "client/print/format.h"
 #include "lib/job/record.h"
 
 /* A sheet's heading, or the start and the end of a JUnit document. */

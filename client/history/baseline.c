@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/history/baseline.h"
 
-#include "client/follow.h"
-#include "client/history/git.h"
+#include "client/compare/git.h"
 #include "client/history/lookup.h"
 #include "client/history/past.h"
+#include "client/jobs/follow.h"
 
 struct baseline {
 	struct connection *connection;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/history/bisection.h"
 
-#include "client/history/git.h"
+#include "client/compare/git.h"
 
 struct bisection {
 	const char *folder;

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/history/hunt.h"
 
-#include "client/follow.h"
+#include "client/compare/git.h"
 #include "client/history/bisection.h"
-#include "client/history/git.h"
 #include "client/history/lookup.h"
 #include "client/history/past.h"
+#include "client/jobs/follow.h"
 #include "client/view/differences.h"
 
 struct hunt {

@@ -3,10 +3,10 @@
 
 /* Finds the commit that made a regression, by running old commits on a bench. */
 
-#include "client/connection.h"
-#include "client/experiment.h"
-#include "client/history/filter.h"
-#include "client/history/gate.h"
+#include "client/compare/filter.h"
+#include "client/compare/gate.h"
+#include "client/experiment/experiment.h"
+#include "client/link/connection.h"
 
 struct hunt_request {
 	struct connection *connection;

@@ -3,8 +3,8 @@
 
 /* Turns what a user calls a side, such as "7", "main" or "log.json", into its results. */
 
-#include "client/connection.h"
-#include "client/history/side.h"
+#include "client/compare/side.h"
+#include "client/link/connection.h"
 
 enum side_kind {
 	SIDE_JOBS,

@@ -3,9 +3,9 @@
 
 #include <ftw.h>
 
-#include "client/history/git.h"
-#include "client/manifest.h"
-#include "client/submission.h"
+#include "client/compare/git.h"
+#include "client/experiment/manifest.h"
+#include "client/jobs/submission.h"
 
 #define OPEN_FOLDERS 16
 

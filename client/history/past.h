@@ -3,8 +3,8 @@
 
 /* Runs experiments as they were at other commits, from a temporary export. The jobs are aside. */
 
-#include "client/connection.h"
-#include "client/experiment.h"
+#include "client/experiment/experiment.h"
+#include "client/link/connection.h"
 
 /* Keeps the last export, since the experiments of one checkout share it. Starts zeroed. */
 struct past {

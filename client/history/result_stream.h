@@ -3,7 +3,7 @@
 
 /* The results of a `history` request, each given once, though the daemon is lost on the way. */
 
-#include "client/connection.h"
+#include "client/link/connection.h"
 
 struct result_stream {
 	/* The result is lent, and is not to be changed. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/nightly/config.h"
 
-#include "client/setting.h"
+#include "client/experiment/setting.h"
 #include "lib/base/conf.h"
 #include "lib/protocol/limits.h"
 

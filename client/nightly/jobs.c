@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/nightly/night.h"
+#include "client/print/result.h"
 #include "client/view/job.h"
 #include "client/view/lab.h"
-#include "client/view/result.h"
 #include "lib/protocol/reply.h"
 
 struct watch {

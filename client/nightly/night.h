@@ -3,9 +3,9 @@
 
 /* One run of `busrig nightly`. What goes wrong is noted among its failures, and it carries on. */
 
-#include "client/connection.h"
+#include "client/jobs/status.h"
+#include "client/link/connection.h"
 #include "client/nightly/config.h"
-#include "client/status.h"
 
 struct night {
 	const struct nightly_config *config;

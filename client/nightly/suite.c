@@ -2,7 +2,7 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-#include "client/manifest.h"
+#include "client/experiment/manifest.h"
 #include "client/nightly/night.h"
 #include "lib/base/spelling.h"
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/history/change_text.h"
 #include "client/nightly/night.h"
+#include "client/print/text.h"
 #include "client/view/lab.h"
-#include "client/view/text.h"
 
 json_t *night_describe(const struct night *night)
 {

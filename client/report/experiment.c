@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /* One experiment on one bench: its newest job's variants side by side, and then each series. */
 
-#include "client/comparison.h"
+#include "client/compare/comparison.h"
+#include "client/print/result.h"
 #include "client/report/parts.h"
 #include "client/view/job.h"
-#include "client/view/result.h"
 
 /* Elapsed over cycles, past which the two may rank the variants differently. */
 #define TELLING_STALLS 1.1

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/view/listing.h"
+#include "client/print/result.h"
 #include "client/report/parts.h"
-#include "client/view/result.h"
 
 static const char *row_text(const json_t *row, size_t index)
 {

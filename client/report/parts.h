@@ -3,7 +3,7 @@
 
 /* The pieces of the report. Each appends HTML, and asks the daemon for nothing. */
 
-#include "client/view/text.h"
+#include "client/print/text.h"
 #include "lib/job/record.h"
 #include "lib/protocol/trend.h"
 

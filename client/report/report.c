@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/report/report.h"
 
-#include "client/output_file.h"
+#include "client/files/output_file.h"
 #include "client/report/parts.h"
 #include "client/view/job.h"
 #include "lib/base/embed.h"

@@ -3,7 +3,7 @@
 
 /* The lab on one HTML page, with no script and nothing to fetch. */
 
-#include "client/connection.h"
+#include "client/link/connection.h"
 
 #define REPORT_USUAL_RUNS 365
 

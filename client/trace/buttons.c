@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "client/setting.h"
+#include "client/experiment/setting.h"
 #include "lib/base/spelling.h"
 #include "lib/job/profile_plan.h"
 

@@ -3,7 +3,7 @@
 
 /* Runs a 6502 capture through the tracer, and into whichever outputs were asked for. */
 
-#include "client/export/format.h"
+#include "client/print/format.h"
 #include "client/trace/names.h"
 #include "lib/capture/reader.h"
 #include "lib/trace/config.h"

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "client/view/text.h"
+#include "client/print/text.h"
 #include "lib/base/error.h"
 
 struct names *names_new(void);

@@ -3,8 +3,8 @@
 
 #include <inttypes.h>
 
+#include "client/print/table.h"
 #include "client/trace/printer.h"
-#include "client/view/table.h"
 
 static void count_cell(struct table *table, uint64_t count)
 {

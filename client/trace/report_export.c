@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The profile of a capture as JSON, CSV and Markdown. */
-#include "client/export/sheet.h"
+#include "client/print/sheet.h"
 #include "client/trace/printer.h"
 #include "client/trace/report.h"
 #include "client/view/json.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/view/comparison.h"
 
-#include "client/view/result.h"
+#include "client/print/result.h"
 #include "lib/job/plan.h"
 
 static void name_cell(struct table *table, const struct comparison *comparison,

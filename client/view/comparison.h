@@ -3,7 +3,7 @@
 
 /* A finished job as people read it. */
 
-#include "client/comparison.h"
+#include "client/compare/comparison.h"
 
 /* Prints all of it: the tables, the parts below, and a conclusion. */
 void print_comparison(const struct comparison *comparison);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/view/differences.h"
 
-#include "client/view/result.h"
+#include "client/print/result.h"
 
 /* Up to this many series are listed even where they are the same. */
 #define FEW_SERIES 20

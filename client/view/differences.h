@@ -3,8 +3,8 @@
 
 /* Two sides compared, in each form of output. */
 
-#include "client/export/format.h"
-#include "client/history/difference.h"
+#include "client/compare/difference.h"
+#include "client/print/format.h"
 
 struct differences_view {
 	const struct side *old, *new;

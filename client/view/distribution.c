@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The comparison for a job with the OS alive, whose passes differ, often by whole frames. */
+#include "client/print/result.h"
 #include "client/view/comparison.h"
-#include "client/view/result.h"
 
 #define MOST_GROUPS 3
 /* Below this a time is better told in clocks, and has no frames to group by. */

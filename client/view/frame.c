@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
+#include "client/print/result.h"
 #include "client/view/comparison.h"
-#include "client/view/result.h"
 
 static void append_weights(GString *caption, const struct comparison *comparison)
 {

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/view/history.h"
 
-#include "client/history/side.h"
-#include "client/view/chart.h"
-#include "client/view/result.h"
+#include "client/compare/side.h"
+#include "client/print/chart.h"
+#include "client/print/result.h"
 
 #define TALL_CHART_LINES 6
 

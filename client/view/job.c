@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/view/job.h"
 
+#include "client/print/text.h"
 #include "client/view/comparison.h"
 #include "client/view/lab.h"
 #include "client/view/profile.h"
 #include "client/view/regions.h"
-#include "client/view/text.h"
 #include "lib/job/plan.h"
 #include "lib/job/profile_plan.h"
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/view/json.h"
 
-#include "client/comparison.h"
-#include "client/view/input_lines.h"
+#include "client/compare/comparison.h"
+#include "client/print/input_lines.h"
 
 void print_json(const json_t *value)
 {

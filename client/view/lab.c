@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/view/lab.h"
 
-#include "client/view/text.h"
+#include "client/print/text.h"
 
 char *hold_text(const json_t *hold)
 {

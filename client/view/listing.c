@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-#include "client/view/result.h"
-#include "client/view/table.h"
+#include "client/print/result.h"
+#include "client/print/table.h"
 
 static double field(const json_t *line, size_t index)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
+#include "client/print/result.h"
 #include "client/view/comparison.h"
-#include "client/view/result.h"
 
 /* What follows the name of a result: " (wrong): reached B, not A". NULL if nothing need be said. */
 static char *remark_on(const json_t *result)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/view/profile.h"
 
-#include "client/view/table.h"
-#include "client/view/text.h"
+#include "client/print/table.h"
+#include "client/print/text.h"
 #include "lib/job/record.h"
 
 #define HISTOGRAM_ROWS 12

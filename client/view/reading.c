@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* How each variant's source was taken: its dialect, its stubs, and the assembler's notes. */
+#include "client/print/result.h"
 #include "client/view/comparison.h"
-#include "client/view/result.h"
 
 /* `sentences` maps each to the variants that it is true of, in the order in which they came. */
 static void add(json_t *sentences, const char *variant, const char *opening, const json_t *words)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "client/view/regions.h"
 
+#include "client/print/result.h"
 #include "client/view/comparison.h"
-#include "client/view/result.h"
 
 enum bin_column {
 	BIN_CYCLES,

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
+#include "client/print/result.h"
 #include "client/view/comparison.h"
-#include "client/view/result.h"
 #include "lib/job/sweep_rows.h"
 
 /* A sweep up to this size is also listed input by input, which shows where the lead changes. */

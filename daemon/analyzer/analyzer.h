@@ -3,7 +3,7 @@
 
 /* An analyzer streams the machine's wiring. To add one, list its table in analyzer.c. */
 
-#include "daemon/rig/driver.h"
+#include "daemon/device/driver.h"
 
 /* `analyzer` is what open() returned. */
 struct analyzer_driver {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "daemon/rig/driver.h"
+#include "daemon/device/driver.h"
 #include "lib/doctor/fx2_boards.h"
 
 #define REQUEST_WRITE_RAM 0xa0 /* Served by the chip itself, whatever it runs. */

@@ -3,8 +3,8 @@
 
 /* Brings a Cypress FX2 board up with the fx2lafw firmware. */
 
-#include "daemon/rig/config.h"
-#include "daemon/rig/usb.h"
+#include "daemon/device/config.h"
+#include "daemon/device/usb.h"
 
 /* Returns the bench's analyzer, fit for its wiring, running fx2lafw, and claimed. */
 struct usb_device *fx2_open(const struct bench_config *bench, struct error *err);

@@ -5,7 +5,7 @@
  */
 #include "daemon/analyzer/analyzer.h"
 #include "daemon/analyzer/fx2_firmware.h"
-#include "daemon/rig/turn.h"
+#include "daemon/device/turn.h"
 
 #define SAMPLE_ENDPOINT 0x82
 #define REQUEST_START 0xb1

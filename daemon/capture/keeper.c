@@ -8,7 +8,7 @@
 
 #include "daemon/capture/sample_block.h"
 #include "daemon/capture/shelf.h"
-#include "daemon/rig/bench.h"
+#include "daemon/device/attempt.h"
 #include "lib/capture/packing.h"
 #include "lib/protocol/message.h"
 

@@ -9,7 +9,7 @@
 
 #include <jansson.h>
 
-#include "daemon/rig/config.h"
+#include "daemon/device/config.h"
 
 struct keeper_setup {
 	const struct bench_config *bench;

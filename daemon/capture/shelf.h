@@ -14,7 +14,7 @@
  * A file may end anywhere, as its worker can be killed.
  */
 
-#include "daemon/rig/config.h"
+#include "daemon/device/config.h"
 
 /* For g_free(). */
 char *shelf_path(const char *state_dir, int64_t job, unsigned attempt);

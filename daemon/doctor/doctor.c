@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* The job behind `busrig doctor BENCH`. It gathers evidence, which the client judges. */
+#include "daemon/device/usb_log.h"
 #include "daemon/doctor/checkup.h"
 #include "daemon/measure/kind.h"
-#include "daemon/rig/usb_log.h"
 #include "daemon/virtual/trial.h"
 #include "lib/doctor/evidence.h"
 #include "lib/doctor/usb_list.h"

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* The resident loader in a real Amiga, through an FTDI serial cable and a relay. */
+#include "daemon/device/ftdi_chip.h"
 #include "daemon/loader/loader.h"
 #include "daemon/relay/relay.h"
-#include "daemon/rig/ftdi_chip.h"
 
 #define BAUD_RATE 115200
 #define LATENCY_MS 2 /* At 1 the chip is reported to lose bytes. */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Any other loader, through a command that takes `load FILE`, `start FILE` and `release`. */
-#include "daemon/rig/command.h"
+#include "daemon/device/command.h"
 
 #include <glib/gstdio.h>
 

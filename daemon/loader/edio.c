@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "daemon/rig/driver.h"
+#include "daemon/device/driver.h"
 
 #define STATUS_KEY 0xa5
 #define STATUS2_KEY 0x5a

@@ -6,8 +6,8 @@
  * microcontroller serves commands; the menu program on the console serves text sent to its FIFO.
  */
 
-#include "daemon/rig/config.h"
-#include "daemon/rig/usb_stream.h"
+#include "daemon/device/config.h"
+#include "daemon/device/usb_stream.h"
 
 /* For work on the SD card, which grows with the file. */
 #define EDIO_SLOW_TIMEOUT_MS 30000

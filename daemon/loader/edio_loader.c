@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "daemon/loader/edio_loader.h"
 
+#include "daemon/device/driver.h"
 #include "daemon/loader/edio_file.h"
-#include "daemon/rig/driver.h"
 
 /* An idle menu answers in 11 ms. Missing its answer costs only a reset. */
 #define PING_TIMEOUT_MS 500

@@ -6,8 +6,8 @@
  * a letter. A running ROM answers nothing, and nothing can be read back, so every run uploads.
  */
 
-#include "daemon/rig/config.h"
-#include "daemon/rig/ftdi_chip.h"
+#include "daemon/device/config.h"
+#include "daemon/device/ftdi_chip.h"
 
 struct ftdi_cart {
 	const struct bench_config *bench;

@@ -5,8 +5,8 @@
 
 #include <jansson.h>
 
+#include "daemon/device/driver.h"
 #include "daemon/loader/line.h"
-#include "daemon/rig/driver.h"
 #include "lib/rom/rom.h"
 
 /* The pointers outlive the loader. */

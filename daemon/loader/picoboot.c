@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "daemon/loader/picoboot.h"
 
-#include "daemon/rig/usb_log.h"
+#include "daemon/device/usb_log.h"
 
 #define REQUEST (LIBUSB_REQUEST_TYPE_VENDOR | LIBUSB_RECIPIENT_INTERFACE)
 #define REQUEST_RESET 0x41

@@ -3,7 +3,7 @@
 
 /* The RP2350's PICOBOOT protocol, as One ROM's USB plugin serves and extends it. */
 
-#include "daemon/rig/usb_stream.h"
+#include "daemon/device/usb_stream.h"
 
 #define PICOBOOT_MAGIC 0x431fd10b
 #define PICOBOOT_ARGUMENTS_SIZE 16

@@ -2,10 +2,10 @@
 /* A PicoROM with firmware 2.x, in the BBC Micro's MOS socket. */
 #include <string.h>
 
+#include "daemon/device/usb_stream.h"
 #include "daemon/loader/live_image.h"
 #include "daemon/loader/loader.h"
 #include "daemon/relay/relay.h"
-#include "daemon/rig/usb_stream.h"
 
 #define OFFSET_SIZE 4
 #define CHUNK_SIZE 32

@@ -6,7 +6,7 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-#include "daemon/log.h"
+#include "daemon/base/log.h"
 #include "daemon/queue/worker.h"
 #include "daemon/rig/bench.h"
 #include "daemon/store/outages.h"

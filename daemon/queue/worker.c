@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "daemon/channel.h"
+#include "daemon/base/channel.h"
 #include "lib/protocol/reply.h"
 
 #define KILL_DELAY_SECONDS 3

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Any other relay, through a command that takes `on`, `off` and `state`. */
-#include "daemon/rig/command.h"
+#include "daemon/device/command.h"
 #include "daemon/relay/relay.h"
 
 static bool command_write(const struct device_config *relay, bool is_energised, struct error *err)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* SainSmart and similar boards: an FT245R in bit-bang mode, with relay k on bit k - 1. */
+#include "daemon/device/ftdi_chip.h"
 #include "daemon/relay/relay.h"
-#include "daemon/rig/ftdi_chip.h"
 
 #define ALL_OUTPUTS 0xff
 #define TITLE "an FTDI relay board"

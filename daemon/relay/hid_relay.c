@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The common "USBRelay" boards, switched and read through one HID feature report. */
+#include "daemon/device/usb.h"
 #include "daemon/relay/relay.h"
-#include "daemon/rig/usb.h"
 
 #define HID_GET_REPORT 0x01
 #define HID_SET_REPORT 0x09

@@ -6,7 +6,7 @@
  * so released is always safe. To add a board, list its table in relay.c.
  */
 
-#include "daemon/rig/driver.h"
+#include "daemon/device/driver.h"
 
 /*
  * Each call opens the board and closes it again. That lets benches share one, and follows a board

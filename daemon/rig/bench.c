@@ -6,10 +6,10 @@
 
 #include "daemon/analyzer/analyzer.h"
 #include "daemon/capture/keeper.h"
+#include "daemon/device/turn.h"
+#include "daemon/device/upload_flag.h"
 #include "daemon/loader/loader.h"
 #include "daemon/relay/relay.h"
-#include "daemon/rig/turn.h"
-#include "daemon/rig/upload_flag.h"
 
 /* A loader's start, on a thread of its own: real samples keep coming however long it blocks. */
 struct launch {

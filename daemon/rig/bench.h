@@ -8,16 +8,10 @@
 
 #include <jansson.h>
 
+#include "daemon/device/attempt.h"
 #include "daemon/rig/config.h"
 
 struct keeper;
-
-/* What a job's attempts add, in turn, to recover from a rig fault. */
-enum {
-	ATTEMPT_REOPEN = 2, /* Each attempt opens its devices afresh. */
-	ATTEMPT_RESET,
-	ATTEMPT_POWER_CYCLE, /* Only on a bench with a power relay. */
-};
 
 unsigned bench_last_attempt(const struct bench_config *config);
 

@@ -3,40 +3,7 @@
 
 /* The rig configuration: which benches exist, and what each is made of. */
 
-#include "lib/machine/machine.h"
-
-struct device_config {
-	char *driver;	     /* NULL when the bench has no such device. */
-	char *port;	     /* A USB port path, as in sysfs: "1-2.4". */
-	char **command;	     /* For `command` drivers. */
-	unsigned timeout_s;  /* For `command` drivers. */
-	unsigned channel;    /* Of a relay board, from 1. */
-	bool has_reset_gpio; /* For a loader with pins to spare. */
-	uint8_t reset_gpio;
-	unsigned sample_size;	 /* For analyzers that are programs: the bytes that they write. */
-	char *device, *channels; /* For sigrok-cli. The second may be NULL. */
-	char *kickstart;	 /* For an emulator. May be NULL. */
-	char *firmware_dir;	 /* For analyzers. */
-};
-
-struct bench_config {
-	char *name;
-	char *unit; /* Which console this is, in the administrator's words. May be NULL. */
-	const struct machine *machine;
-	const struct machine_region *region;
-	bool is_simulated; /* Virtual benches and the emulated USB lab; never true of hardware. */
-	bool is_virtual;
-	bool is_emulated; /* Simulated, but by FS-UAE and not by our model. */
-	bool has_os;	  /* It runs executables and no ROMs, and may have no analyzer. */
-	uint64_t seed;	  /* Virtual benches. */
-	struct device_config loader, analyzer, reset, power;
-	uint8_t pins[WIRING_MAX_CHANNELS]; /* For each signal of the wiring, its channel. */
-	double wait_scale;		   /* Multiplies the pauses that devices need. */
-};
-
-struct capture_limits {
-	uint64_t job_bytes, total_bytes;
-};
+#include "daemon/device/config.h"
 
 struct rig_config {
 	char *socket; /* Where the lab's daemon listens; NULL for the state folder. */

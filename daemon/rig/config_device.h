@@ -3,7 +3,7 @@
 
 /* The part of config.c that reads one `loader`, `analyzer`, `reset` or `power` section. */
 
-#include "daemon/rig/driver.h"
+#include "daemon/device/driver.h"
 #include "lib/base/conf.h"
 
 /* Checks the keys against the driver, which is one of `drivers`.  */

@@ -2,7 +2,7 @@
 
 /* capture: streams what was kept of one run of an attempt. */
 
-#include "daemon/capture/playback.h"
+#include "daemon/rig/playback.h"
 #include "daemon/server/members.h"
 #include "daemon/server/request.h"
 #include "daemon/store/query.h"

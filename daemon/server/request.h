@@ -3,7 +3,7 @@
 
 /* One request, from its frame to the end of its reply. Calls are for the loop unless they say. */
 
-#include "daemon/channel.h"
+#include "daemon/base/channel.h"
 #include "daemon/daemon.h"
 
 struct client {

@@ -42,16 +42,3 @@ tests_lab_hotplug_so_LDADD =
 check_PROGRAMS += tests/lab-poke
 tests_lab_poke_SOURCES = tests/devices/poke.c
 tests_lab_poke_LDADD = $(DAEMON_LIBS) $(COMMON_LIBS)
-
-LAB_SCENARIOS = \
-	tests/scenario/lab-cable.sh \
-	tests/scenario/lab-experiments.sh \
-	tests/scenario/lab-faults.sh \
-	tests/scenario/lab-kills.sh \
-	tests/scenario/lab-loaders.sh \
-	tests/scenario/lab-process.sh \
-	tests/scenario/lab-refusals.sh \
-	tests/scenario/lab-sharing.sh \
-	tests/scenario/lab-sigrok.sh
-TESTS += $(LAB_SCENARIOS)
-EXTRA_DIST += $(LAB_SCENARIOS) tests/scenario/lab-lib.sh

@@ -4,7 +4,7 @@
 
 #include "client/asm/object.h"
 #include "client/build/symbol_file.h"
-#include "client/manifest.h"
+#include "client/experiment/manifest.h"
 #include "lib/capture/reader.h"
 #include "lib/rom/rom.h"
 #include "tests/fuzz/target.h"

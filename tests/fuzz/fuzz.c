@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "client/build/build.h"
-#include "client/snippets.h"
+#include "client/experiment/snippets.h"
 #include "tests/fuzz/target.h"
 #include "tests/seed.h"
 

@@ -12,7 +12,7 @@
 #include <glib/gstdio.h>
 
 #include "client/build/build.h"
-#include "client/snippets.h"
+#include "client/experiment/snippets.h"
 #include "daemon/measure/measure.h"
 #include "daemon/rig/bench.h"
 #include "lib/measure/reader.h"

@@ -8,7 +8,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-#include "client/manifest.h"
+#include "client/experiment/manifest.h"
 #include "tests/seed.h"
 
 static const char *const sources[] = { "table.asm", "bpl.asm", "a.s", "b.asm", "b.s", "init.s" };

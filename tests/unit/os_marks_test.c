@@ -8,7 +8,7 @@
 
 #include "client/asm/object.h"
 #include "client/build/build.h"
-#include "client/snippets.h"
+#include "client/experiment/snippets.h"
 #include "daemon/measure/os_report.h"
 #include "daemon/measure/witness.h"
 #include "tests/unit/recording.h"

@@ -6,9 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "daemon/device/command.h"
+#include "daemon/device/turn.h"
 #include "daemon/relay/relay.h"
-#include "daemon/rig/command.h"
-#include "daemon/rig/turn.h"
 
 #include <cmocka.h>
 

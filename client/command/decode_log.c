@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/command/decode_log.h"
+
+#include "client/emulator/marks_file.h"
+#include "client/emulator/tally.h"
+#include "client/export/results.h"
+#include "client/view/job.h"
+#include "client/view/json.h"
+#include "lib/base/file.h"
+#include "lib/job/program.h"
+#include "lib/measure/judge.h"
+#include "lib/measure/summary.h"
+#include "lib/protocol/message.h"
+
+static struct plan *read_plan(const char *path, struct error *err)
+{
+	g_autoptr(GPtrArray) roms = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+	g_autofree char *folder = g_path_get_dirname(path);
+	size_t text_size;
+	g_autofree char *text = file_read(path, MESSAGE_MAX_JSON_BYTES >> 20, &text_size, err);
+
+	if (!text)
+		return NULL;
+
+	json_error_t mistake;
+	json_auto_t *json = json_loadb(text, text_size, 0, &mistake);
+	json_t *files = json_object_get(json, "files"), *name;
+	size_t i;
+
+	if (json_array_size(files) == 0) {
+		error_set(err, ERROR_INPUT, "%s; give the .json file that `busrig build` wrote",
+			  json ? "this is not a plan" : mistake.text);
+		return NULL;
+	}
+	json_array_foreach (files, i, name) {
+		g_autofree char *file = g_build_filename(folder, json_string_value(name), NULL);
+		size_t size;
+		char *bytes = file_read(file, PLAN_MAX_ROM_BYTES >> 20, &size, err);
+
+		if (!bytes)
+			return NULL;
+		g_ptr_array_add(roms, g_bytes_new_take(bytes, size));
+	}
+	return plan_new(json, roms, err);
+}
+
+static bool check_plan(const struct plan *plan, struct error *err)
+{
+	if (!marks_file_suits(plan))
+		return error_set(err, ERROR_INPUT, "only ROMs can be decoded from a log");
+	for (size_t i = 0; i < plan->roms->len; i++)
+		if (json_array_size(plan->images[i].reads) > 0)
+			return error_set(
+				err, ERROR_INPUT,
+				"only a virtual bench takes scripted `reads`; take them out");
+	return true;
+}
+
+static json_t *decode_results(struct plan *plan, const char *path, struct error *err)
+{
+	struct tally *tally = tally_new(plan, false);
+	struct log_clocks clocks = { 0 };
+	json_t *results = NULL;
+
+	if ((g_str_equal(plan->kind, PLAN_KIND_REGIONS) ? log_tally_regions : log_tally_cases)(
+		    path, tally, &clocks, err)) {
+		for (size_t i = 0; i < plan->series_count; i++) {
+			struct plan_series *series = &plan->series[i];
+
+			series->is_varying |= !clocks.has_cycles;
+			if (!series->findings.refusal)
+				series->findings.refusal = "is not in the log";
+			tally_keep_known(&tally->series[i],
+					 (struct known_figures){ clocks.has_cycles,
+								 clocks.has_elapsed, false });
+		}
+		judge_tally(tally);
+		results = summary_of(tally);
+	}
+	tally_free(tally);
+	return results;
+}
+
+static void print(struct invocation *invocation, const struct plan *plan, const json_t *results)
+{
+	struct json_list list = { .name = "jobs" };
+	/* clang-format off */
+	json_auto_t *job = json_pack("{s:n, s:s, s:s, s:s, s:s, s:s, s:n, s:s, s:i, s:s?, s:b, s:o, s:O}",
+		"id",
+		"state", "done",
+		"kind", plan->kind,
+		"experiment", plan->experiment,
+		"machine", plan->machine->name,
+		"region", plan->machine->regions->name,
+		"bench",
+		"source", "emulated",
+		"attempts", 1,
+		"commit", plan->commit,
+		"has_local_changes", plan->has_local_changes,
+		"calls_per_frame", plan->calls_per_frame > 0 ? json_real(plan->calls_per_frame) : json_null(),
+		"tools", plan->tools);
+	/* clang-format on */
+
+	if (invocation->is_json) {
+		print_json_job(&list, job, NULL, results);
+		print_json_list_end(&list);
+	} else if (invocation->export) {
+		export_begin(invocation->export);
+		export_job(invocation->export, job, results);
+		export_end(invocation->export);
+	} else {
+		print_job(job, "", NULL, results);
+	}
+	invocation->status = results_failed(results) ? STATUS_FAILED : STATUS_OK;
+}
+
+bool emulator_decode(struct invocation *invocation, const char *plan_path, struct error *err)
+{
+	struct plan *plan = read_plan(plan_path, err);
+	json_auto_t *results = NULL;
+
+	if (plan && check_plan(plan, err))
+		results = decode_results(plan, invocation->operands[0], err);
+	else
+		error_prefix(err, "%s", plan_path);
+	if (results)
+		print(invocation, plan, results);
+	plan_free(plan);
+	return results != NULL;
+}

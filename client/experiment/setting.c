@@ -1,0 +1,210 @@
+/* SPDX-License-Identifier: MIT */
+#include "client/experiment/setting.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "lib/base/file.h"
+#include "lib/job/plan.h"
+
+#define MIN_PASSES 2 /* One pass has none to confirm it. */
+#define MAX_FACTOR 1e12
+#define SECONDS_PER_DAY 86400.0
+
+/* NAN for anything else, which then fails every test of its range. */
+static double parse_number(const char *text)
+{
+	size_t prefix = *text == '$' || *text == '&'	     ? 1
+			: g_ascii_strncasecmp(text, "0x", 2) ? 0
+							     : 2;
+	guint64 whole;
+	char *end;
+
+	if (prefix)
+		return g_ascii_string_to_unsigned(text + prefix, 16, 0, INT64_MAX, &whole, NULL)
+			       ? (double)whole
+			       : NAN;
+
+	double number = g_ascii_strtod(text, &end);
+
+	return end == text || *end ? NAN : number;
+}
+
+bool setting_integer(const char *text, int64_t min, int64_t max, int64_t *value, struct error *err)
+{
+	if (!text)
+		return true;
+
+	double number = parse_number(text);
+
+	/* 1.000 is one to some people, and a thousand to others. */
+	if (!(number >= (double)min && number <= (double)max && number == floor(number)) ||
+	    g_str_has_suffix(text, ".000"))
+		return error_set(err, ERROR_INPUT,
+				 "'%s' is not a whole number from %" PRId64 " to %" PRId64, text,
+				 min, max);
+	*value = (int64_t)number;
+	return true;
+}
+
+bool setting_passes(const char *text, unsigned *passes, struct error *err)
+{
+	int64_t number = *passes;
+
+	if (!setting_integer(text, MIN_PASSES, PLAN_MAX_PASSES, &number, err))
+		return false;
+	*passes = (unsigned)number;
+	return true;
+}
+
+bool setting_timeout(const char *text, double *timeout_s, struct error *err)
+{
+	if (!text)
+		return true;
+	*timeout_s = parse_number(text);
+	return (*timeout_s > 0 && *timeout_s <= PLAN_MAX_TIMEOUT_S) ||
+	       error_set(err, ERROR_INPUT,
+			 "'%s' is not a number of seconds above 0 and up to %d, such as 0.5", text,
+			 PLAN_MAX_TIMEOUT_S);
+}
+
+/* Zero for any other word. */
+static double seconds_in(const char *unit)
+{
+	static const struct {
+		const char *pattern;
+		double seconds;
+	} units[] = {
+		{ "^ *(s|secs?|seconds?)$", 1 },
+		{ "^ *(m|mins?|minutes?)$", 60 },
+		{ "^ *(h|hrs?|hours?)$", 3600 },
+		{ "^ *(d|days?)$", SECONDS_PER_DAY },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
+		if (g_regex_match_simple(units[i].pattern, unit, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+			return units[i].seconds;
+	return 0;
+}
+
+bool setting_duration(const char *text, int max_days, int64_t *seconds, struct error *err)
+{
+	char *unit;
+
+	if (!text)
+		return true;
+
+	double count = g_ascii_strtod(text, &unit);
+	double total = count * seconds_in(unit);
+
+	if (!(total >= 1 && total <= max_days * SECONDS_PER_DAY))
+		return error_set(err, ERROR_INPUT,
+				 "'%s' is not a time from 1s to %dd, such as 30m or 2h", text,
+				 max_days);
+	*seconds = (int64_t)total;
+	return true;
+}
+
+bool setting_weight(const char *text, double *weight, struct error *err)
+{
+	if (!text)
+		return true;
+	*weight = parse_number(text);
+	return (*weight >= 0 && *weight <= MAX_FACTOR) ||
+	       error_set(err, ERROR_INPUT, "'%s' is not a number from 0 up, such as 600 or 0.25",
+			 text);
+}
+
+bool setting_calls_per_frame(const char *text, double *calls, struct error *err)
+{
+	if (!text)
+		return true;
+	*calls = parse_number(text);
+	return (*calls > 0 && *calls <= MAX_FACTOR) ||
+	       error_set(err, ERROR_INPUT, "'%s' is not a number above 0, such as 20 or 0.5", text);
+}
+
+bool setting_place(const char *text, enum code_place *place, struct error *err)
+{
+	if (!text)
+		return true;
+	if (g_ascii_strcasecmp(text, "rom") == 0)
+		*place = PLACE_ROM;
+	else if (g_ascii_strcasecmp(text, "ram") == 0 || g_ascii_strcasecmp(text, "chip") == 0)
+		*place = PLACE_RAM;
+	else if (g_ascii_strcasecmp(text, "slow") == 0)
+		*place = PLACE_SLOW_RAM;
+	else
+		return error_set(err, ERROR_INPUT,
+				 "'%s' is neither rom nor ram, nor an Amiga's chip or slow", text);
+	return true;
+}
+
+bool setting_need(const char *text, struct experiment *experiment, struct error *err)
+{
+	if (!text)
+		return true;
+	if (g_ascii_strcasecmp(text, "os") != 0)
+		return error_set(err, ERROR_INPUT, "'%s' is unknown; the only need is os", text);
+	for (const struct machine **machine = experiment->machines; *machine; machine++)
+		if (*machine != &machine_amiga)
+			return error_set(err, ERROR_INPUT,
+					 "only the Amiga runs with its OS, and not the %s",
+					 (*machine)->title);
+	experiment->needs_os = true;
+	return true;
+}
+
+/* Whether the text up to the next comma outside brackets has an equals sign. */
+static bool starts_assignment(const char *text)
+{
+	for (int depth = 0; *text && (*text != ',' || depth > 0); text++) {
+		depth += (*text == '(') - (*text == ')');
+		if (*text == '=')
+			return true;
+	}
+	return false;
+}
+
+char **setting_split_items(char *const *items)
+{
+	g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
+
+	for (size_t i = 0; items && items[i]; i++) {
+		g_autofree char *text = g_strconcat(items[i], ",", NULL);
+		char *start = text;
+		int depth = 0;
+
+		for (char *at = text; *at; at++) {
+			depth += (*at == '(') - (*at == ')');
+			if (*at != ',' || (at[1] && (depth > 0 || (starts_assignment(start) &&
+								   !starts_assignment(at + 1)))))
+				continue;
+			*at = '\0';
+			g_strv_builder_add(parts, g_strstrip(start));
+			start = at + 1;
+		}
+	}
+	return g_strv_builder_end(parts);
+}
+
+char *setting_path(const char *folder, const char *written)
+{
+	g_autofree char *own = g_strdelimit(g_strdup(written), "\\", '/');
+	bool needs_folder = !g_path_is_absolute(own) && strcmp(folder, ".") != 0;
+	g_autofree char *path = g_build_filename(needs_folder ? folder : "", own, NULL);
+	char *on_disk = file_match_case(path);
+
+	return on_disk ? on_disk : g_steal_pointer(&path);
+}
+
+char *setting_name_of_file(const char *path)
+{
+	g_autofree char *name = g_path_get_basename(path);
+	char *dot = strrchr(name, '.');
+
+	if (dot && dot != name)
+		*dot = '\0';
+	return g_utf8_make_valid(name, -1);
+}
