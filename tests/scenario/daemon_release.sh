@@ -40,11 +40,14 @@ expect_status 0 busrig submit quick --json
 expect_json '.jobs[0].bench' '"stuck"'
 for attempt in 1 2 3; do
 	await_load
+	# The hold keeps away the next attempt or health check, which would work the relay too.
+	expect_status 0 busrig hold stuck --for 1h --reason test
 	kill -KILL "$(await_worker 1 "$attempt")"
 	eventually is_gone "$loader"
+	eventually grep -qx off relay
+	expect_status 0 busrig release stuck
 done
 expect_status 3 busrig wait 1
-grep -qx off relay || fail "a killed worker left reset held"
 
 expect_status 0 busrig submit quick
 await_load

@@ -27,6 +27,9 @@ expect_results '[.verdict, .cycles.max, .elapsed.max, .accesses]' \
 expect_text 'is not in the log'
 expect_status 1 busrig decode mame.log --plan built/*.json
 expect_text 'NTSC NES, emulated \(from a log'
+expect_status 1 busrig decode mame.log --plan built/*.json --csv
+[ "$(sqlite3 :memory: '.import --csv out rows' 'select group_concat(verdict), max(cycles_max) from rows')" = \
+	'ok,wrong,hang,skipped|2' ] || fail 'the CSV differs from the JSON'
 
 decode 1 sed 's/^[0-9]*/-/; s/$/\r/'
 expect_json '.jobs[].results[0] | [.cycles, .elapsed.max, .confirmed]' '[null,2,false]'
