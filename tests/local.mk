@@ -34,7 +34,8 @@ check_PROGRAMS += tests/conformance/conformance tests/fs-uae/virtual_samples tes
 tests_conformance_conformance_SOURCES = tests/conformance/conformance.c \
 	tests/conformance/counter_rom.c tests/conformance/counter_rom.h
 
-EXTRA_DIST += tests/bench tests/fs-uae tests/layers.sh tests/scenario tests/seed.h
+# Naming a folder would take in what was built there too.
+EXTRA_DIST += tests/seed.h $(wildcard $(addprefix $(srcdir)/tests/,*.sh */*.sh */*.s */*.lua */*.sql))
 
 # Every script in tests/bench prints figures beside their targets. BENCH=NAME runs just one.
 EXTRA_PROGRAMS += tests/bench/decoding tests/bench/oversample
