@@ -58,17 +58,17 @@ static bool read_axes(struct plan_series *series, struct error *err)
 		     "axes", err))
 		return false;
 	for (size_t i = 0; i < series->axis_count; i++) {
-		struct plan_axis *axis = &series->axes[i];
+		struct plan_axis axis;
 
 		if (!unpack(json_array_get(series->axes_json, i), err, "{s:s, s:I, s:I, s:I}",
-			    "name", &axis->name, "first", &axis->first, "step", &axis->step,
-			    "count", &axis->count) ||
-		    !require(within(axis->count, 1, PLAN_MAX_INPUTS / inputs) &&
-				     within(axis->first, INT32_MIN, UINT32_MAX) &&
-				     within(axis->step, -(json_int_t)UINT32_MAX, UINT32_MAX),
+			    "name", &axis.name, "first", &axis.first, "step", &axis.step, "count",
+			    &axis.count) ||
+		    !require(within(axis.count, 1, PLAN_MAX_INPUTS / inputs) &&
+				     within(axis.first, INT32_MIN, UINT32_MAX) &&
+				     within(axis.step, -(json_int_t)UINT32_MAX, UINT32_MAX),
 			     "axes", err))
 			return false;
-		inputs *= axis->count;
+		inputs *= axis.count;
 	}
 	series->input_count = (uint32_t)inputs;
 	return true;

@@ -79,7 +79,6 @@ struct plan_series {
 	json_int_t max_cycles, max_elapsed; /* Negative for no budget. */
 	double timeout_s;
 	json_t *axes_json;
-	struct plan_axis axes[PLAN_MAX_AXES];
 	size_t axis_count;
 	uint32_t input_count;
 	struct plan_output *outputs;
