@@ -28,9 +28,19 @@ libclient_a_SOURCES =
 libclient_a_LIBADD = $(CLIENT_OBJECTS)
 libclient_a_DEPENDENCIES = $(CLIENT_OBJECTS) Makefile
 
+# Reading these headers again for every file would take a quarter of the build.
+if PRECOMPILE
+PRECOMPILED = precompiled.h.gch
+endif
+precompiled.h.gch: config.h
+	$(AM_V_GEN)printf '#include <%s.h>\n' glib jansson >precompiled.h && \
+		$(COMPILE) -MD -MP -MF precompiled.d -MT $@ -o $@ precompiled.h
+-include $(wildcard precompiled.d)
+
 FOUND_OBJECTS = $(LIBRARY_CODE:.c=.o) $(UNIT_CODE:.c=.o)
-$(FOUND_OBJECTS): %.o: %.c
-	$(AM_V_CC)$(MKDIR_P) $(@D) && $(COMPILE) -MD -MP -c -o $@ $<
+$(FOUND_OBJECTS): %.o: %.c $(PRECOMPILED)
+	$(AM_V_CC)$(MKDIR_P) $(@D) && $(CC) $(PRECOMPILED:%.gch=-include %) $(DEFS) $(DEFAULT_INCLUDES) \
+		$(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) $(CFLAGS) -MD -MP -c -o $@ $<
 DEPENDENCY_FILES = $(wildcard $(FOUND_OBJECTS:.o=.d))
 -include $(DEPENDENCY_FILES)
 # Without its list of headers, an object cannot be known to be fresh.
@@ -42,7 +52,7 @@ check_LIBRARIES =
 EXTRA_PROGRAMS =
 TESTS =
 EXTRA_DIST = $(CODE) LICENSE quickstart docs examples experiments
-CLEANFILES = $(EXTRA_PROGRAMS) $(FOUND_OBJECTS) $(FOUND_OBJECTS:.o=.d)
+CLEANFILES = $(EXTRA_PROGRAMS) $(FOUND_OBJECTS) $(FOUND_OBJECTS:.o=.d) precompiled.*
 
 # What a test program links, unless it says otherwise.
 LDADD = tests/libunit.a libclient.a libdaemon.a libshared.a \
@@ -50,7 +60,8 @@ LDADD = tests/libunit.a libclient.a libdaemon.a libshared.a \
 
 BUSRIG_CORPUS ?= $(abs_srcdir)/../shared/corpus
 AM_TESTS_ENVIRONMENT = export XDG_CACHE_HOME=/dev/null BUSRIG_CORPUS='$(BUSRIG_CORPUS)' \
-	BUSRIG_SOURCE='$(abs_srcdir)' BUSRIG_BUILD='$(abs_builddir)';
+	BUSRIG_SOURCE='$(abs_srcdir)' BUSRIG_BUILD='$(abs_builddir)' \
+	ASAN_OPTIONS=handle_sigill=1:handle_sigtrap=1:$${ASAN_OPTIONS-};
 
 include daemon/local.mk
 include client/local.mk

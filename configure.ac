@@ -39,6 +39,8 @@ AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 AC_ARG_ENABLE([sanitizers], AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan]))
 AS_IF([test "$enable_sanitizers" = yes],
 	[AC_SUBST([SANITIZERS], ["-fsanitize=address,undefined -fno-sanitize-recover=all"])])
+AC_ARG_ENABLE([precompile], AS_HELP_STRING([--enable-precompile], [precompile the libraries' headers]))
+AM_CONDITIONAL([PRECOMPILE], [test "$enable_precompile" = yes])
 
 AC_CONFIG_HEADERS([config.h])
 AC_CONFIG_FILES([Makefile])

@@ -11,7 +11,8 @@ soak: all
 	BUSRIG_SOAK=$${BUSRIG_SOAK:-50} BUSRIG_SEED=$${BUSRIG_SEED:-$$(date +%s)} $(MAKE) test
 
 find_sources = $(shell cd $(srcdir) && find client daemon emulators dist firmware/c kinds lib machines tests -name '$(1)' | sort)
-TIDY_TARGETS = $(addprefix tidy/,$(call find_sources,*.c))
+# A folder at a time, since clang-tidy is slow to start. The largest is first.
+TIDY_TARGETS = tidy/tests/unit $(patsubst %/,tidy/%,$(sort $(dir $(call find_sources,*.c))))
 
 lint: $(addprefix lint/,layers names format shell lua script types) $(TIDY_TARGETS)
 lint/layers lint/names:
@@ -27,10 +28,11 @@ lint/lua:
 # How far the path analyser explores from each function. Its own 225000 takes four times as long.
 TIDY_NODES = 10000
 # Without carets it does not count aloud the warnings that it hides in system headers.
-tidy/firmware/c/%: AM_CPPFLAGS = -I$(srcdir)/firmware/c -ffreestanding
+tidy/firmware/%: AM_CPPFLAGS = -I$(srcdir)/firmware/c -ffreestanding
 tidy/%: config.h
-	@clang-tidy --quiet $(srcdir)/$* -- -std=c11 -I. $(AM_CPPFLAGS) -fno-caret-diagnostics \
-		-Wreserved-identifier -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
+	@clang-tidy --quiet $(or $(wildcard $(srcdir)/$*/*.c),$(srcdir)/$*) -- -std=c11 -I. \
+		$(AM_CPPFLAGS) -fno-caret-diagnostics -Wreserved-identifier -Werror=implicit-function-declaration \
+		-Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
 
 .PHONY: test counts soak lint
 
