@@ -40,6 +40,30 @@ static void print_heading(const struct change *change)
 	text_paragraph("%s%s%s", change->date, commits->str, change->trial ? ", a trial" : "");
 }
 
+/* A row for each figure, since a scene's change can have ten. */
+static void add_rows(struct table *table, const struct change *change)
+{
+	static const enum table_tone tones[] = { [STANDING_BETTER] = TONE_BEST,
+						 [STANDING_DIFFERENT] = TONE_EXCUSED,
+						 [STANDING_WORSE] = TONE_FAILED };
+	g_autoptr(arena_t) arena = arena_new();
+	struct measure_step_list steps = change_steps(arena, change);
+	g_auto(GStrv) reasons = g_strsplit(change->why, "; ", -1);
+	size_t reason_count = g_strv_length(reasons);
+
+	for (size_t row = 0; row < MAX(steps.count, reason_count); row++) {
+		g_autofree char *step =
+			row < steps.count
+				? change_steps_text(
+					  (struct measure_step_list){ steps.items + row, 1 }, false)
+				: NULL;
+
+		TABLE_TEXTS(table, row ? "" : change->variant, row ? "" : change->case_name, step);
+		table_tone(table, row ? TONE_PLAIN : tones[change_standing(change)]);
+		table_text(table, row < reason_count ? reasons[row] : "");
+	}
+}
+
 /* Prints the changes of one job, and gives the place of the next job's. */
 static size_t print_job_changes(const struct change_list *changes, size_t first)
 {
@@ -48,13 +72,8 @@ static size_t print_job_changes(const struct change_list *changes, size_t first)
 	size_t i = first;
 
 	print_heading(&changes->items[first]);
-	for (; i < changes->count && changes->items[i].job == job; i++) {
-		const struct change *change = &changes->items[i];
-
-		TABLE_TEXTS(table, change->variant, change->case_name, change->step_words);
-		table_tone(table, change->worse ? TONE_FAILED : TONE_BEST);
-		table_text(table, change->why);
-	}
+	for (; i < changes->count && changes->items[i].job == job; i++)
+		add_rows(table, &changes->items[i]);
 	table_finish(table);
 	return i;
 }

@@ -5,6 +5,13 @@
 
 #include "client/output/result.h"
 
+enum standing change_standing(const struct change *change)
+{
+	return change->worse		? STANDING_WORSE
+	       : change->different_play ? STANDING_DIFFERENT
+					: STANDING_BETTER;
+}
+
 struct measure_step_list change_steps(struct arena *arena, const struct change *change)
 {
 	struct measure_step_list steps = { 0 };
@@ -144,16 +151,22 @@ char *change_cause_text(const struct change *change)
 		}
 		gap = ", ";
 	}
+	if (change->different_play)
+		g_string_append_printf(text, "; %s", standing_name(STANDING_DIFFERENT));
 	return g_string_free(text, FALSE);
 }
 
 const char *news_heading(const struct news *news)
 {
 	static const char *const headings[] = {
-		[NEWS_FAILS] = "Now failing",	 [NEWS_SLOWER] = "Slower",
-		[NEWS_LARGER] = "Larger",	 [NEWS_OTHER] = "Changed",
-		[NEWS_PASSES] = "Passing again", [NEWS_FASTER] = "Faster",
+		[NEWS_FAILS] = "Now failing",
+		[NEWS_SLOWER] = "Slower",
+		[NEWS_LARGER] = "Larger",
+		[NEWS_OTHER] = "Changed",
+		[NEWS_PASSES] = "Passing again",
+		[NEWS_FASTER] = "Faster",
 		[NEWS_SMALLER] = "Smaller",
+		[NEWS_DIFFERENT] = "Different play, so perhaps only doing less",
 	};
 
 	return news->alert ? headings[news->kind] : "Too small for an alert, so far";

@@ -4,10 +4,13 @@
 /* A change (docs/reference.md) in words. Names are as they are: escape the text for where it goes.
  */
 
+#include "client/history/compare/pair.h"
 #include "client/output/text.h"
 #include "lib/job/change.h"
 #include "lib/protocol/night.h"
 
+/* Worse, better, or different play, as a gate would call it. */
+enum standing change_standing(const struct change *change);
 /* Its first step and all that went with it, each named as in `also`. */
 struct measure_step_list change_steps(struct arena *arena, const struct change *change);
 /* A step's `before` or `after`, or NAN if it is no number. */

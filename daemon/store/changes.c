@@ -29,7 +29,8 @@ static const char select_change[] =
 	" json_quote([after]) AS after_json FROM change_list WHERE change = ?1)";
 
 static const char select_details[] =
-	"SELECT p.details, r.details FROM changes c JOIN results r ON r.id = result_id"
+	"SELECT p.details, r.details, p.verdict IN ('ok', 'over-budget')"
+	" FROM changes c JOIN results r ON r.id = result_id"
 	" JOIN results p ON p.id = previous_id WHERE c.id = ?1 AND r.id IN (SELECT result_id FROM profiles)";
 /* clang-format on */
 
@@ -52,14 +53,19 @@ struct integer_list changes_list(struct store *store, struct arena *arena,
 				      sql_integer(filter->limit ? filter->limit : -1)));
 }
 
-static struct routine_step_list find_routines(struct store *store, struct arena *arena, int64_t id)
+static void add_blame(struct store *store, struct arena *arena, struct change *change)
 {
-	sqlite3_stmt *row = sql_run(store, select_details, SQL_VALUES(sql_integer(id)));
+	sqlite3_stmt *row = sql_run(store, select_details, SQL_VALUES(sql_integer(change->id)));
 
 	if (!row)
-		return (struct routine_step_list){ 0 };
-	return routine_steps_to_blame(arena, (const char *)sqlite3_column_text(row, 0),
-				      (const char *)sqlite3_column_text(row, 1));
+		return;
+
+	struct scene_blame blame =
+		scene_blame_between(arena, (const char *)sqlite3_column_text(row, 0),
+				    (const char *)sqlite3_column_text(row, 1));
+
+	change->routines = blame.routines;
+	change->different_play = blame.plays_differently && sqlite3_column_int(row, 2);
 }
 
 void changes_read(struct store *store, struct arena *arena, struct integer_list ids,
@@ -72,7 +78,7 @@ void changes_read(struct store *store, struct arena *arena, struct integer_list 
 
 		if (!change)
 			continue;
-		change->routines = find_routines(store, arena, *id);
+		add_blame(store, arena, change);
 		LIST_ADD(arena, *changes, *change);
 	}
 }

@@ -41,8 +41,6 @@ RECORD(parting, PARTING_FIELDS)
 	FIELD(RECORD(figure), frame_elapsed)                                        \
 	FIELD(POINTER(frame_span), worst_pass)                                      \
 	FIELD(NUMBER, frame_clocks) /* Their mean. A program may set it. */         \
-	/* The game's trail; see scene_plays_alike(). */                            \
-	FIELD(BYTES, states, .is_optional = true)                                   \
 	FIELD(FLAG, is_same_declared, .name = "same_declared", .is_optional = true) \
 	FIELD(NUMBER, chance_clocks)                                                \
 	SCENE_FIGURES_FIELDS(FIELD)                                                 \

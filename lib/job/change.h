@@ -71,6 +71,8 @@ ENTRY_RECORD(rig_change, RIG_CHANGE_FIELDS)
 	FIELD(LIST(rig_change), rig_changes)                                                  \
 	/* Those of a scene that made it. */                                                  \
 	FIELD(LIST(routine_step), routines, .parts = CHANGE_BLAME, .is_optional = true)       \
+	/* The game went another way than one that was right, so less time is no gain. */     \
+	FIELD(FLAG, different_play, .parts = CHANGE_BLAME, .is_optional = true)               \
 	FIELD(ID, previous_job)                                                               \
 	FIELD(TEXT, previous_commit)                                                          \
 	FIELD(ID, found_job)                                                                  \

@@ -35,9 +35,9 @@ static bool catches_up(struct byte_range behind, struct byte_range ahead)
 	return false;
 }
 
-bool scene_plays_alike(struct byte_range one, struct byte_range other)
+bool scene_plays_differently(struct byte_range one, struct byte_range other)
 {
-	return catches_up(one, other) || catches_up(other, one);
+	return one.size && other.size && !catches_up(one, other) && !catches_up(other, one);
 }
 
 static double size_of(const struct routine_step *step)
@@ -78,21 +78,18 @@ struct routine_step_list routine_steps_between(struct arena *arena, struct routi
 	return steps;
 }
 
-static struct routine_load_list loads_in(struct arena *arena, const char *details)
+static struct scene_figures figures_in(struct arena *arena, const char *details)
 {
 	struct scene_figures figures;
 
 	return record_parse(arena, scene_figures_type(), &figures, details, &(struct error){ 0 })
-		       ? figures.routines
-		       : (struct routine_load_list){ 0 };
+		       ? figures
+		       : (struct scene_figures){ 0 };
 }
 
-struct routine_step_list routine_steps_to_blame(struct arena *arena, const char *old_details,
-						const char *new_details)
+static struct routine_step_list largest_steps(struct arena *arena, struct routine_load_list old,
+					      struct routine_load_list new)
 {
-	struct routine_load_list old = loads_in(arena, old_details);
-	struct routine_load_list new = loads_in(arena, new_details);
-
 	if (old.count == 0 || new.count == 0)
 		return (struct routine_step_list){ 0 };
 
@@ -103,4 +100,14 @@ struct routine_step_list routine_steps_to_blame(struct arena *arena, const char 
 	       size_of(&steps.items[count]) > LEAST_BLAMED_SHARE * size_of(steps.items))
 		count++;
 	return (struct routine_step_list){ steps.items, count };
+}
+
+struct scene_blame scene_blame_between(struct arena *arena, const char *old_details,
+				       const char *new_details)
+{
+	struct scene_figures old = figures_in(arena, old_details);
+	struct scene_figures new = figures_in(arena, new_details);
+
+	return (struct scene_blame){ largest_steps(arena, old.routines, new.routines),
+				     scene_plays_differently(old.states, new.states) };
 }

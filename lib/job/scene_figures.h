@@ -11,8 +11,9 @@
 	FIELD(NUMBER, clocks)
 ENTRY_RECORD(routine_load, ROUTINE_LOAD_FIELDS)
 
-#define SCENE_FIGURES_FIELDS(FIELD) \
-	FIELD(NUMBER, lag_frames)   \
+#define SCENE_FIGURES_FIELDS(FIELD)                                                    \
+	FIELD(BYTES, states, .is_optional = true) /* See scene_plays_differently(). */ \
+	FIELD(NUMBER, lag_frames)                                                      \
 	FIELD(LIST(routine_load), routines) /* The costliest first. */
 RECORD(scene_figures, SCENE_FIGURES_FIELDS)
 
@@ -31,15 +32,21 @@ double scene_noise(double chance_clocks, bool is_of_cycles, bool is_of_mean);
 #define SCENE_STATE_BYTES 3
 
 /*
- * Whether two stored runs went through the same states, each given as a hash and not repeated. One
- * that lags less starts and ends further on in the game, so most of each need only overlap.
+ * Whether two stored runs are known to have gone through other states, each given as a hash and not
+ * repeated. One that lags less starts and ends further on in the game, so most of each need only
+ * overlap.
  */
-bool scene_plays_alike(struct byte_range one, struct byte_range other);
+bool scene_plays_differently(struct byte_range one, struct byte_range other);
 
 /* Every routine of either list, with those that moved most first. */
 struct routine_step_list routine_steps_between(struct arena *arena, struct routine_load_list old,
 					       struct routine_load_list new);
 
-/* The few routines that made most of the change between two results' `details`, if any did. */
-struct routine_step_list routine_steps_to_blame(struct arena *arena, const char *old_details,
-						const char *new_details);
+/* What lies behind a step between two results. It is empty unless both are of scenes. */
+struct scene_blame {
+	struct routine_step_list routines; /* The few that made most of it, if any did. */
+	bool plays_differently;
+};
+
+struct scene_blame scene_blame_between(struct arena *arena, const char *old_details,
+				       const char *new_details);

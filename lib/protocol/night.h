@@ -11,12 +11,14 @@ enum news_kind {
 	NEWS_FAILS,
 	NEWS_SLOWER,
 	NEWS_LARGER,
-	NEWS_OTHER, /* A figure became known or unknown, or one failure became another. */
+	NEWS_OTHER,	/* A figure became known or unknown, or one failure became another. */
+	NEWS_DIFFERENT, /* One of those below, but in a game that went another way. */
 	NEWS_PASSES,
 	NEWS_FASTER,
 	NEWS_SMALLER,
 };
-CHOICE(news_kind, "fails", "slower", "larger", "other", "passes", "faster", "smaller")
+CHOICE(news_kind, "fails", "slower", "larger", "other", "different play", "passes", "faster",
+       "smaller")
 
 /* A step as a night tells it. It holds all its words, since a report may have no checkout. */
 #define NEWS_FIELDS(FIELD)                                                                   \

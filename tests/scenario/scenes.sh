@@ -77,6 +77,28 @@ expect_status 0 busrig nightly nightly.conf
 commit 'THINK=60 SPIKE=30'
 expect_status 0 busrig nightly nightly.conf
 expect_text 'think [+]100'
+if grep -qi 'different play' out; then
+	fail 'the same game is taken for another'
+fi
+
+# Doing less, in a game that goes another way, is no gain anywhere.
+commit 'THINK=10 SPEED=2'
+expect_status 0 busrig run game --against HEAD~1
+expect_text 'different play'
+expect_status 0 busrig changes --limit 1 --json
+expect_json '.changes[] | [.worse, .different_play]' '[false,true]'
+expect_status 0 busrig changes --limit 1
+expect_text '  different play$'
+[ "$(wc -L <out)" -le 120 ] || fail 'a change does not fit a screen'
+expect_status 0 busrig report -o report.html
+grep -q 'class="warn">◆.*different play' report.html || fail 'the report lists it as a gain'
+grep -q 'class="mark warn"' report.html || fail 'the chart marks it as a gain'
+expect_status 0 busrig nightly nightly.conf --json
+expect_json '[.night.news[].kind]' '["different play"]'
+commit 'THINK=5 SPEED=2'
+expect_status 0 busrig nightly nightly.conf --json
+expect_json '[.night.news[].kind]' '["faster"]'
+
 expect_status 0 busrig run game --json
 jq -c '.jobs[0].profiles' out >profiles
 

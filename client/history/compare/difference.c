@@ -94,7 +94,8 @@ static void add_difference(GArray *differences, struct arena *arena,
 					     old->result.conditions, new->result.conditions));
 	if (old && new &&difference.differing_count)
 		difference.routines =
-			routine_steps_to_blame(arena, old->result.details, new->result.details);
+			scene_blame_between(arena, old->result.details, new->result.details)
+				.routines;
 	if (difference.worst)
 		g_array_append_val(differences, difference);
 	else

@@ -7,11 +7,9 @@
 struct series_judge series_judge_new(const struct gate *gate, const struct compared_series *old,
 				     const struct compared_series *new)
 {
-	struct series_judge judge = {
-		gate, old, new,
-		.plays_differently = old->details.states.size &&new->details.states.size &&
-				     !scene_plays_alike(old->details.states, new->details.states)
-	};
+	struct series_judge judge = { gate, old, new,
+				      .plays_differently = scene_plays_differently(
+					      old->details.states, new->details.states) };
 
 	for (size_t i = 0; i < YARDSTICK_COUNT; i++)
 		judge.noise[i] = yardstick_noise(yardsticks[i], old, new);

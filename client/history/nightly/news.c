@@ -288,6 +288,8 @@ static void tell(struct series_reader *reader, struct step_run *run)
 
 	if (verdict)
 		judge_verdict(change, verdict, &news);
+	if (change->different_play && news.kind > NEWS_DIFFERENT)
+		news.kind = NEWS_DIFFERENT;
 	commits_describe(reader->commits, &news);
 	LIST_ADD(arena, reader->digest->news, news);
 	FOR_EACH (part, run->parts)
@@ -337,6 +339,7 @@ static void join_runs(struct arena *arena, const struct step_run *earlier, struc
 		if (!find_figure(earlier->steps, step))
 			LIST_ADD(arena, net, *step);
 	later->steps = net;
+	later->change.different_play |= earlier->change.different_play;
 	later->change.previous_job = earlier->change.previous_job;
 	later->change.previous_commit = earlier->change.previous_commit;
 	FOR_EACH (part, earlier->parts)

@@ -164,17 +164,15 @@ static void add_labels(GString *page, const struct plot *plot)
 		 HEIGHT - 3, text_count(plot->count, "run").text);
 }
 
-/* Worse points up and better down, so that colour is not the only sign. */
 static void add_mark(GString *page, const struct change *change, int x, int y)
 {
 	g_autofree char *step = change_step_text(change, true), *cause = change_cause_text(change);
-	bool is_worse = change->worse;
+	struct change_look look = change_look(change);
 
 	html_add(page,
 		 "<path class=\"mark %s\" d=\"M%d %d%sz\"><title>%s, job %" PRId64 " "
 		 "%s\n%s\n%s</title></path>",
-		 is_worse ? "worse" : "better", x, y, is_worse ? "m0-6l5 9h-10" : "m0 6l5-9h-10",
-		 text_time(change->started).text, change->job,
+		 look.class, x, y, look.path, text_time(change->started).text, change->job,
 		 text_commit(change->commit, change->has_local_changes).text, step, cause);
 }
 

@@ -9,10 +9,22 @@
 
 #define UNFOLDED_CHANGES 6
 
+/* Worse points up and better down, so that colour is not the only sign. */
+struct change_look change_look(const struct change *change)
+{
+	static const struct change_look looks[] = {
+		[STANDING_BETTER] = { "better", "▼", "m0 6l5-9h-10" },
+		[STANDING_DIFFERENT] = { "warn", "◆", "m0-6l5 6-5 6-5-6" },
+		[STANDING_WORSE] = { "worse", "▲", "m0-6l5 9h-10" },
+	};
+
+	return looks[change_standing(change)];
+}
+
 static void add_change(GString *page, const struct change *change)
 {
 	g_autofree char *step = change_step_text(change, true), *cause = change_cause_text(change);
-	bool is_worse = change->worse;
+	struct change_look look = change_look(change);
 
 	html_add(page,
 		 "<tr><td class=\"date\">%s<td><a href=\"#s%" PRId64 "\"><b>%s</b>, %s on %s</a>",
@@ -24,8 +36,7 @@ static void add_change(GString *page, const struct change *change)
 	html_add(page,
 		 "<td>%s<td class=\"%s\">%s %s<td>%s<td class=\"n\" data-title=\"job\">%" PRId64
 		 "<td><code>%s</code>\n",
-		 html_name(change->bench).text, is_worse ? "worse" : "better", is_worse ? "▲" : "▼",
-		 step, cause, change->job,
+		 html_name(change->bench).text, look.class, look.sign, step, cause, change->job,
 		 text_commit(change->commit, change->has_local_changes).text);
 }
 

@@ -81,7 +81,7 @@ static void add_news(GString *page, const struct news *news, const struct news *
 	struct short_text percent = percent_text(news->percent);
 	const char *tone = !news->alert		      ? "small"
 			   : news->kind < NEWS_OTHER  ? "worse"
-			   : news->kind == NEWS_OTHER ? "warn"
+			   : news->kind < NEWS_PASSES ? "warn"
 						      : "better";
 
 	html_add(page,

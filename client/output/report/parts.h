@@ -18,6 +18,13 @@ struct html_name html_name(const char *name);
 
 /* `is_one_of_several` has it say which configuration it is of. */
 void add_night(GString *page, const struct night_report *night, bool is_one_of_several);
+
+/* How a change is marked, in a table and on a chart. */
+struct change_look {
+	const char *class, *sign, *path;
+};
+
+struct change_look change_look(const struct change *change);
 /* Leaves out those that are the nights' news. */
 void add_changes(GString *page, const struct change_list *all, struct night_report_list nights);
 /* `benches` are the lab's own, and `health` also has imported ones. */

@@ -26,7 +26,7 @@ static inline int64_t trail_frame(const struct trail *trail, size_t turn)
 /* NULL past its end. */
 const uint64_t *trail_state(const struct trail *trail, size_t turn);
 
-/* The states of the frames that count, as scene_plays_alike() takes them. */
+/* The states of the frames that count, as scene_plays_differently() takes them. */
 struct byte_range trail_digest(struct arena *arena, const struct trail *trail);
 
 /* The same point of the game in both, as places in their trails. */
