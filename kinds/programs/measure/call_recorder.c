@@ -3,12 +3,11 @@
 
 #include <inttypes.h>
 
-#include "daemon/bench/virtual/model.h"
 #include "kinds/programs/measure/cpu_tap.h"
-#include "kinds/programs/measure/player.h"
+#include "kinds/programs/measure/model_play.h"
 #include "kinds/routines/recording.h"
 #include "lib/base/file.h"
-#include "lib/profile/profiler.h"
+#include "lib/base/hash.h"
 #include "lib/record/rows.h"
 
 /* In which what the last calls leave behind can still show. */
@@ -29,9 +28,10 @@ struct call_recorder {
 	struct arena *arena;
 	const struct recording_request *request;
 	struct recording recording;
-	struct console *console;
-	struct profiler *profiler;
+	struct model_play game;
+	struct tape tape;
 	uint32_t entry;
+	uint32_t digest; /* Of each step's address and time, and each write. */
 
 	/* A handler may call the routine that it interrupted. */
 	struct running_call open[HANDLER_DEPTHS];
@@ -44,16 +44,11 @@ struct call_recorder {
 	uint8_t *kept;			      /* Those pages, as the model stores them. */
 };
 
-static int64_t find_frame(void *recorder)
-{
-	return profiler_status(((struct call_recorder *)recorder)->profiler).frame;
-}
-
 /* A model may keep its words in the host's order, so only a page that has changed is put in order.
  */
 static bool note_page(struct call_recorder *recorder, struct memory_change *page, uint8_t *kept)
 {
-	struct console *console = recorder->console;
+	struct console *console = recorder->game.console;
 	uint8_t *(*find_ram)(struct console *, uint32_t) = console->model->programs->find_ram;
 	uint32_t address = (uint32_t)page->address;
 	const uint8_t *stored = MIN(find_ram(console, address), find_ram(console, address + 1));
@@ -69,14 +64,14 @@ static bool note_page(struct call_recorder *recorder, struct memory_change *page
 
 static void note_memory(struct call_recorder *recorder, struct recorded_call *call)
 {
-	const struct program_model *model = recorder->console->model->programs;
+	const struct program_model *model = recorder->game.console->model->programs;
 
 	for (size_t i = 0; i < recorder->ram.count; i++)
 		if (note_page(recorder, &recorder->ram.items[i],
 			      recorder->kept + i * RECORDED_PAGE_SIZE))
 			LIST_ADD(recorder->arena, call->pages, recorder->ram.items[i]);
 	FOR_EACH (bank, recorder->banks) {
-		uint32_t place = model->find_rom(recorder->console, (uint32_t)bank->address);
+		uint32_t place = model->find_rom(recorder->game.console, (uint32_t)bank->address);
 		int64_t offset = place == NO_PLACE ? NOTHING : (int64_t)place;
 
 		if (offset == bank->offset && recorder->call_count > 0)
@@ -100,7 +95,7 @@ static void record_call(struct call_recorder *recorder, int64_t frame)
 
 static bool is_at_entry(const struct call_recorder *recorder)
 {
-	struct console *console = recorder->console;
+	struct console *console = recorder->game.console;
 
 	return recorder->tap.pc == recorder->entry &&
 	       !islessgreater(recorder->request->entry.rom_offset,
@@ -111,7 +106,7 @@ static void begin_call(struct call_recorder *recorder, struct running_call *call
 {
 	const struct recording_request *request = recorder->request;
 	const struct cpu_tap *tap = &recorder->tap;
-	int64_t frame = find_frame(recorder);
+	int64_t frame = profiler_status(recorder->game.profiler).frame;
 
 	*call = (struct running_call){ true, NOTHING, tap->step.stack,
 				       tap->cpu->return_address(tap) };
@@ -168,6 +163,8 @@ static void take_step(struct cpu_tap *tap)
 	struct running_call *call = &recorder->open[recorder->depth % HANDLER_DEPTHS];
 	uint32_t code = tap->step.code;
 
+	recorder->digest =
+		digest_fold(digest_fold(recorder->digest, tap->step.address), tap->step.clock);
 	if (code == STEP_INTERRUPTED || code & STEP_TRAPPED) {
 		call = &recorder->open[++recorder->depth % HANDLER_DEPTHS];
 		call->is_open = false;
@@ -180,6 +177,17 @@ static void take_step(struct cpu_tap *tap)
 		call = &recorder->open[--recorder->depth % HANDLER_DEPTHS];
 	if (!call->is_open && is_at_entry(recorder))
 		begin_call(recorder, call);
+}
+
+/* A push may only save a dead register, so its value does not count. */
+static void take_cycle(struct cpu_tap *tap, const struct true_cycle *cycle)
+{
+	struct call_recorder *recorder = (struct call_recorder *)tap;
+
+	if (cycle->kind == TRUE_WRITE)
+		recorder->digest =
+			digest_fold(digest_fold(recorder->digest, cycle->address),
+				    cpu_tap_is_push(tap, cycle->address) ? 0 : cycle->data);
 }
 
 static void list_memory(struct call_recorder *recorder, const struct machine *machine)
@@ -213,18 +221,22 @@ static bool start(struct call_recorder *recorder, const struct machine *machine,
 						ARENA_ADOPT(arena, bytes, g_bytes_unref) });
 		config.has_system |= file->role == FILE_SYSTEM;
 	}
-	if (!console_load(recorder->console, program, err))
+	recorder->game.player = (struct player){ arena, &request->script, PACED_BY_FRAMES,
+						 .tape = &recorder->tape };
+	if (!model_play_start(&recorder->game, program, config, err))
 		return false;
 
-	const struct play *play = console_play(recorder->console);
+	const struct play *play = console_play(recorder->game.console);
 
 	for (size_t i = 0; i < play->segment_count; i++)
 		LIST_ADD(arena, recorder->recording.segment_starts, play->segment_starts[i]);
 	recorder->entry = (uint32_t)request->entry.address;
 	if (request->entry.segment < (double)play->segment_count)
 		recorder->entry += play->segment_starts[(size_t)request->entry.segment];
-	recorder->profiler = profiler_new(&config);
 	list_memory(recorder, machine);
+	recorder->tap.on_step = take_step;
+	recorder->tap.on_cycle = take_cycle;
+	cpu_tap_attach(&recorder->tap, recorder->game.console);
 	return true;
 }
 
@@ -235,11 +247,11 @@ static bool take_digest(struct call_recorder *recorder, int64_t frame)
 	struct recording *recording = &recorder->recording;
 	size_t blank = recording->digests.count;
 
-	LIST_ADD(recorder->arena, recording->digests, recorder->tap.digest);
+	LIST_ADD(recorder->arena, recording->digests, recorder->digest);
 	if (!request->digests.count)
 		return !recorder->overflow_frame &&
 		       frame < request->skipped_frames + request->frames + FURTHER_FRAMES;
-	if (request->digests.items[blank] != recorder->tap.digest)
+	if (request->digests.items[blank] != recorder->digest)
 		recording->parted_frame = MAX(frame, 1);
 	return !recording->parted_frame && blank + 1 < request->digests.count;
 }
@@ -247,20 +259,15 @@ static bool take_digest(struct call_recorder *recorder, int64_t frame)
 static bool play(struct call_recorder *recorder, struct error *err)
 {
 	const struct recording_request *request = recorder->request;
-	struct player player = { recorder->arena, &request->script,
-				 PACED_BY_FRAMES, &(struct tape){ .controls.count = 0 },
-				 find_frame,	  .context = recorder };
+	const struct player *player = &recorder->game.player;
 	struct profiler_status status = { 0 };
 
-	player_attach(&player, recorder->console);
-	console_profile(recorder->console, recorder->profiler);
-	cpu_tap_attach(&recorder->tap, recorder->console, take_step);
 	do {
-		console_run_frame(recorder->console);
-		player_take_blank(&player);
-		if (player.frame <= request->skipped_frames + request->frames + 1)
-			status = profiler_status(recorder->profiler);
-	} while (take_digest(recorder, player.frame - 1));
+		model_play_frame(&recorder->game);
+		if (player->frame <= request->skipped_frames + request->frames + 1)
+			status = profiler_status(recorder->game.profiler);
+	} while (take_digest(recorder, player->frame - 1) &&
+		 !profiler_status(recorder->game.profiler).is_done);
 	if (status.crash && !request->digests.count)
 		return error_set(err, ERROR_INPUT, "the game crashes with %s at $%X", status.crash,
 				 status.crash_address);
@@ -270,7 +277,7 @@ static bool play(struct call_recorder *recorder, struct error *err)
 				 "; ask for at most %" PRId64 " frames",
 				 recorder->call_count, recorder->overflow_frame,
 				 recorder->overflow_frame - request->skipped_frames - 1);
-	return player_check(&player, err);
+	return player_check(player, err);
 }
 
 static bool write_recording(struct call_recorder *recorder, const char *path, struct error *err)
@@ -311,12 +318,11 @@ bool calls_record(const char *path, struct error *err)
 	recorder->arena = arena;
 	recorder->request = &request;
 	recorder->pages = pages;
-	recorder->console = console_new(machine, machine->regions, SEED);
+	recorder->game.console = console_new(machine, machine->regions, SEED);
 
 	bool is_done = start(recorder, machine, err) && play(recorder, err) &&
 		       write_recording(recorder, path, err);
 
-	console_free(recorder->console);
-	profiler_free(recorder->profiler);
+	model_play_clear(&recorder->game);
 	return is_done;
 }

@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "kinds/programs/measure/cpu_tap.h"
 
-#include "daemon/bench/virtual/model.h"
 #include "kinds/programs/measure/player.h"
-#include "lib/base/hash.h"
 
 #define M68K_ADDRESS_MASK 0xffffff
 #define M68K_REGISTERS 16
@@ -28,8 +26,8 @@ static void m68k_follow(struct cpu_tap *tap)
 
 	tap->pc = m68k_pc(cpu) & M68K_ADDRESS_MASK;
 	/* An exception pushes on the supervisor's stack. */
-	tap->stacks[0] = cpu->a[7];
-	tap->stacks[1] = m68k_stack(cpu) & STEP_SUPERVISOR_STACK ? cpu->a[7] : cpu->other_stack;
+	tap->stacks[0] = cpu->a[7] & M68K_ADDRESS_MASK;
+	tap->stacks[1] = cpu->supervisor ? tap->stacks[0] : cpu->other_stack & M68K_ADDRESS_MASK;
 }
 
 static void m68k_get_registers(const struct cpu_tap *tap, uint8_t *bytes)
@@ -132,17 +130,16 @@ static const struct tapped_cpu tapped_m6502 = {
 static void drain(struct step_stream *stream)
 {
 	struct cpu_tap *tap = (struct cpu_tap *)stream;
-	struct step_stream *profiled = console_play(tap->console)->steps;
 
-	stream->next = &tap->step;
-	*profiled->next = tap->step;
-	step_stream_add(profiled);
-	tap->digest = digest_fold(digest_fold(tap->digest, tap->step.address), tap->step.clock);
+	tap->previous = tap->slots[0];
+	*tap->onward->next = tap->step = tap->slots[0] = tap->slots[1];
+	stream->next = &tap->slots[1];
+	step_stream_add(tap->onward);
 	tap->cpu->follow(tap);
 	tap->on_step(tap);
 }
 
-struct write_watch {
+struct tap_watch {
 	struct cycle_watch watch;
 	struct cpu_tap *tap;
 };
@@ -150,32 +147,31 @@ struct write_watch {
 static void take_cycle(struct cycle_watch *watch, const struct true_cycle *cycle,
 		       G_GNUC_UNUSED enum true_mark mark)
 {
-	struct cpu_tap *tap = ((struct write_watch *)watch)->tap;
-	bool is_push = false;
+	struct cpu_tap *tap = ((struct tap_watch *)watch)->tap;
 
-	if (cycle->kind != TRUE_WRITE)
-		return;
-	for (size_t i = 0; i < G_N_ELEMENTS(tap->stacks); i++)
-		is_push |= ((tap->stacks[i] - 1 - cycle->address) & M68K_ADDRESS_MASK) <
-			   tap->cpu->longest_push;
-	tap->digest =
-		digest_fold(digest_fold(tap->digest, cycle->address), is_push ? 0 : cycle->data);
+	tap->on_cycle(tap, cycle);
 }
 
-void cpu_tap_attach(struct cpu_tap *tap, struct console *console,
-		    void (*on_step)(struct cpu_tap *tap))
+void cpu_tap_attach(struct cpu_tap *tap, struct console *console)
 {
 	struct play *play = console_play(console);
+	struct tap_watch watch = { { .on_cycle = take_cycle }, tap };
 
-	tap->stream.next = &tap->step;
-	tap->stream.end = &tap->step + 1;
-	tap->stream.drain = drain;
 	tap->console = console;
-	tap->on_step = on_step;
 	tap->cpu = play->m68k ? &tapped_m68k : &tapped_m6502;
-	*(play->m68k ? &play->m68k->steps : &play->m6502->steps) = &tap->stream;
-	console->watch =
-		g_memdup2(&(struct write_watch){ .watch.on_cycle = take_cycle, .tap = tap },
-			  sizeof(struct write_watch));
+	tap->onward = play->steps;
+	tap->slots[0] = play->steps->next[-1];
+	tap->stream = (struct step_stream){ &tap->slots[1], tap->slots + 2, .drain = drain };
+	memcpy(tap->stream.banks, play->steps->banks, sizeof(tap->stream.banks));
+	play->steps = *(play->m68k ? &play->m68k->steps : &play->m6502->steps) = &tap->stream;
+	console->watch = g_memdup2(&watch, sizeof(watch));
 	tap->cpu->follow(tap);
+}
+
+bool cpu_tap_is_push(const struct cpu_tap *tap, uint32_t address)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(tap->stacks); i++)
+		if (((tap->stacks[i] - 1 - address) & M68K_ADDRESS_MASK) < tap->cpu->longest_push)
+			return true;
+	return false;
 }

@@ -3,7 +3,7 @@
 
 /* Stops a model's CPU after each step, on the way to its profiler, and shows its registers. */
 
-#include "daemon/bench/virtual/play.h"
+#include "daemon/bench/virtual/model.h"
 #include "lib/cpu/m6502.h"
 #include "lib/cpu/m68k.h"
 
@@ -11,16 +11,18 @@
 
 struct cpu_tap {
 	struct step_stream stream; /* First, since the CPU points at it. */
-	struct cpu_step step;	   /* The latest. */
+	/* The caller sets these two, and zeroes the rest. */
+	void (*on_step)(struct cpu_tap *tap);
+	void (*on_cycle)(struct cpu_tap *tap, const struct true_cycle *cycle);
+
 	struct console *console;
 	const struct tapped_cpu *cpu;
-	void (*on_step)(struct cpu_tap *tap);
+	struct cpu_step step, previous; /* The latest, and the one before. */
+	uint32_t pc;			/* Of the next instruction. */
+	uint32_t stacks[2]; /* Their last bytes in use, before the step that is running. */
 
-	uint32_t pc; /* Of the next instruction. */
-	/* Of each step's address and time, and each write. A push may only save a dead register, so
-	 * its value does not count. */
-	uint32_t digest;
-	uint32_t stacks[2]; /* Their tops, before the step that is running. */
+	struct cpu_step slots[2]; /* The stream's. */
+	struct step_stream *onward;
 };
 
 struct tapped_cpu {
@@ -34,6 +36,7 @@ struct tapped_cpu {
 	uint32_t (*return_address)(const struct cpu_tap *tap);
 };
 
-/* After console_profile(). The tap must start zeroed, and stay where it is. */
-void cpu_tap_attach(struct cpu_tap *tap, struct console *console,
-		    void (*on_step)(struct cpu_tap *tap));
+/* After console_profile(). The tap must stay where it is while the console runs. */
+void cpu_tap_attach(struct cpu_tap *tap, struct console *console);
+/* Whether a write to that address, in the step that is running, could be a push. */
+bool cpu_tap_is_push(const struct cpu_tap *tap, uint32_t address);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "daemon/bench/virtual/model.h"
+#include "kinds/programs/measure/model_play.h"
 #include "kinds/programs/measure/pad/log.h"
 #include "kinds/programs/measure/run_record.h"
 
@@ -9,24 +10,17 @@ struct running {
 	struct arena *arena;
 	const struct run_order *order;
 	struct played_run *run;
-	struct console *console;
+	struct model_play game;
 	struct run_record record;
-	struct profiler *profiler;
-	struct player player;
 	struct picture *picture;
 	const struct same_place *stray_place; /* The first that met no RAM. */
 	double counted_from_s;
 	struct needs needs;
 };
 
-static int64_t find_frame(void *context)
-{
-	return profiler_status(((struct running *)context)->profiler).frame;
-}
-
 static uint64_t hash_place(struct running *running, const struct same_place *same)
 {
-	struct console *console = running->console;
+	struct console *console = running->game.console;
 	uint64_t hash = 0;
 
 	if (same->size == 0)
@@ -55,39 +49,30 @@ static void take_turn(void *context, int64_t frame)
 	for (size_t i = 0; frame > 0 && i < same->count; i++)
 		hashes[i] = hash_place(running, &same->items[i]);
 	run_record_turn(&running->record, frame, hashes);
-	player_take_turn(&running->player, frame);
+	player_take_turn(&running->game.player, frame);
 }
 
 static void take_call(void *context, const struct profiled_call *call)
 {
 	struct running *running = context;
 
-	run_record_call(&running->record, running->profiler, call);
+	run_record_call(&running->record, running->game.profiler, call);
 }
 
 static bool start(struct running *running, struct error *err)
 {
 	const struct run_order *order = running->order;
-	const struct play *play = console_play(running->console);
-
-	if (!console_load(running->console, &order->program, err))
-		return false;
-
 	struct profiler_config config = run_profiler_config(order);
 
-	config.segment_starts = play->segment_starts;
-	config.segment_count = play->segment_count;
-	config.end_address = play->end_address;
 	config.context = running;
 	config.on_turn = take_turn;
 	config.on_call = order->on_call || order->sums_calls ? take_call : NULL;
-	running->profiler = profiler_new(&config);
-	running->player = (struct player){ running->arena, order->script, order->pacing,
-					   order->tape,	   find_frame,	  .context = running };
-	player_attach(&running->player, running->console);
-	console_profile(running->console, running->profiler);
+	running->game.player = (struct player){ running->arena, order->script, order->pacing,
+						.tape = order->tape };
+	if (!model_play_start(&running->game, &order->program, config, err))
+		return false;
 	if (order->pad_log)
-		pad_log_attach(order->pad_log, running->console);
+		pad_log_attach(order->pad_log, running->game.console);
 	return true;
 }
 
@@ -112,18 +97,17 @@ static void keep_picture(struct running *running, int64_t frame)
 static void run_frame(struct running *running)
 {
 	const struct run_order *order = running->order;
-	struct player *player = &running->player;
+	struct player *player = &running->game.player;
 	struct played_run *run = running->run;
-	struct play *play = console_play(running->console);
+	struct play *play = console_play(running->game.console);
 
 	if (player->frame <= order->skipped_frames + 1) {
 		run->counted_from = player->progress;
-		running->counted_from_s = (double)running->console->sampler.clock /
-					  running->console->region->clock_hz;
+		running->counted_from_s = (double)running->game.console->sampler.clock /
+					  running->game.console->region->clock_hz;
 	}
 	play->picture = is_pictured(order, MAX(player->frame, 1)) ? running->picture : NULL;
-	console_run_frame(running->console);
-	player_take_blank(player);
+	model_play_frame(&running->game);
 	run->last_frame = MAX(player->frame - 1, 0);
 	run->start_blanks = player->blanks - player->frame;
 	if (play->picture && is_pictured(order, run->last_frame))
@@ -136,17 +120,17 @@ static void run_frame(struct running *running)
 static bool is_over(const struct running *running)
 {
 	const struct run_order *order = running->order;
-	struct profiler_status status = profiler_status(running->profiler);
+	struct profiler_status status = profiler_status(running->game.profiler);
 
-	return status.is_done || running->player.stray_poke || running->stray_place ||
-	       (order->ends_early && order->ends_early(order->context, &running->player));
+	return status.is_done || running->game.player.stray_poke || running->stray_place ||
+	       (order->ends_early && order->ends_early(order->context, &running->game.player));
 }
 
 /* What it left on the screen stands for the frames that never came. */
 static void picture_ending(struct running *running)
 {
-	console_play(running->console)->picture = running->picture;
-	console_run_frame(running->console);
+	console_play(running->game.console)->picture = running->picture;
+	console_run_frame(running->game.console);
 	FOR_EACH (wanted, running->order->pictured_frames)
 		if (*wanted > running->run->last_frame)
 			keep_picture(running, *wanted);
@@ -154,17 +138,18 @@ static void picture_ending(struct running *running)
 
 static void judge_ending(struct running *running)
 {
-	const struct play *play = console_play(running->console);
+	const struct play *play = console_play(running->game.console);
 
 	if (play->crash)
-		run_record_crash(&running->record, running->profiler, play->crash,
+		run_record_crash(&running->record, running->game.profiler, play->crash,
 				 play->crash_address);
-	else if (play->has_restarted && !profiler_status(running->profiler).crash)
+	else if (play->has_restarted && !profiler_status(running->game.profiler).crash)
 		run_record_convict(&running->record, VERDICT_CRASH,
 				   "restarted the machine, as its OS does after a crash");
 	else
-		run_record_judge_ending(&running->record, running->profiler,
-					running->player.polled_frame >= running->run->last_frame);
+		run_record_judge_ending(&running->record, running->game.profiler,
+					running->game.player.polled_frame >=
+						running->run->last_frame);
 }
 
 static bool play(struct running *running, struct error *err)
@@ -177,13 +162,13 @@ static bool play(struct running *running, struct error *err)
 	if (running->stray_place)
 		return error_set(err, ERROR_INPUT, "same: '%s' is not all in RAM",
 				 running->stray_place->name);
-	if (running->picture && profiler_status(running->profiler).has_returned)
+	if (running->picture && profiler_status(running->game.profiler).has_returned)
 		picture_ending(running);
-	profiler_finish(running->profiler, running->arena, &running->run->profile);
+	profiler_finish(running->game.profiler, running->arena, &running->run->profile);
 	run_record_finish(&running->record);
 	judge_ending(running);
-	running->needs = *console_needs(running->console);
-	return player_check(&running->player, err);
+	running->needs = *console_needs(running->game.console);
+	return player_check(&running->game.player, err);
 }
 
 /* Takes its arena, its order, its run and whether `needs` inverts answers. */
@@ -192,15 +177,14 @@ static bool play_on_new_console(struct running *running, struct error *err)
 	const struct bench_config *bench = running->order->measurement->request->bench;
 
 	/* Every build meets the same RAM and the same phases. */
-	running->console = console_new(bench->machine, bench->region, bench->seed);
-	running->console->needs.inverts_answers = running->needs.inverts_answers;
+	running->game.console = console_new(bench->machine, bench->region, bench->seed);
+	running->game.console->needs.inverts_answers = running->needs.inverts_answers;
 	running->picture = running->order->pictured_frames.count ? g_new0(struct picture, 1) : NULL;
 	running->record = run_record_start(running->arena, running->order, running->run);
 
 	bool is_played = play(running, err);
 
-	console_free(running->console);
-	profiler_free(running->profiler);
+	model_play_clear(&running->game);
 	g_free(running->picture);
 	return is_played;
 }

@@ -1,33 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 #include "kinds/programs/measure/pad/log.h"
 
-#include "daemon/bench/virtual/model.h"
-#include "lib/cpu/m6502.h"
-#include "lib/cpu/m68k.h"
+#include "kinds/programs/measure/cpu_tap.h"
 #include "lib/profile/profiler.h"
 
 #define M68K_ADDRESS_BITS 0xffffffU
 #define M68K_CONDITION_BITS 0x1f
 
-struct cpu_state {
-	uint32_t registers[PAD_REGISTERS];
-	uint32_t stack; /* The address of its last byte in use. */
-};
-
-struct return_codes {
-	uint32_t from_call, from_interrupt;
-};
-
-/* It stands between the CPU and the profiler, and takes each step as it ends. */
 struct pad_watch {
-	struct step_stream stream;
-	struct cpu_step steps[2]; /* The one before, and the one that is running. */
-	struct step_stream *onward;
+	struct cpu_tap tap; /* First, since its callbacks get that. */
 	struct pad_log *log;
-	struct console *console;
-	struct return_codes returns;
 	uint32_t routine;
-	struct cpu_state before; /* The step. */
 
 	bool is_in_call, is_interrupted;
 	uint32_t entry_values[PAD_MOST_VALUES];
@@ -38,37 +21,29 @@ struct pad_watch {
 	unsigned call_writes;
 };
 
-struct bus_tap {
-	struct cycle_watch watch;
-	struct pad_watch *owner;
-};
-
-static struct cpu_state read_cpu(const struct play *play)
+static void read_registers(const struct play *play, uint32_t *values)
 {
-	struct cpu_state state = { 0 };
-
+	memset(values, 0, PAD_REGISTERS * sizeof(*values));
 	if (play->m6502) {
-		const struct m6502_values *values = &play->m6502->values;
-
-		return (struct cpu_state){ { values->a, values->x,
-					     values->y, [PAD_FLAGS] = m6502_status(play->m6502) },
-					   0x101U + play->m6502->s };
+		values[PAD_A] = play->m6502->values.a;
+		values[PAD_X] = play->m6502->values.x;
+		values[PAD_Y] = play->m6502->values.y;
+		values[PAD_FLAGS] = m6502_status(play->m6502);
+		return;
 	}
-	memcpy(state.registers + PAD_D0, play->m68k->d, sizeof(play->m68k->d));
-	memcpy(state.registers + PAD_A0, play->m68k->a, sizeof(play->m68k->a));
-	state.registers[PAD_FLAGS] = m68k_sr(play->m68k) & M68K_CONDITION_BITS;
-	state.stack = play->m68k->a[7] & M68K_ADDRESS_BITS;
-	return state;
+	memcpy(values + PAD_D0, play->m68k->d, sizeof(play->m68k->d));
+	memcpy(values + PAD_A0, play->m68k->a, sizeof(play->m68k->a));
+	values[PAD_FLAGS] = m68k_sr(play->m68k) & M68K_CONDITION_BITS;
 }
 
 static const uint8_t *find_ram(const struct pad_watch *watch, uint32_t address)
 {
-	return watch->console->model->programs->find_ram(watch->console, address);
+	return watch->tap.console->model->programs->find_ram(watch->tap.console, address);
 }
 
 static uint32_t find_rom(const struct pad_watch *watch, uint32_t address)
 {
-	return watch->console->model->programs->find_rom(watch->console, address);
+	return watch->tap.console->model->programs->find_rom(watch->tap.console, address);
 }
 
 static void note_access(struct pad_watch *watch, uint32_t address, bool is_write)
@@ -76,7 +51,7 @@ static void note_access(struct pad_watch *watch, uint32_t address, bool is_write
 	struct pad_log *log = watch->log;
 	uint32_t offset = find_rom(watch, address);
 
-	if (offset < watch->console->rom_size)
+	if (offset < watch->tap.console->rom_size)
 		log->is_rom_read[offset] = true;
 	if (log->first_ram && address >= log->ram->first && address <= log->ram->last)
 		log->is_ram_used[address % log->ram->size] = true;
@@ -84,21 +59,20 @@ static void note_access(struct pad_watch *watch, uint32_t address, bool is_write
 		g_array_append_val(watch->writes, address);
 }
 
-static void take_cycle(struct cycle_watch *tap, const struct true_cycle *cycle,
-		       G_GNUC_UNUSED enum true_mark mark)
+static void take_cycle(struct cpu_tap *tap, const struct true_cycle *cycle)
 {
-	struct pad_watch *watch = ((struct bus_tap *)tap)->owner;
+	struct pad_watch *watch = (struct pad_watch *)tap;
 
 	if (cycle->kind == TRUE_DMA || cycle->kind == TRUE_DMC)
 		return;
 	note_access(watch, cycle->address, cycle->kind != TRUE_READ);
-	if (watch->console->play.m68k)
+	if (watch->tap.console->play.m68k)
 		note_access(watch, cycle->address + 1, cycle->kind != TRUE_READ);
 }
 
 static void read_values(const struct pad_watch *watch, uint32_t *values)
 {
-	memcpy(values, watch->before.registers, sizeof(watch->before.registers));
+	read_registers(&watch->tap.console->play, values);
 	values += PAD_REGISTERS;
 	FOR_EACH (address, watch->log->sampled) {
 		const uint8_t *byte = find_ram(watch, (uint32_t)*address);
@@ -136,8 +110,8 @@ static void begin_call(struct pad_watch *watch, uint32_t address)
 			log->fixed_pages[page] = NO_PLACE;
 	read_values(watch, watch->entry_values);
 	watch->is_in_call = true;
-	watch->call_stack = watch->steps[0].stack;
-	watch->stack_top = watch->stack_bottom = watch->before.stack;
+	watch->call_stack = watch->tap.step.stack;
+	watch->stack_top = watch->stack_bottom = watch->tap.stacks[0];
 	watch->cycles = 0;
 }
 
@@ -157,7 +131,7 @@ static void end_call(struct pad_watch *watch)
 	struct pad_log *log = watch->log;
 	uint32_t values[PAD_MOST_VALUES];
 
-	if (watch->steps[0].code != watch->returns.from_call)
+	if (watch->tap.step.code != watch->tap.cpu->return_opcode)
 		log->fault = "does not end with RTS; name a subroutine";
 	for (unsigned i = 0; i < watch->writes->len; i++) {
 		uint32_t address = g_array_index(watch->writes, uint32_t, i);
@@ -182,12 +156,12 @@ static bool has_left(const struct pad_watch *watch, uint32_t stack)
 	       ((stack - watch->call_stack - 1) & M68K_ADDRESS_BITS) < M68K_ADDRESS_BITS / 2;
 }
 
-static void follow_call(struct pad_watch *watch, const struct cpu_step *last)
+static void follow_call(struct pad_watch *watch)
 {
-	const struct cpu_step *step = watch->steps;
+	const struct cpu_step *step = &watch->tap.step, *last = &watch->tap.previous;
 
 	if (watch->is_interrupted) {
-		watch->is_interrupted = step->code != watch->returns.from_interrupt ||
+		watch->is_interrupted = step->code != watch->tap.cpu->handler_return_opcode ||
 					step->stack != watch->interrupted_stack;
 	} else if (step->code == STEP_INTERRUPTED) {
 		watch->is_interrupted = true;
@@ -198,41 +172,34 @@ static void follow_call(struct pad_watch *watch, const struct cpu_step *last)
 		if (has_left(watch, step->stack))
 			end_call(watch);
 		else
-			watch->stack_bottom = MIN(watch->stack_bottom, watch->before.stack);
+			watch->stack_bottom = MIN(watch->stack_bottom, watch->tap.stacks[0]);
 	}
 }
 
-static void take_step(struct step_stream *stream)
+static void take_step(struct cpu_tap *tap)
 {
-	struct pad_watch *watch = (struct pad_watch *)stream;
-	const struct play *play = &watch->console->play;
-	uint32_t next = play->m6502 ? play->m6502->pc : m68k_pc(play->m68k) & M68K_ADDRESS_BITS;
-	uint32_t bank = play->m6502 && watch->routine >> STEP_BANK_SHIFT
-				? stream->banks[next >> STEP_PAGE_BITS]
+	struct pad_watch *watch = (struct pad_watch *)tap;
+	uint32_t bank = tap->console->play.m6502 && watch->routine >> STEP_BANK_SHIFT
+				? tap->stream.banks[tap->pc >> STEP_PAGE_BITS]
 				: 0;
-	struct cpu_step last = watch->steps[0];
 
-	*watch->onward->next = watch->steps[0] = watch->steps[1];
-	stream->next = &watch->steps[1];
-	step_stream_add(watch->onward);
-	watch->before = read_cpu(play);
 	if (watch->is_in_call)
-		follow_call(watch, &last);
+		follow_call(watch);
 	g_array_set_size(watch->writes, watch->call_writes);
-	if (!watch->is_in_call && (next | bank) == watch->routine)
-		begin_call(watch, next);
+	if (!watch->is_in_call && (tap->pc | bank) == watch->routine)
+		begin_call(watch, tap->pc);
 }
 
 static void start_log(struct pad_log *log, const struct pad_watch *watch)
 {
-	const struct play *play = &watch->console->play;
+	const struct play *play = &watch->tap.console->play;
 
 	log->page_size = (1U << 4 * cpu_facts_of(log->machine)->address_digits) / PAD_PAGES;
 	for (uint32_t page = 0; page < PAD_PAGES; page++)
 		log->fixed_pages[page] = find_rom(watch, page * log->page_size);
 	for (log->ram = log->machine->areas; log->ram->kind != AREA_RAM;)
 		log->ram++;
-	log->is_rom_read = arena_alloc(log->arena, watch->console->rom_size);
+	log->is_rom_read = arena_alloc(log->arena, watch->tap.console->rom_size);
 	log->is_ram_used = arena_alloc(log->arena, log->ram->size);
 	log->segment_starts = arena_copy(log->arena, play->segment_starts,
 					 play->segment_count * sizeof(*play->segment_starts));
@@ -240,24 +207,15 @@ static void start_log(struct pad_log *log, const struct pad_watch *watch)
 
 void pad_log_attach(struct pad_log *log, struct console *console)
 {
-	struct play *play = &console->play;
 	struct pad_watch *watch = arena_alloc(log->arena, sizeof(*watch));
-	struct bus_tap tap = { { .on_cycle = take_cycle }, watch };
 
 	*watch = (struct pad_watch){
-		.stream = { watch->steps + 1, watch->steps + 2, .drain = take_step },
-		.steps = { play->steps->next[-1] },
-		.onward = play->steps,
+		.tap = { .on_step = take_step, .on_cycle = take_cycle },
 		.log = log,
-		.console = console,
-		.returns = play->m6502 ? (struct return_codes){ 0x60, 0x40 }
-				       : (struct return_codes){ 0x4e75, 0x4e73 },
-		.routine = profiler_address_of(play->profiler, &log->routine),
+		.routine = profiler_address_of(console->play.profiler, &log->routine),
 		.writes = ARENA_ADOPT(log->arena, g_array_new(false, false, sizeof(uint32_t)),
 				      g_array_unref),
 	};
-	memcpy(watch->stream.banks, play->steps->banks, sizeof(watch->stream.banks));
-	play->steps = *(play->m6502 ? &play->m6502->steps : &play->m68k->steps) = &watch->stream;
-	console->watch = g_memdup2(&tap, sizeof(tap));
+	cpu_tap_attach(&watch->tap, console);
 	start_log(log, watch);
 }
