@@ -48,9 +48,9 @@ struct section {
 /* An undefined label that the code jumps to. */
 struct object_exit {
 	char *name;
-	/* Where short branches to it lie in sections[0], to bring it within their reach. */
+	/* Where the first short branch to it lies in sections[0], to bring it within reach. */
 	bool has_short_branch;
-	uint32_t first_branch_offset, last_branch_offset;
+	uint32_t first_branch_offset;
 };
 
 struct c_interface;

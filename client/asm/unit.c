@@ -124,7 +124,6 @@ void unit_note_short_branch(struct unit *unit, unsigned exit_index, unsigned par
 		return;
 	if (!exit->has_short_branch)
 		exit->first_branch_offset = offset;
-	exit->last_branch_offset = offset;
 	exit->has_short_branch = true;
 }
 

@@ -75,13 +75,6 @@ char *input_text(const struct sweep_input *input)
 	return g_string_free(text, FALSE);
 }
 
-void size_cells(struct table *table, const struct result *result)
-{
-	table_figure(table, result->bytes);
-	table_figure(table, result->ram);
-	table_figure(table, result->zero_page);
-}
-
 char *step_text(double before, double after)
 {
 	GString *text = g_string_new(NULL);

@@ -25,7 +25,6 @@ char *input_text(const struct sweep_input *input);
 
 /* Code, RAM and zero-page bytes. A column in which nothing is known is left out. */
 #define SIZE_COLUMNS ">bytes", ">RAM", ">ZP"
-void size_cells(struct table *table, const struct result *result);
 
 /* "10 -> 12 (+2)". The caller frees it. */
 char *step_text(double before, double after);

@@ -7,7 +7,6 @@
 #include "daemon/server/nights.h"
 
 #include "daemon/queue/queue.h"
-#include "daemon/store/changes.h"
 #include "daemon/store/jobs.h"
 #include "daemon/store/nights.h"
 
@@ -162,16 +161,6 @@ static bool prepare_untold(struct request *request, struct store *store,
 	return true;
 }
 
-static struct message *next_untold(struct request *request, struct store *store,
-				   struct arena *arena)
-{
-	struct integer_list ids = request_next_ids(request);
-	struct reply reply = { 0 };
-
-	changes_read(store, arena, ids, &reply.changes);
-	return request_rows(request, ids.count, &reply);
-}
-
 static bool save_end(struct request *request, struct store *store, struct error *err)
 {
 	return store_end_night(store, request->client->uid, request->members, err);
@@ -208,7 +197,7 @@ const struct request_kind kind_untold = {
 	.name = "untold",
 	.members = untold_request_type,
 	.prepare = prepare_untold,
-	.source = next_untold,
+	.source = request_next_changes,
 };
 
 const struct request_kind kind_end_night = {

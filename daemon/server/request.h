@@ -89,6 +89,8 @@ void request_keep_ids(struct request *request, struct integer_list ids);
 /* For a source: some of the ids that are not yet done, and a message that says how many now are. */
 struct integer_list request_next_ids(const struct request *request);
 struct message *request_rows(struct request *request, size_t done_count, const struct reply *reply);
+/* The source of a request whose ids are of changes. */
+request_source request_next_changes;
 
 /* Root, and the user that the daemon runs as. */
 bool request_is_from_administrator(const struct request *request);

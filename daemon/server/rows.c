@@ -89,8 +89,8 @@ static bool prepare_changes(struct request *request, struct store *store,
 	return true;
 }
 
-static struct message *next_changes(struct request *request, struct store *store,
-				    struct arena *arena)
+struct message *request_next_changes(struct request *request, struct store *store,
+				     struct arena *arena)
 {
 	struct integer_list ids = request_next_ids(request);
 	struct reply reply = { 0 };
@@ -126,5 +126,5 @@ const struct request_kind kind_changes = {
 	.name = "changes",
 	.members = changes_request_type,
 	.prepare = prepare_changes,
-	.source = next_changes,
+	.source = request_next_changes,
 };

@@ -3,7 +3,7 @@
 
 #include "lib/record/deflated.h"
 
-int64_t plan_attach(struct plan *plan, GBytes *bytes)
+static int64_t plan_attach(struct plan *plan, GBytes *bytes)
 {
 	unsigned place = plan->roms->len;
 

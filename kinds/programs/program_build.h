@@ -19,8 +19,7 @@ RECORD(build_file, BUILD_FILE_FIELDS)
 	FIELD(INTEGER, map, .is_required = true)
 RECORD(program_build, PROGRAM_BUILD_FIELDS)
 
-/* Both give the place. What the plan already has is not added again. */
-int64_t plan_attach(struct plan *plan, GBytes *bytes);
+/* Gives the place. What the plan already has is not added again. */
 int64_t plan_attach_record(struct plan *plan, const struct record_type *type, const void *record);
 
 static inline bool plan_has_attached(const struct plan *plan, int64_t place)

@@ -20,7 +20,6 @@ enum {
 };
 
 #define ADDRESS_MASK 0xffffffU
-#define NO_CYCLE UINT64_MAX
 #define NO_LINE UINT_MAX
 
 /* Ways to read a cycle that does not fit as it stands. */

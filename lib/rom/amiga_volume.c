@@ -170,7 +170,8 @@ bool amiga_path_is_valid(const char *path)
 	return names != NULL;
 }
 
-uint64_t amiga_volume_blocks_for(const char *path, size_t size)
+/* The most blocks that a file and the folders in its path can take. */
+static uint64_t amiga_volume_blocks_for(const char *path, size_t size)
 {
 	uint64_t data = (size + DATA_BYTES - 1) / DATA_BYTES, headers = 1 + data / TABLE_SIZE;
 

@@ -15,9 +15,6 @@
 /* It boots into its file S/Startup-Sequence. */
 struct amiga_volume *amiga_volume_new(const char *name, uint32_t block_count);
 
-/* The most blocks that a file and the folders in its path can take. */
-uint64_t amiga_volume_blocks_for(const char *path, size_t size);
-
 /* Whether each part of a path, which is in UTF-8, can be a name there. */
 bool amiga_path_is_valid(const char *path);
 

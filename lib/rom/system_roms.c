@@ -7,7 +7,8 @@
 
 #define LARGEST_ROM_MIB 2
 
-char *system_roms_folder(void)
+/* $BUSRIG_ROMS, or else busrig/roms in the XDG data folder. The caller frees it. */
+static char *system_roms_folder(void)
 {
 	const char *named = g_getenv("BUSRIG_ROMS");
 

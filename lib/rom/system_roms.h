@@ -14,9 +14,6 @@ struct system_rom {
 	unsigned (*rank)(const uint8_t *bytes, size_t size);
 };
 
-/* $BUSRIG_ROMS, or else busrig/roms in the XDG data folder. The caller frees it. */
-char *system_roms_folder(void);
-
 /*
  * Looks in that folder and in those just below it, and gives the caller one ROM in `found` for
  * each that is wanted. If any is missing it gives none, and an ERROR_INPUT names all that are.

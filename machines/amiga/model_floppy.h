@@ -8,7 +8,6 @@
 
 #define AMIGA_DRIVES 4
 #define AMIGA_TRACKS 168
-#define AMIGA_TRACK_SIZE (11 * 512) /* In an ADF. */
 #define AMIGA_CELL_SLOTS 7
 
 /* What is written to it stays in `tracks`, each of which is made when a head first meets it. */

@@ -351,7 +351,7 @@ static uint16_t read_status(struct megadrive_vdp *vdp, uint64_t time)
 	       (vdp->fifo_count == 0 ? STATUS_FIFO_EMPTY : 0);
 }
 
-uint16_t megadrive_vdp_counter(const struct megadrive_vdp *vdp, uint64_t time)
+static uint16_t megadrive_vdp_counter(const struct megadrive_vdp *vdp, uint64_t time)
 {
 	return vdp->registers[MODE_1] & MODE_1_LATCH_COUNTER
 		       ? vdp->latched_counter

@@ -147,7 +147,6 @@ static inline unsigned megadrive_vdp_interrupt(struct megadrive_vdp *vdp, uint64
 	return vdp->seen_level;
 }
 
-uint16_t megadrive_vdp_counter(const struct megadrive_vdp *vdp, uint64_t time);
 uint16_t megadrive_vdp_read(struct megadrive_vdp *vdp, uint64_t *time, uint32_t address);
 void megadrive_vdp_write(struct megadrive_vdp *vdp, uint64_t *time, uint32_t address,
 			 uint16_t data);

@@ -293,8 +293,7 @@ static void the_first_section_holds_the_first_instruction(void **state)
 	assert_int_equal(result.object->section_count, 2);
 	assert_true(sections[0].origin == 0x1000 && sections[0].size == 6);
 	assert_true(sections[1].kind == SECTION_BSS && sections[1].size == 6);
-	assert_true(exit->has_short_branch && exit->first_branch_offset == 2 &&
-		    exit->last_branch_offset == 4);
+	assert_true(exit->has_short_branch && exit->first_branch_offset == 2);
 	assembled_clear(&result);
 }
 
