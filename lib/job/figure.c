@@ -28,9 +28,10 @@ struct figure figure_of_tally(const struct tally_figure *figure)
 				figure->max };
 }
 
+/* The Mega Drive's two refreshes can take 4% of a short pass. In a longer one, luck evens out. */
 double chance_stall_clocks(double elapsed)
 {
-	return 6 + 0.02 * elapsed;
+	return 6 + fmin(0.04 * elapsed, 6 + 0.02 * elapsed);
 }
 
 static int bin_compare(const void *left, const void *right, G_GNUC_UNUSED void *context)

@@ -133,7 +133,7 @@ expect_results 'select(.input.call == 1).details.check | [.outcome, .differs[0]]
 expect_json '.jobs[0].results[-1].details.notes[0] | test("total. is not the game")' true
 expect_status 0 "${in_scores[@]}" counts.c
 expect_text '^counts .* not checked$'
-expect_text '^original .*only stalls differ'
+expect_text 'no input is worse than another'
 expect_text "not checked against 'original': its variable 'calls' is not"
 expect_status 1 "${in_scores[@]}" own.c none.c --same return --json
 expect_json '[.jobs[0].results[] | select(.verdict != "ok").variant] | unique' '["none"]'

@@ -35,7 +35,7 @@ expect_text '^The worst frame is (8|17), whose work lasts into frame (9|18)'
 expect_text '^spike +[0-9]+ +38[0-9]{3} +[+]38[0-9]{3}$'
 expect_text '^think +0[.]90 +96 '
 expect_text '^move in +score +[$]0300 '
-expect_text 'fits in the vertical blank'
+expect_text '^Of 18 frames with writes to video hardware, 18 finished them within the vertical blank'
 cp out first
 expect_status 0 busrig show 2
 cmp -s out first || fail 'show prints something else'
@@ -113,6 +113,17 @@ for same in '' --same=place; do
 	gate $((${#same} > 0)) wrong $same --against "$job"
 	expect_json '.against.pairs[0].status' "$([ $same ] && echo '"not measured"' || echo '"different play"')"
 done
+
+# One write in 200 frames is not worth a move into zero page, so nothing need move out.
+sed -i.whole 's/inc score/lda turns\ncmp #100\nbne *+5\nsta score/' game.s
+./build seldom BLIND
+mv game.s.whole game.s
+expect_status 0 busrig profile seldom.nes --symbols seldom.dbg --frames 200
+if grep -E '^move (in|out) ' out; then
+	fail 'advice that saves nothing'
+fi
+expect_status 2 busrig capture export 2 -o none.sr
+expect_error 'profiles a program without them'
 
 ./build marked BUSRIG_NES=1
 ./build marked_quick BUSRIG_NES=1 THINK=10

@@ -77,3 +77,11 @@ expect_status 2 busrig time -m nes twice.s --bench virtual-bbc
 expect_status 2 busrig time -m nes twice.s --set $'a=\xff'
 expect_status 0 busrig jobs --json
 expect_json '.jobs | length' "$count"
+
+# Code in ROM that works on RAM meets both refreshes, which no input is to blame for.
+printf ' %s\n' 'rept 3' 'move.l (a0),d1' 'lsl.l #8,d1' 'add.l d1,4(a0)' endr >both.asm
+expect_status 0 busrig time -m megadrive both.asm --sweep d0=0..1999 --calls-per-frame 0.3333333
+expect_text 'no input is worse than another'
+expect_text '^Cost at 0.3333 calls a frame'
+expect_status 1 busrig time -m megadrive both.asm --sweep d0=0..1999 --expect d2=d0
+expect_text '^both .*[(]only stalls differ[)] +1999$'

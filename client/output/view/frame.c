@@ -20,7 +20,8 @@ static void print_caption(const struct comparison *comparison)
 	g_autoptr(GString) caption = g_string_new("Cost");
 
 	if (!isnan(comparison->calls_per_frame))
-		g_string_append_printf(caption, " at %g call%s a frame (%s clocks)",
+		g_string_append_printf(caption, " at %.*g call%s a frame (%s clocks)",
+				       comparison->calls_per_frame < 1000 ? 4 : 6,
 				       comparison->calls_per_frame,
 				       comparison->calls_per_frame == 1 ? "" : "s",
 				       text_number(round(comparison->frame_clocks)).text);

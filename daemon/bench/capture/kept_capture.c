@@ -125,6 +125,10 @@ static bool choose_run(struct kept_capture *kept, unsigned run, struct error *er
 
 	while (last && !run_at(kept, last)->kept_size)
 		last--;
+	if (!last && kept->config.is_virtual)
+		return error_set(
+			err, ERROR_INPUT,
+			"it has no samples, since a virtual bench profiles a program without them");
 	if (!last)
 		return error_set(err, ERROR_INPUT,
 				 "it has no samples: it ended before the analyzer gave any, or "

@@ -8,6 +8,7 @@
 #define ROUTINE_ROWS 12
 #define WORST_ROWS 5
 #define VARIABLE_ROWS 5
+#define LEAST_SHOWN_CYCLES 0.01
 #define LAG_RUNS 12
 #define ZERO_PAGE_END 0x100
 
@@ -118,11 +119,12 @@ static void print_blank_margin(struct arena *arena, const struct frame_cost_list
 	if (!tightest)
 		return;
 	qsort(margins.items, margins.count, sizeof(*margins.items), compare_clocks);
-	text_paragraph("The last write to video hardware fits in the vertical blank in %zu of %s "
-		       "with one. The margin is usually %" PRId64
-		       " clocks, and %.0f in frame %" PRId64 ".",
-		       margins.count - late, text_count(margins.count, "frame").text,
-		       margins.items[margins.count / 2], tightest->blank_margin, tightest->frame);
+	text_paragraph(
+		"Of %s with writes to video hardware, %zu finished them within the vertical blank. "
+		"The margin is usually %" PRId64 " clocks, and at worst %.0f, in frame %" PRId64
+		".",
+		text_count(margins.count, "frame").text, margins.count - late,
+		margins.items[margins.count / 2], tightest->blank_margin, tightest->frame);
 }
 
 static int compare_own_time(const void *left, const void *right)
@@ -226,8 +228,8 @@ static int compare_variables(const void *left, const void *right)
 }
 
 /* A name that is never accessed may be a constant, which some symbol files do not tell apart. */
-static void add_variables(struct arena *arena, struct table *table,
-			  const struct program_profile *profile, bool is_in_zero_page)
+static size_t add_variables(struct arena *arena, struct table *table,
+			    const struct program_profile *profile, bool is_in_zero_page)
 {
 	struct variable_cost_list movable = { 0 };
 
@@ -235,7 +237,7 @@ static void add_variables(struct arena *arena, struct table *table,
 		if (!isnan(variable->cycles_change) && variable->accesses > 0 &&
 		    variable->size < ZERO_PAGE_END &&
 		    (variable->address < ZERO_PAGE_END) == is_in_zero_page &&
-		    (is_in_zero_page || variable->cycles_change < 0))
+		    (is_in_zero_page || variable->cycles_change <= -LEAST_SHOWN_CYCLES))
 			LIST_ADD(arena, movable, *variable);
 	if (movable.count)
 		qsort(movable.items, movable.count, sizeof(*movable.items), compare_variables);
@@ -248,6 +250,7 @@ static void add_variables(struct arena *arena, struct table *table,
 		table_cell(table, "%+.2f", variable->cycles_change);
 		table_text(table, text_signed(variable->bytes_change).text);
 	}
+	return movable.count;
 }
 
 static void print_zero_page(struct arena *arena, const struct program_profile *profile)
@@ -256,8 +259,9 @@ static void print_zero_page(struct arena *arena, const struct program_profile *p
 		table_new(2, COLUMNS("zero page", "variable", ">address", ">size",
 				     ">accesses a frame", ">cycles a frame", ">bytes of code"));
 
-	add_variables(arena, table, profile, false);
-	add_variables(arena, table, profile, true);
+	/* Moving out only makes room. */
+	if (add_variables(arena, table, profile, false))
+		add_variables(arena, table, profile, true);
 	table_finish(table);
 }
 
