@@ -9,6 +9,9 @@
 #include "daemon/store/sql.h"
 #include "lib/record/json.h"
 
+/* The script's delays repeat after so many passes, and then a 68000 meets the refresh as before. */
+#define DISTINCT_DELAYS 64
+
 /* clang-format off */
 static const char select_rows_differ[] =
 	"SELECT (SELECT outcomes_id FROM sweeps WHERE result_id = ?1)"
@@ -88,11 +91,17 @@ static void record_steps(const struct arrival *arrival, int64_t result, int64_t 
 			sql_text(statistic_name(first->step.statistic))));
 }
 
-static struct step_passes passes_of(const struct result *result, enum time_measure measure)
+/* More inputs need not even out the luck of the refresh. The beam's has its own measure. */
+static struct step_passes passes_of(struct arena *arena, const struct result *result,
+				    enum time_measure measure)
 {
 	struct spread spread =
 		spread_of_histogram(result, measure == TIME_CYCLES ? "cycles" : "elapsed");
+	struct routine_details routine;
 
+	result_details(arena, result, routine_details_type(), &routine);
+	if (measure == TIME_ELAPSED && result->confirmed && !routine.beam)
+		spread.count = fmin(spread.count, fmax(result->passes, DISTINCT_DELAYS));
 	return (struct step_passes){ spread.count, spread.deviation };
 }
 
@@ -119,8 +128,10 @@ static void load_runs(struct arrival *arrival)
 		*series = past_runs(arrival->store, arrival->arena, arrival->id, STEP_WINDOW);
 	for (enum time_measure measure = 0;
 	     !arrival->store->failure.class && measure < TIME_MEASURES; measure++) {
-		series->previous[measure] = passes_of(arrival->with_figures.old, measure);
-		series->latest[measure] = passes_of(arrival->with_figures.new, measure);
+		series->previous[measure] =
+			passes_of(arrival->arena, arrival->with_figures.old, measure);
+		series->latest[measure] =
+			passes_of(arrival->arena, arrival->with_figures.new, measure);
 	}
 }
 
