@@ -10,6 +10,7 @@
 
 struct bare_console;
 struct loop_state;
+struct loop_writer;
 struct rehearsal;
 
 struct range {
@@ -32,7 +33,7 @@ struct target_cpu {
 	unsigned address_size;
 	uint32_t address_mask;
 	bool has_zero_page;
-	bool compiles_sweeps;
+	const struct loop_writer *loop_writer;
 	uint8_t filler[2]; /* For unused ROM: it crashes when run. */
 
 	const struct cpu_register *registers; /* Ends with one that has no name. */
@@ -137,11 +138,12 @@ enum header_field {
 	HEADER_CALIBRATION,
 	HEADER_AXES,
 	HEADER_NEXT_START,
-	/* Only on a 6502, for compiled loops. */
+	/* For compiled loops. */
 	HEADER_CASE_STATE,
 	HEADER_LEAVE_TO,
 	HEADER_CRC_TABLES,
 	HEADER_GO_TO,
+	HEADER_DETOURS, /* Only on a 68000: pairs of addresses, from and to, and then a zero. */
 };
 
 #define HEADER_IDENTITY_OFFSET 6

@@ -9,6 +9,7 @@
 	.equ	CRASHED, 0xff
 	.equ	USP_BELOW_SP, 0x200
 	.equ	GUARD, 0x62757372
+	.equ	JMP, 0x4ef9
 
 	| One frame serves both kinds of return. RTS ignores the top byte, and RTE takes it for SR
 	| and finds the rest of its address in the word that the client puts above the frame.
@@ -30,6 +31,8 @@ is_setup:	.space	1
 delay:		.space	1
 next_start:	.space	1
 report:		.space	10
+loop_crc:	.space	4	| A compiled loop's: each byte times 16, in a word.
+leave_to:	.space	6	| A jump, in a ROM that has such a loop.
 	.equ	stack_top, 256
 
 	.struct	0
@@ -53,6 +56,7 @@ first_case:
 	.long	0
 script:	.long	0
 	.long	returned, exits, EXIT_SIZE, EXIT_COUNT, calibration, axes, next_start
+	.long	case_number, leave_to, crc_table, next, detours
 
 | a4: the marks; a5: the next op; a6: the workspace.
 harness_start:
@@ -62,7 +66,9 @@ harness_start:
 1:	clr.l	(a0)+
 	dbra	d0,1b
 	move.l	a0,sp
+find_marks:
 	lea	MARKS,a4
+found_marks:
 	move.w	#1,passes_left(a6)
 	move.l	script(pc),a5
 	bra	op_reset
@@ -126,6 +132,7 @@ op_merge:
 op_case:
 	lea	-OP_SIZE(a5),a1
 	move.l	a1,case_op(a6)
+count_case:
 	move.l	case_number(a6),d0
 	addq.l	#1,case_number(a6)
 	cmp.l	first_case(pc),d0
@@ -317,6 +324,7 @@ exceptions:
 
 crash:	move.w	#0x2700,sr
 	lea	workspace,a6
+report_crash:
 	moveq	#0,d2
 	cmp.w	#3,d0
 	bhi.s	1f
@@ -334,6 +342,48 @@ crash:	move.w	#0x2700,sr
 	move.w	#1,passes_left(a6)
 	moveq	#10,d1
 	bra	resume
+
+| In a ROM with a compiled loop, the client writes a jump at the first of each pair, to the second.
+| Each detour also does what that jump covers.
+detours:
+	.long	find_marks, start_detour, op_case, case_detour
+	.long	leave, workspace + leave_to, crash, crash_detour, 0
+
+start_detour:
+	lea	MARKS,a4
+	move.w	#JMP,leave_to(a6)
+	move.l	#leave_detour,leave_to + 2(a6)
+	bra	found_marks
+
+| The code at a1, if any, runs this case and the rest of its sweep.
+case_detour:
+	move.l	#leave_detour,leave_to + 2(a6)
+	lea	-OP_SIZE(a5),a2
+	move.l	a2,case_op(a6)
+	move.l	case_number(a6),d0
+	cmp.l	first_case(pc),d0
+	bcs	count_case
+	move.l	a1,d0
+	beq	count_case
+	move.l	a5,saved_script(a6)
+	move.l	#GUARD,guard(a6)
+	jmp	(a1)
+
+leave_detour:
+	movem.l	d0-a7,workspace + registers
+	bra	mask_interrupts
+
+crash_detour:
+	move.w	#0x2700,sr
+	lea	workspace,a6
+	cmp.l	#leave_detour,leave_to + 2(a6)
+	beq	report_crash
+	movem.w	loop_crc(a6),d1-d2
+	lsl.w	#4,d1
+	lsr.w	#4,d2
+	or.w	d2,d1
+	move.w	d1,crc(a6)
+	bra	report_crash
 
 | 4 + 100 x 4 + 99 x 10 + 14 + 16 = 1424 cycles
 calibration:

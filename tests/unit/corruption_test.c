@@ -494,6 +494,10 @@ int main(int argc, char **argv)
 		{ "amiga", &machine_amiga, LOOP_68000, .options = SWEEP("amiga", "d0=0..3", "d0") },
 		{ "nes", &machine_nes, LOOP_NES, .options = SWEEP("nes", "a=20..23", "x") },
 		{ "bbc", &machine_bbc, LOOP_BBC, .options = SWEEP("bbc", "a=20..23", "x") },
+		{ "megadrive's script", &machine_megadrive, LOOP_68000,
+		  .options = OPTIONS("megadrive", "passes", "8", "set", "d0=3", "same", "d0") },
+		{ "amiga's script", &machine_amiga, LOOP_68000,
+		  .options = OPTIONS("amiga", "passes", "8", "set", "d0=3", "same", "d0") },
 		{ "compiled", &machine_nes, " tax;again: inc $10; dex; bpl again;",
 		  .options = SWEEP("nes", "a=20..23", "x") },
 

@@ -233,7 +233,54 @@ uint32_t image_find_data(const struct image *image, const void *bytes, size_t si
 	return *(const uint32_t *)g_hash_table_lookup(image->stored, data);
 }
 
-/* It comes last and goes to the top, so that it moves no code and lies far from users' tables. */
+/*
+ * Loops come last and go to the top, so that they move no code and lie far from users' tables. They
+ * never make the ROM larger.
+ */
+static bool allocate_top(struct image *image, const GByteArray *bytes, uint32_t *address)
+{
+	const struct target *target = image->target;
+
+	return space_allocate_highest(image->space, bytes->len, target->cpu->address_size,
+				      target->rom.first + image->rom->len - 1, address);
+}
+
+/* The harness jumps aside for loops only in a ROM that has one, so that others keep their timing.
+ */
+static void write_detours(struct image *image)
+{
+	const struct target *target = image->target;
+	unsigned word = target->cpu->word_size, size = target->cpu->address_size;
+
+	for (uint32_t at = target_header(target, HEADER_DETOURS);; at += 2 * size) {
+		const uint8_t *detour = bytes_at(image, at, 2 * size);
+		uint32_t from = target_get(target, detour, size);
+
+		if (!from)
+			return;
+		target_put(target, bytes_at(image, from, word), word, target->cpu->jump_opcode);
+		image_write(image, from + word, detour + size, size);
+	}
+}
+
+static bool prepare_for_loops(struct image *image)
+{
+	if (image->shared_by_loops)
+		return true;
+
+	g_autoptr(GByteArray) shared = sweep_loop_shared(image->target);
+	uint32_t address;
+
+	if (shared->len == 0)
+		return true;
+	if (!allocate_top(image, shared, &address))
+		return false;
+	image_write(image, address, shared->data, shared->len);
+	write_detours(image);
+	image->shared_by_loops = address;
+	return true;
+}
+
 static void place_loop(struct image *image, const struct placed_script *script, uint32_t workspace)
 {
 	const struct target *target = image->target;
@@ -249,16 +296,16 @@ static void place_loop(struct image *image, const struct placed_script *script, 
 
 	g_autoptr(GByteArray) draft = sweep_loop_compile(script->loop, target, &places);
 
-	if (!draft || !space_allocate_highest(image->space, draft->len, target->cpu->address_size,
-					      &places.code))
+	if (!draft || !prepare_for_loops(image) || !allocate_top(image, draft, &places.code))
 		return;
+	places.shared = image->shared_by_loops;
 
 	g_autoptr(GByteArray) code = sweep_loop_compile(script->loop, target, &places);
 
 	image_write(image, places.code, code->data, code->len);
 	FOR_EACH_IN_ARRAY (struct op, op, script->ops)
 		if (op->kind == OP_CASE)
-			op->b = places.code + SWEEP_LOOP_ENTRY;
+			op->b = sweep_loop_entry(target, &places);
 }
 
 static void write_scripts(struct image *image, uint32_t workspace)

@@ -4,7 +4,7 @@
 /* A ROM while it is being filled with code, data and scripts. */
 
 #include "kinds/routines/builder/ram.h"
-#include "kinds/routines/builder/sweep_loop.h"
+#include "kinds/routines/builder/sweep/sweep_loop.h"
 
 struct game;
 
@@ -18,6 +18,7 @@ struct image {
 	const uint8_t *const *game_pages; /* Those of its ROM, as they were then. */
 	GHashTable *stored;		  /* From GBytes to their address. */
 	GArray *scripts;
+	uint32_t shared_by_loops;    /* Its address, once a loop has been placed. */
 	uint8_t ram_uses[RAM_PAGES]; /* How its variants use each page. */
 };
 

@@ -46,6 +46,8 @@ struct rehearsal_result {
 	bool reads_frame_word; /* While it was not zero. */
 	bool lacks_frame_word; /* It returned from an interrupt while that was zero. */
 	bool went_astray;      /* It crashed or hung, and the same holds. */
+	bool needs_script; /* A compiled loop could not take its stack, or the mode that it leaves.
+			    */
 	unsigned setup_effects, code_effects; /* Sets of enum device_effect. */
 	bool is_varying; /* Its passes need not agree, since it goes by a device's own time. */
 	const struct cpu_register

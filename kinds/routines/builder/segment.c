@@ -156,7 +156,14 @@ static bool is_plain(const struct rehearsal *rehearsal)
 	       !result->went_astray && rehearsal->case_script->reads.count == 0;
 }
 
-/* Plain code has no stalls, so it matters to no figure when a pass starts. */
+/* A 68000's loop meets the refresh otherwise, which the history excuses only if passes agree. */
+static bool can_compile(const struct rehearsal *rehearsal, const struct test_case *test_case)
+{
+	return is_plain(rehearsal) && !rehearsal->result.needs_script &&
+	       !(test_case->is_varying && rehearsal->target->machine->cpu == CPU_68000);
+}
+
+/* Plain code meets no stall but a refresh, so it does not matter where the beam is. */
 static struct sweep_loop *write_loop(const struct rehearsal *rehearsal, unsigned passes)
 {
 	const struct case_script *case_script = rehearsal->case_script;
@@ -244,8 +251,8 @@ struct segment_script segment_write(const struct rehearsal *rehearsal,
 	}
 
 	uint64_t step_clocks = (uint64_t)(case_script->swept.count + 1) * target->cpu->op_clocks;
-	bool has_loop = target->cpu->compiles_sweeps && inputs > 1 && is_plain(rehearsal) &&
-			starts.count == 0 && !may_read_workspace;
+	bool has_loop = inputs > 1 && starts.count == 0 && !may_read_workspace &&
+			can_compile(rehearsal, test_case);
 
 	return (struct segment_script){
 		.script = script,

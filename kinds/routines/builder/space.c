@@ -48,11 +48,13 @@ bool space_allocate(GArray *space, struct space_request request, uint32_t *addre
 	return false;
 }
 
-bool space_allocate_highest(GArray *space, uint32_t size, uint32_t alignment, uint32_t *address)
+bool space_allocate_highest(GArray *space, uint32_t size, uint32_t alignment, uint32_t last,
+			    uint32_t *address)
 {
 	for (unsigned i = space->len; i-- > 0;) {
-		*address = (g_array_index(space, struct range, i).last + 1 - size) / alignment *
-			   alignment;
+		uint32_t end = MIN(g_array_index(space, struct range, i).last, last) + 1;
+
+		*address = (end - size) / alignment * alignment;
 		if (space_take(space, *address, size))
 			return true;
 	}

@@ -20,7 +20,8 @@ struct space_request {
 
 /* Takes the lowest place that fits. */
 bool space_allocate(GArray *space, struct space_request request, uint32_t *address);
-bool space_allocate_highest(GArray *space, uint32_t size, uint32_t alignment, uint32_t *address);
+bool space_allocate_highest(GArray *space, uint32_t size, uint32_t alignment, uint32_t last,
+			    uint32_t *address);
 /* The size of the largest free part. */
 uint32_t space_largest(const GArray *space);
 

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "kinds/routines/builder/rehearsal.h"
+#include "kinds/routines/builder/sweep/compiler.h"
 
 #define STACK_PAGE 0x100
 #define INTERRUPTS_MASKED 0x04
@@ -85,7 +86,7 @@ const struct target_cpu target_m6502 = {
 	.address_size = 2,
 	.address_mask = 0xffff,
 	.has_zero_page = true,
-	.compiles_sweeps = true,
+	.loop_writer = &loop_writer_m6502,
 	.filler = { 0x00, 0x00 }, /* BRK */
 	.registers = registers,
 	.registers_size = 5,

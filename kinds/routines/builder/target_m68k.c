@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 #include "kinds/routines/builder/rehearsal.h"
+#include "kinds/routines/builder/sweep/compiler.h"
 
 #define SR_OFFSET 64
 #define CCR_OFFSET 65
 #define SUPERVISOR_MASKED 0x2700
 #define USP_BELOW_SP 0x200
+#define FRAME_SIZE 10
 
 #define DATA(n)                                 \
 	{                                       \
@@ -86,6 +88,10 @@ static void enter(struct rehearsal *rehearsal, uint32_t entry, uint32_t return_a
 		cpu->d[n] = target_get(target, block + 4 * n, 4);
 		cpu->a[n] = target_get(target, block + 32 + 4 * n, 4);
 	}
+	rehearsal->result.needs_script |=
+		cpu->a[7] % 2 ||
+		!target_find_ram(target, (cpu->a[7] - FRAME_SIZE) & target_m68k.address_mask,
+				 FRAME_SIZE, &(uint32_t){ 0 });
 	cpu->other_stack = cpu->a[7] - USP_BELOW_SP;
 	push(cpu, (uint32_t)SUPERVISOR_MASKED << 16 | return_address, 4);
 	push(cpu, entry, 4);
@@ -106,6 +112,7 @@ static void leave(struct rehearsal *rehearsal)
 		target_put(target, block + 32 + 4 * n, 4, cpu->a[n]);
 	}
 	target_put(target, block + SR_OFFSET, 2, m68k_sr(cpu));
+	rehearsal->result.needs_script |= block[SR_OFFSET] != SUPERVISOR_MASKED >> 8;
 }
 
 const struct target_cpu target_m68k = {
@@ -113,6 +120,7 @@ const struct target_cpu target_m68k = {
 	.word_size = 2,
 	.address_size = 4,
 	.address_mask = 0xffffff,
+	.loop_writer = &loop_writer_m68k,
 	.filler = { 0x4a, 0xfc }, /* ILLEGAL */
 	.registers = registers,
 	.registers_size = 68,

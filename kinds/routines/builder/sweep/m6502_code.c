@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "kinds/routines/builder/m6502_code.h"
+#include "kinds/routines/builder/sweep/m6502_code.h"
 
 static uint8_t find_opcode(enum m6502_operation operation, enum m6502_mode mode)
 {
