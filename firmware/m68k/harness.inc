@@ -13,7 +13,8 @@
 
 	| One frame serves both kinds of return. RTS ignores the top byte, and RTE takes it for SR
 	| and finds the rest of its address in the word that the client puts above the frame.
-	.equ	RETURN_ADDRESS, 0x27000000 + returned
+	.equ	RETURN_TOP, 0x27000000
+	.equ	RETURN_ADDRESS, RETURN_TOP + returned
 
 	.struct	0
 registers:	.space	15 * 4
@@ -332,6 +333,8 @@ report_crash:
 	addq.l	#8,sp
 1:	move.l	2(sp),d1
 	cmp.l	#mask_interrupts,d1
+	beq	left
+	cmp.l	#RETURN_TOP + mask_interrupts,d1	| RTS leaves that byte in PC.
 	beq	left
 2:	cmp.l	#GUARD,guard(a6)
 	bne.s	2b		| The workspace is lost, so leave it to the host's watchdog.

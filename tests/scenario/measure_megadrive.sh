@@ -15,9 +15,10 @@ time_them() {
 snippet rts.s rts
 snippet rte.s rte
 snippet user.s "andi.w #\$DFFF,sr" nop
+snippet user-rts.s 'move.l sp,usp' "andi.w #\$DFFF,sr" rts
 snippet no-stack.s 'suba.l sp,sp' 'addq.l #1,sp'
-time_them 0 empty.s rts.s rte.s user.s no-stack.s
-expect_results '[.cycles.max, .exit]' '[[0,"end"],[16,"return"],[20,"return"],[24,"end"],[16,"end"]]'
+time_them 0 empty.s rts.s rte.s user.s user-rts.s no-stack.s
+expect_results '[.cycles.max, .exit]' '[[0,"end"],[16,"return"],[20,"return"],[24,"end"],[40,"return"],[16,"end"]]'
 
 # A crash or a hang is that result alone.
 snippet divide.s nop 'divu d1,d0'
