@@ -12,6 +12,8 @@
 #include "lib/capture/format.h"
 
 #define PACKED_SIZE 0x10000
+/* On some processors, the kernel copies four times as fast to a place that lines up with its own. */
+#define WINDOW_ALIGNMENT 4096
 #define MAX_UTF16_MIB 1024 /* It is converted in memory. */
 #define GZIP_WINDOW_BITS (MAX_WBITS + 16)
 
@@ -130,7 +132,7 @@ bool byte_source_open(struct byte_source *source, const char *path, struct error
 	bool is_stdin = strcmp(path, "-") == 0;
 	struct stat status;
 
-	file->window = g_malloc(BYTE_SOURCE_WINDOW_SIZE + 1);
+	file->window = g_aligned_alloc(1, BYTE_SOURCE_WINDOW_SIZE + 1, WINDOW_ALIGNMENT);
 	file->input.src = file->packed;
 	*source = (struct byte_source){ .next = file->window, .end = file->window, .file = file };
 	file->descriptor = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
@@ -191,6 +193,6 @@ void byte_source_close(struct byte_source *source)
 		close(file->descriptor);
 	inflateEnd(&file->gzip);
 	ZSTD_freeDStream(file->zstd);
-	g_free(file->window);
+	g_aligned_free(file->window);
 	g_free(file);
 }

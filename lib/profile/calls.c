@@ -39,12 +39,18 @@ static struct profiled_call describe(const struct profiler *profiler, const stru
 	};
 }
 
-static void add_inclusive(const struct open_call *call, const struct spent *now)
+static void add_inclusive(const struct open_call *call, const struct spent *now, uint32_t passes)
 {
 	if (call->is_recursive)
 		return;
-	call->entry->totals.inclusive += now->busy_cycles - call->start.busy_cycles;
-	call->entry->totals.stalls += now->busy_stalls - call->start.busy_stalls;
+	call->entry->totals.inclusive += (now->busy_cycles - call->start.busy_cycles) * passes;
+	call->entry->totals.stalls += (now->busy_stalls - call->start.busy_stalls) * passes;
+}
+
+static void count_call(struct profiler *profiler, const struct open_call *call)
+{
+	call->entry->totals.calls += profiler->passes;
+	profiler->nodes[call->node].totals.calls += profiler->passes;
 }
 
 static void leave(struct profiler *profiler, bool is_ended)
@@ -55,10 +61,11 @@ static void leave(struct profiler *profiler, bool is_ended)
 	uint64_t cycles = stack->spent.cycles - call->start.cycles;
 	bool is_whole = is_ended && call->is_all_seen;
 
-	add_inclusive(call, &stack->spent);
+	add_inclusive(call, &stack->spent, profiler->passes);
 	if (is_whole) {
-		totals->least = totals->whole_calls++ ? MIN(totals->least, cycles) : cycles;
-		totals->whole_cycles += cycles;
+		totals->least = totals->whole_calls ? MIN(totals->least, cycles) : cycles;
+		totals->whole_calls += profiler->passes;
+		totals->whole_cycles += cycles * profiler->passes;
 		if (cycles > totals->worst.cycles)
 			totals->worst = describe(profiler, call, true);
 	}
@@ -66,6 +73,7 @@ static void leave(struct profiler *profiler, bool is_ended)
 		struct profiled_call described = describe(profiler, call, is_whole);
 
 		profiler->config.on_call(profiler->config.context, &described);
+		note_change(profiler);
 	}
 	stack->top -= call > stack->calls;
 	if (call->starts_idling || call->is_handler)
@@ -105,8 +113,7 @@ static void open_call(struct profiler *profiler, struct open_call *call,
 	call->clock = profiler->clock;
 	call->start = profiler->stack->spent;
 	call->starts_idling = entry->is_idle && profiler->waiting.wait != profiler->named_wait;
-	entry->totals.calls++;
-	profiler->nodes[call->node].totals.calls++;
+	count_call(profiler, call);
 	if (call->starts_idling) {
 		wait_end(profiler);
 		wait_begin(profiler, profiler->named_wait);
@@ -194,6 +201,7 @@ void calls_start(struct profiler *profiler, struct site *site, uint32_t stack)
 
 static void park_stack(struct profiler *profiler)
 {
+	note_change(profiler);
 	if (profiler->parked->len == MAX_PARKED_STACKS)
 		abandon_stack(profiler, g_ptr_array_steal_index(profiler->parked, 0));
 	profiler->stack->parked_waiting = profiler->waiting;
@@ -226,10 +234,8 @@ static struct open_call *returning_call(struct call_stack *stack, uint32_t level
 
 static void count_open_calls(struct profiler *profiler, struct call_stack *stack)
 {
-	for (const struct open_call *call = stack->calls; call <= stack->top; call++) {
-		call->entry->totals.calls++;
-		profiler->nodes[call->node].totals.calls++;
-	}
+	for (const struct open_call *call = stack->calls; call <= stack->top; call++)
+		count_call(profiler, call);
 	stack->is_uncounted = false;
 }
 
@@ -308,10 +314,8 @@ static bool loop_back(struct profiler *profiler, struct routine_entry *entry, en
 	is_new_call &= entry->is_routine;
 	leave_above(profiler, call - (is_new_call && call->is_tail), true);
 	entry->is_looped_to |= !is_new_call;
-	if (is_new_call && !call->is_tail) {
-		entry->totals.calls++;
-		profiler->nodes[call->node].totals.calls++;
-	}
+	if (is_new_call && !call->is_tail)
+		count_call(profiler, call);
 	return !is_new_call || !call->is_tail;
 }
 
@@ -326,8 +330,10 @@ static bool note_arrival(struct profiler *profiler, struct site *site, enum flow
 	} else {
 		entry->is_flowed_into = true;
 	}
-	if ((entry->label && !entry->is_flowed_into) ||
-	    (entry->trials++ < TRIALS && profiler->node_count < MAX_NODES / 4))
+	if (entry->label && !entry->is_flowed_into)
+		return true;
+	note_change(profiler);
+	if (entry->trials++ < TRIALS && profiler->node_count < MAX_NODES / 4)
 		return true;
 	site->marks &= ~(uint32_t)MARK_ENTRY;
 	return false;
@@ -346,7 +352,7 @@ static void flow_into(struct profiler *profiler, struct site *site, enum flow fl
 		return;
 	if (stack->top - first_of_tail_calls(stack) >= MAX_TAIL_CALLS) {
 		if (!entry->is_routine) {
-			entry->totals.calls++;
+			entry->totals.calls += profiler->passes;
 			return;
 		}
 		leave(profiler, true);
@@ -551,7 +557,7 @@ void calls_add_open_totals(struct profiler *profiler)
 		struct spent now = stack->spent;
 
 		for (size_t depth = (size_t)(stack->top - stack->calls) + 1; depth-- > 0;) {
-			add_inclusive(&stack->calls[depth], &now);
+			add_inclusive(&stack->calls[depth], &now, 1);
 			if (stack->calls[depth].is_handler)
 				now = stack->calls[depth].interrupted;
 		}

@@ -144,6 +144,7 @@ void frames_note_video(struct profiler *profiler, uint64_t clock)
 		return;
 	if (handler && frames->is_raster_timed && handler->clock >= frames->start)
 		return;
+	note_change(profiler);
 	frames->row.cost.blank_margin = (double)blank_end - (double)clock;
 }
 

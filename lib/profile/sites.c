@@ -53,6 +53,7 @@ struct routine_entry *entry_new(struct profiler *profiler, uint32_t address, con
 
 	*entry = (struct routine_entry){ address, .name = name, .is_routine = name };
 	g_ptr_array_add(profiler->entries, entry);
+	note_change(profiler);
 	return entry;
 }
 
@@ -116,6 +117,7 @@ void entry_confirm(struct profiler *profiler, struct site *site)
 	if (!(site->marks & MARK_ENTRY) && !entry->is_looped_to)
 		entry->totals.calls = site->totals[0].count + site->totals[1].count;
 	entry->is_routine = true;
+	note_change(profiler);
 	site->marks |= MARK_ENTRY;
 	g_array_insert_val(profiler->routine_starts, (guint)starts_through(profiler, site->address),
 			   site->address);
@@ -189,6 +191,7 @@ void site_take_code(struct profiler *profiler, struct site *site, const struct c
 	site->code = step->code & STEP_OPCODE;
 	site->flow = (uint8_t)profiler->instructions->flow(site->code);
 	site->operand = step->read;
+	note_change(profiler);
 }
 
 struct site *site_at(struct profiler *profiler, uint32_t address)

@@ -9,6 +9,7 @@
 
 #define BATCH_STEPS 3456
 #define KEPT_STEPS 640 /* Of the batch before, to look back on a loop. */
+#define MAX_TAKEN_STEPS 128
 #define MAX_DEPTH 256
 #define MAX_PARKED_STACKS 16
 #define MAX_NODES 0x10000
@@ -193,6 +194,8 @@ struct profiler {
 	uint32_t cycles;
 	uint32_t node;
 	struct waiting waiting;
+	uint32_t passes;  /* Of a loop, that the present steps stand for. Totals get so many. */
+	bool has_changed; /* See note_change(). */
 
 	struct site ***pages;
 	struct site unseen, surplus;
@@ -215,6 +218,28 @@ struct profiler {
 	struct cpu_step steps[KEPT_STEPS + BATCH_STEPS];
 };
 
+static inline uint64_t full_clock(const struct profiler *profiler, uint32_t clock)
+{
+	return profiler->clock + (uint32_t)(clock - (uint32_t)profiler->clock);
+}
+
+/*
+ * For whatever does more than add to totals, and so would not come out the same if one pass of a
+ * loop stood for many.
+ */
+static inline void note_change(struct profiler *profiler)
+{
+	profiler->has_changed = true;
+}
+
+/* repeats.c */
+void repeats_take(struct profiler *profiler, const struct cpu_step *step,
+		  const struct cpu_step *end); /* Any steps of one frame. */
+
+/* steps.c */
+void steps_take(struct profiler *profiler, const struct cpu_step *step, size_t count);
+void steps_book(struct profiler *profiler, uint32_t clock, uint32_t cycles);
+
 /* sites.c */
 void sites_start(struct profiler *profiler);
 struct site *site_at(struct profiler *profiler, uint32_t address); /* Makes it if need be. */
@@ -231,6 +256,16 @@ static inline struct site *site_find(const struct profiler *profiler, uint32_t a
 	struct site **page = profiler->pages[(address >> STEP_PAGE_BITS) % PAGE_COUNT];
 
 	return page ? page[address % PAGE_SITES] : NULL;
+}
+
+static inline void site_add_runs(struct site *site, size_t is_idle, const struct cpu_step *step,
+				 uint64_t runs)
+{
+	struct site_totals *totals = &site->totals[is_idle];
+
+	totals->count += runs;
+	totals->cycles += (step->cycles - step[-1].cycles) * runs;
+	totals->clocks += (step->clock - step[-1].clock) * runs;
 }
 
 static inline bool is_filing_address(const struct profiler *profiler, uint32_t address)

@@ -6,6 +6,7 @@ static uint32_t add_node(struct profiler *profiler, uint32_t parent, struct rout
 {
 	uint32_t index = profiler->node_count++;
 
+	note_change(profiler);
 	if ((index & (index - 1)) == 0)
 		profiler->nodes = g_renew(struct node, profiler->nodes, 2 * (size_t)index);
 

@@ -31,13 +31,16 @@ void wait_begin(struct profiler *profiler, struct known_wait *wait)
 {
 	profiler->waiting = (struct waiting){ wait, profiler->clock };
 	frames_note_wait(profiler, wait);
+	note_change(profiler);
 }
 
 void wait_end(struct profiler *profiler)
 {
-	if (profiler->waiting.wait)
-		frames_note_wait_end(profiler, &profiler->waiting);
+	if (!profiler->waiting.wait)
+		return;
+	frames_note_wait_end(profiler, &profiler->waiting);
 	profiler->waiting.wait = NULL;
+	note_change(profiler);
 }
 
 static bool runs_straight(void *context, uint32_t after, uint32_t before)
@@ -162,6 +165,7 @@ static void look_at_loop(struct profiler *profiler, struct site *head, const str
 	head->patience = 1;
 	if (search == PASS_BROKEN || head == &profiler->surplus)
 		return;
+	note_change(profiler);
 	head->patience = head->last_patience =
 		(uint16_t)CLAMP(head->last_patience * growth, 1, UINT16_MAX);
 	if (search != PASS_FOUND || (head->wait && head->wait == profiler->waiting.wait))
