@@ -12,7 +12,8 @@
 #include "lib/capture/format.h"
 
 #define PACKED_SIZE 0x10000
-/* On some processors, the kernel copies four times as fast to a place that lines up with its own. */
+/* On some processors, the kernel copies four times as fast to a place that lines up with its own.
+ */
 #define WINDOW_ALIGNMENT 4096
 #define MAX_UTF16_MIB 1024 /* It is converted in memory. */
 #define GZIP_WINDOW_BITS (MAX_WBITS + 16)

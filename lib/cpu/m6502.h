@@ -29,6 +29,11 @@ struct m6502 {
 	bool jammed;   /* By a JAM opcode, until a reset. */
 	bool irq, nmi; /* The pins, true when asserted; the bus sets them. */
 	struct m6502_bus bus;
+	/*
+	 * If no cycle of the last `period` had any effect, lets up to `most` such periods pass in
+	 * which no device acts either, and returns how many. May be NULL.
+	 */
+	uint64_t (*pass_idly)(struct m6502 *cpu, uint64_t period, uint64_t most);
 	void *context;		   /* For the bus. */
 	struct step_stream *steps; /* If set, it gets every step. */
 	/* As steps have them: without what the bus added, and without wrapping at 256. */

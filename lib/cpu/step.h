@@ -60,6 +60,16 @@ static inline uint32_t step_rom_offset(uint32_t address)
 	return ((address >> STEP_BANK_SHIFT) - 1) << STEP_PAGE_BITS;
 }
 
+/* How many steps before this one its instruction last ran, or 0 if not within `most`. */
+size_t steps_find_period(const struct cpu_step *step, size_t most);
+/*
+ * A loop repeats the `period` steps before `steps`, with their time moved on. These two also read
+ * the step before those. One makes such steps. The other counts them, perhaps a few short, and
+ * whatever their `read` and `extension`.
+ */
+void steps_repeat(struct cpu_step *steps, size_t count, size_t period);
+size_t steps_count_repeated(const struct cpu_step *steps, size_t count, size_t period);
+
 #define STEP_PAUSES 256
 
 /* A source fills in `next` and calls step_stream_add(). */
@@ -83,7 +93,8 @@ static inline uint32_t *step_pause_of(struct step_stream *stream, uint32_t addre
 	return &stream->pauses[address % STEP_PAUSES];
 }
 
-static inline void step_stream_add(struct step_stream *stream)
+/* Tells whether it drained, after which the machine's memory may have been changed. */
+static inline bool step_stream_add(struct step_stream *stream)
 {
 	const struct cpu_step *step = stream->next++;
 	bool drains = stream->next == stream->end || step->code > STEP_OPCODE;
@@ -96,4 +107,16 @@ static inline void step_stream_add(struct step_stream *stream)
 	}
 	if (drains)
 		stream->drain(stream);
+	return drains;
+}
+
+/* Adds a tight loop's last pass so many times more. It caused no drain, and they must fit. */
+static inline void step_stream_repeat(struct step_stream *stream, size_t period, size_t passes)
+{
+	uint32_t end = stream->next[-1].clock, clocks = end - (stream->next - period)[-1].clock;
+
+	if (end - stream->pause_clock < clocks)
+		stream->pause_clock += clocks * (uint32_t)passes;
+	steps_repeat(stream->next, period * passes, period);
+	stream->next += period * passes;
 }

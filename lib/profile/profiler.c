@@ -110,7 +110,7 @@ static void end_frames(struct profiler *profiler, const struct cpu_step *step)
 		uint32_t part = (uint32_t)(profiler->frames.end - profiler->clock);
 
 		steps_book(profiler, (uint32_t)profiler->frames.end,
-		     profiler->cycles + MIN(part, step->cycles - profiler->cycles));
+			   profiler->cycles + MIN(part, step->cycles - profiler->cycles));
 		frames_end_frame(profiler);
 	}
 }

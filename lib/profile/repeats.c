@@ -3,14 +3,11 @@
  * Finds loops whose passes are all alike, in which programs spend most of their time. Once a pass
  * has only added to totals, the next stands for all the rest. The profile is the same either way.
  */
-#include "lib/base/speed.h"
 #include "lib/profile/state.h"
 
 /* Less is not worth the trial. */
 #define LEAST_PASSES 4
 #define LEAST_STEPS 48
-
-typedef uint32_t step_fields __attribute__((vector_size(sizeof(struct cpu_step))));
 
 /* What decides how steps are taken, and may differ after a pass that noted no change. */
 struct standing {
@@ -38,46 +35,6 @@ static struct standing standing_of(const struct profiler *profiler)
 				  .has_base = stack->has_base,
 				  .is_pointer_loaded = stack->is_pointer_loaded,
 				  .is_tree_full = profiler->is_tree_full };
-}
-
-/* How many steps ago this instruction last ran, or 0. */
-static size_t find_period(const struct cpu_step *step)
-{
-	for (size_t period = 1; period <= MAX_TAKEN_STEPS; period++) {
-		if ((step - period)->address == step->address)
-			return period;
-	}
-	return 0;
-}
-
-/* The first step that is not that of one period before, with its time moved on. */
-VECTORISED static const struct cpu_step *find_last_repeat(const struct cpu_step *step,
-							  const struct cpu_step *end, size_t period)
-{
-	/* What a step read only counts when its site is new, or its loop is looked at. */
-	const struct cpu_step compared = { ~0U, ~0U, ~0U, ~0U, ~0U, .written = ~0U };
-	const struct cpu_step moved = { .clock = step[-1].clock - (step - period)[-1].clock,
-					.cycles = step[-1].cycles - (step - period)[-1].cycles };
-	step_fields mask, expected, now, before;
-
-	memcpy(&mask, &compared, sizeof(mask));
-	memcpy(&expected, &moved, sizeof(expected));
-	for (; end - step >= 8; step += 8) {
-		step_fields differences = { 0 };
-		uint64_t words[sizeof(differences) / sizeof(uint64_t)];
-
-#pragma GCC unroll 8
-		for (size_t i = 0; i < 8; i++) {
-			memcpy(&now, step + i, sizeof(now));
-			memcpy(&before, step + i - period, sizeof(before));
-			differences |= (now - before) ^ expected;
-		}
-		differences &= mask;
-		memcpy(words, &differences, sizeof(words));
-		if (words[0] | words[1] | words[2] | words[3])
-			break;
-	}
-	return step;
 }
 
 /* A pass must end where none of its calls is open: at the first instruction of the outermost. */
@@ -162,11 +119,11 @@ static void take_passes(struct profiler *profiler, const struct cpu_step *steps,
 
 /* Returns the first step that it has not taken. */
 static const struct cpu_step *take_loop(struct profiler *profiler, const struct cpu_step *step,
-					const struct cpu_step *end, size_t period)
+					size_t count, size_t period)
 {
 	struct tried_pass pass;
 	size_t lead = steps_through_head(step, period);
-	size_t left = ((size_t)(end - step) - lead) / period;
+	size_t left = (count - lead) / period;
 
 	pass.period = period;
 	steps_take(profiler, step, lead);
@@ -192,15 +149,13 @@ void repeats_take(struct profiler *profiler, const struct cpu_step *step,
 		  const struct cpu_step *end)
 {
 	while (step < end) {
-		size_t period = end - step > LEAST_STEPS ? find_period(step) : 0;
+		/* The frame may end inside the last step, so that must not be booked here. */
+		size_t left = (size_t)(end - step) - 1;
+		size_t period = left >= LEAST_STEPS ? steps_find_period(step, MAX_TAKEN_STEPS) : 0;
+		size_t repeated = period ? steps_count_repeated(step, left, period) : 0;
 
-		if (period) {
-			/* The frame may end inside the last step, so that is not booked here. */
-			const struct cpu_step *last = find_last_repeat(step, end - 1, period);
-
-			if ((size_t)(last - step) >= MAX(LEAST_STEPS, (LEAST_PASSES + 1) * period))
-				step = take_loop(profiler, step, last, period);
-		}
+		if (repeated >= MAX(LEAST_STEPS, (LEAST_PASSES + 1) * period))
+			step = take_loop(profiler, step, repeated, period);
 
 		size_t count = MIN((size_t)(end - step), MAX_TAKEN_STEPS);
 

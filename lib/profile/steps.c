@@ -6,7 +6,8 @@
 SPECIALISED void book(struct profiler *profiler, uint32_t clock, uint32_t all_cycles)
 {
 	uint32_t pass_clocks = clock - (uint32_t)profiler->clock,
-		 pass_cycles = all_cycles - profiler->cycles, pass_stalls = pass_clocks - pass_cycles;
+		 pass_cycles = all_cycles - profiler->cycles,
+		 pass_stalls = pass_clocks - pass_cycles;
 	uint32_t elapsed = pass_clocks * profiler->passes, cycles = pass_cycles * profiler->passes,
 		 stalls = elapsed - cycles;
 	struct node_totals *node = &profiler->nodes[profiler->node].totals;

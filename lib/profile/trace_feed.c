@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 #include "lib/profile/trace_feed.h"
 
+#include "lib/base/speed.h"
 #include "lib/machine/ports.h"
 #include "lib/profile/blank_clock.h"
 
+#define CONVERTED_STEPS 64 /* Between looks for a loop. */
+#define COMPARED_STEPS 32
 #define LONGEST_STEP (1U << 30)
 /* An interrupt waits for the instruction that is running. */
 #define INTERRUPT_DELAY 8
@@ -114,27 +117,31 @@ static void note_access(struct trace_feed *feed, const struct cpu_step *step, ui
 	}
 }
 
-/* Converts steps that have no stalls but the last, and fit in the stream. */
-static void convert(struct trace_feed *feed, const struct trace_batch *batch, size_t first,
-		    size_t end)
+/* Steps that have no stalls but the last, and fit in the stream. */
+struct step_run {
+	const uint8_t *bus;
+	/* What to add to a step's `cycle`. */
+	uint64_t clock;
+	uint32_t cycles;
+};
+
+/* Returns how many at the end are no interrupt, and name none of the sign's ports. */
+static size_t convert(struct trace_feed *feed, struct step_run run, const struct trace_step *step,
+		      size_t count, struct cpu_step *made)
 {
-	const struct trace_step *step = batch->steps + first;
-	const uint8_t *bus = batch->data;
-	struct cpu_step *made = feed->stream->next;
-	uint32_t clock = (uint32_t)feed->clock - step->cycle, cycles = feed->cycles - step->cycle;
-	uint32_t length = (uint32_t)(batch->steps[end].cycle - step->cycle);
+	const struct trace_step *end = step + count, *plain = step;
 	const struct blank_sign sign = feed->machine->blank_sign;
 
-	for (; step < batch->steps + end; step++, made++) {
-		const uint8_t *data = bus + step->cycle;
+	for (; step < end; step++, made++) {
+		const uint8_t *data = run.bus + step->cycle;
 		struct opcode_form form = feed->forms[data[0]];
 		uint32_t operand =
 			(data[1] | (uint32_t)data[form.high_cycle] << 8) & form.operand_mask;
 
 		made->address = step->address;
 		made->code = data[0];
-		made->clock = clock + step[1].cycle;
-		made->cycles = cycles + step[1].cycle;
+		made->clock = (uint32_t)run.clock + step[1].cycle;
+		made->cycles = run.cycles + step[1].cycle;
 		made->stack = (uint32_t)(int16_t)step[1].stack;
 		made->read = operand;
 		made->written = operand | form.no_store;
@@ -143,21 +150,76 @@ static void convert(struct trace_feed *feed, const struct trace_batch *batch, si
 			made->address = step[1].address;
 			made->read = step->address;
 			made->written = STEP_NO_ADDRESS;
-			note_interrupt(feed, feed->clock + (uint32_t)(step->cycle -
-								      batch->steps[first].cycle));
+			note_interrupt(feed, run.clock + step->cycle);
+			plain = step + 1;
 		} else if (G_UNLIKELY(operand == sign.port || operand == sign.flag_port ||
 				      operand == sign.enable_port)) {
-			note_access(feed, made, bus[step[1].cycle - 1],
-				    feed->clock +
-					    (uint32_t)(step[1].cycle - batch->steps[first].cycle));
+			note_access(feed, made, run.bus[step[1].cycle - 1],
+				    run.clock + step[1].cycle);
+			plain = step + 1;
 		}
 	}
+	return (size_t)(end - plain);
+}
+
+/* How many of `count` steps are those of `period` before, on the bus too. It may fall short. */
+VECTORISED static size_t count_repeated(const struct trace_step *steps, size_t count, size_t period,
+					const uint8_t *bus)
+{
+	const struct trace_step *before = steps - period;
+	const struct trace_step time = { .cycle = (uint16_t)(steps->cycle - before->cycle) };
+	uint64_t added, now, then;
+	size_t first = 0;
+
+	memcpy(&added, &time, sizeof(added));
+	for (; first + COMPARED_STEPS <= count; first += COMPARED_STEPS) {
+		const uint8_t *data = bus + steps[first].cycle;
+		uint64_t differences = 0;
+
+		/* A step's length and its stack are in the next. */
+		for (size_t i = 0; i < COMPARED_STEPS; i++) {
+			memcpy(&now, steps + first + 1 + i, sizeof(now));
+			memcpy(&then, before + first + 1 + i, sizeof(then));
+			differences |= (now - then) ^ added;
+		}
+		if (differences || steps->kind != before->kind ||
+		    steps->address != before->address ||
+		    memcmp(data, data - time.cycle,
+			   (size_t)(steps[first + COMPARED_STEPS].cycle - steps[first].cycle)) != 0)
+			break;
+	}
+	return first;
+}
+
+/* A loop's steps are quicker to copy than to convert. */
+static void add_run(struct trace_feed *feed, const struct trace_batch *batch, size_t first,
+		    size_t end)
+{
+	const struct trace_step *steps = batch->steps + first;
+	const struct step_run run = { batch->data, feed->clock - steps->cycle,
+				      feed->cycles - steps->cycle };
+	struct cpu_step *made = feed->stream->next;
+	size_t total = end - first;
+
+	for (size_t done = 0; done < total;) {
+		size_t count = MIN(total - done, CONVERTED_STEPS);
+		size_t plain = convert(feed, run, steps + done, count, made + done);
+
+		done += count;
+
+		size_t period = plain ? steps_find_period(made + done - 1, plain - 1) : 0;
+
+		count = period ? count_repeated(steps + done, total - done, period, run.bus) : 0;
+		if (count)
+			steps_repeat(made + done, count, period);
+		done += count;
+	}
 	if (feed->editor.edit)
-		feed->editor.edit(feed->editor.context, batch, first, end, feed->stream->next);
-	feed->stream->next = made;
-	feed->stack = made[-1].stack;
-	feed->clock += length;
-	feed->cycles += length;
+		feed->editor.edit(feed->editor.context, batch, first, end, made);
+	feed->stream->next += total;
+	feed->stack = made[total - 1].stack;
+	feed->clock = run.clock + steps[total].cycle;
+	feed->cycles = run.cycles + steps[total].cycle;
 }
 
 /* Returns the step after the first that loses the stack, or SIZE_MAX. */
@@ -188,7 +250,7 @@ static void add_steps(struct trace_feed *feed, const struct trace_batch *batch, 
 			MIN(MIN(lost, batch->count), first + (size_t)(stream->end - stream->next));
 
 		end = stall < last_stall ? MIN(end, stall->step + 1U) : end;
-		convert(feed, batch, first, end);
+		add_run(feed, batch, first, end);
 		for (; stall < last_stall && stall->step < end; stall++)
 			feed->clock += stall->clocks;
 		stream->next[-1].clock = (uint32_t)feed->clock;

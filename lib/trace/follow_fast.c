@@ -27,7 +27,7 @@ PER_OPCODE const void *end_step(struct fast_cursor *cursor, const struct stream 
 				const void *const *table)
 {
 	if (attempt->kind != STEP_PLAIN) {
-		cursor->step->kind = (uint8_t)attempt->kind;
+		cursor->step->kind = (uint16_t)attempt->kind;
 		*cursor->turn++ = (uint16_t)(cursor->step - log->steps);
 	}
 	cursor->step++;

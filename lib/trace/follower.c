@@ -209,7 +209,7 @@ static void accept(struct follower *follower, const struct step_reading *reading
 	bool was_placed = is_placed(follower);
 
 	log->steps[log->count] = next_step(follower);
-	log->steps[log->count].kind = (uint8_t)reading->kind;
+	log->steps[log->count].kind = (uint16_t)reading->kind;
 	if (reading->kind != STEP_PLAIN)
 		log->turns[log->turn_count++] = (uint16_t)log->count;
 	log->count++;

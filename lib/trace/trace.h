@@ -25,7 +25,7 @@ struct trace_step {
 	uint16_t address;
 	uint16_t cycle; /* Where it starts in the batch's `data`, which leaves out stalls. */
 	uint16_t stack; /* S before it, from any base, and without wrapping at 256. */
-	uint8_t kind;
+	uint16_t kind;
 };
 
 /* Clocks that DMA, RDY or a stretched clock added to a step. A step may have several. */

@@ -37,8 +37,9 @@ enum {
 
 struct nes {
 	struct console console;
-	struct m6502 cpu;    /* Its cycles include the stalls, as the sampler's clock does. */
-	uint64_t next_event; /* No device needs attention before this cycle. */
+	struct m6502 cpu;     /* Its cycles include the stalls, as the sampler's clock does. */
+	uint64_t next_event;  /* No device needs attention before this cycle. */
+	uint64_t quiet_since; /* No cycle from this one on has done more than read memory. */
 	uint8_t open_bus;
 	bool cart_drives_open_bus; /* An EverDrive N8 gives the high byte of the address. */
 	bool floating_m2_flickers;
@@ -281,6 +282,7 @@ G_GNUC_NO_INLINE static uint8_t read_anything(struct m6502 *cpu, uint16_t addres
 	} else {
 		data = read_cycle(nes, address);
 	}
+	nes->quiet_since = now(nes);
 	CONSOLE_REPORT(&nes->console, TRUE_READ, now(nes) - 1, 1, 0, address, data);
 	return data;
 }
@@ -307,7 +309,22 @@ static void bus_write(struct m6502 *cpu, uint16_t address, uint8_t data)
 			nes_apu_drop_fetch(&nes->apu);
 	}
 	write_cycle(nes, address, data);
+	nes->quiet_since = now(nes);
 	CONSOLE_REPORT(&nes->console, TRUE_WRITE, now(nes) - 1, 1, 0, address, data);
+}
+
+static uint64_t pass_idly(struct m6502 *cpu, uint64_t period, uint64_t most)
+{
+	struct nes *nes = cpu->context;
+
+	if (!nes->console.sampler.is_blind || now(nes) - nes->quiet_since < period ||
+	    now(nes) >= nes->next_event)
+		return 0;
+
+	uint64_t passes = MIN(most, (nes->next_event - now(nes)) / period);
+
+	nes->console.sampler.clock += passes * period;
+	return passes;
 }
 
 static void run(struct console *console, uint64_t until)
@@ -399,7 +416,9 @@ static void init(struct console *console)
 
 	nes->cart_drives_open_bus = random_one_in(random, 2);
 	nes->floating_m2_flickers = random_one_in(random, 2);
-	nes->cpu = (struct m6502){ .bus = { bus_read, bus_write }, .context = nes };
+	nes->cpu = (struct m6502){ .bus = { bus_read, bus_write },
+				   .pass_idly = pass_idly,
+				   .context = nes };
 }
 
 /* The PPU runs only when something could tell. */

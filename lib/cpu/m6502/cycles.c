@@ -2,6 +2,8 @@
 
 /* Runs instructions, interrupts and reset on a bus that hears of every cycle. */
 
+#include <string.h>
+
 #include "lib/cpu/m6502/sequences.h"
 
 uint8_t m6502_status(const struct m6502 *cpu)
@@ -67,7 +69,7 @@ static uint32_t step_address(const struct m6502 *cpu)
 	return cpu->pc | cpu->steps->banks[cpu->pc >> STEP_PAGE_BITS];
 }
 
-SPECIALISED void report_step(struct m6502 *cpu, uint32_t address, uint32_t code, uint8_t old_s)
+SPECIALISED bool report_step(struct m6502 *cpu, uint32_t address, uint32_t code, uint8_t old_s)
 {
 	struct cpu_step *step = cpu->steps->next;
 	const struct m6502_opcode *opcode = &m6502_opcodes[(uint8_t)code];
@@ -88,11 +90,48 @@ SPECIALISED void report_step(struct m6502 *cpu, uint32_t address, uint32_t code,
 		step->address = step_address(cpu);
 		step->read = address;
 	}
-	step_stream_add(cpu->steps);
+	return step_stream_add(cpu->steps);
+}
+
+/* The CPU as it last jumped back, if there has been no drain since. */
+struct loop_start {
+	const struct cpu_step *step; /* Or NULL. */
+	uint16_t pc;
+	bool is_irq_masked;
+	uint32_t stack;
+	struct m6502_values values;
+};
+
+/* A pass that changes nothing is followed by others just like it, which need not be run. */
+static void skip_idle_passes(struct m6502 *cpu, const struct loop_start *start, uint64_t until)
+{
+	struct step_stream *steps = cpu->steps;
+
+	if (!start->step || start->pc != cpu->pc ||
+	    memcmp(&start->values, &cpu->values, sizeof(cpu->values)) != 0 ||
+	    start->stack != cpu->stack || start->is_irq_masked != cpu->is_irq_masked ||
+	    cpu->interrupt_due || cpu->nmi_pending || cpu->cycles >= until)
+		return;
+
+	size_t count = (size_t)(steps->next - start->step);
+	uint32_t period = (uint32_t)cpu->cycles - start->step[-1].clock;
+
+	if (period > STEP_PAUSE_CLOCKS)
+		return;
+
+	uint64_t fitting = (size_t)(steps->end - steps->next - 1) / count,
+		 due = (until - cpu->cycles) / period;
+	uint64_t passes = cpu->pass_idly(cpu, period, fitting < due ? fitting : due);
+
+	cpu->cycles += passes * period;
+	cpu->own_cycles += (uint32_t)passes * period;
+	step_stream_repeat(steps, count, passes);
 }
 
 SPECIALISED void take_steps(struct m6502 *cpu, uint64_t cycles, bool reports)
 {
+	struct loop_start start = { 0 };
+
 	while (cpu->cycles < cycles) {
 		uint32_t address = reports ? step_address(cpu) : 0, code = STEP_HALTED;
 		uint8_t s = cpu->s;
@@ -107,8 +146,13 @@ SPECIALISED void take_steps(struct m6502 *cpu, uint64_t cycles, bool reports)
 			code = next_byte(cpu);
 			run_opcode(cpu, (uint8_t)code, &m6502_opcodes[code]);
 		}
-		if (reports)
-			report_step(cpu, address, code, s);
+		if (reports && report_step(cpu, address, code, s)) {
+			start.step = NULL;
+		} else if (reports && cpu->pc <= (uint16_t)address && cpu->pass_idly) {
+			skip_idle_passes(cpu, &start, cycles);
+			start = (struct loop_start){ cpu->steps->next, cpu->pc, cpu->is_irq_masked,
+						     cpu->stack, cpu->values };
+		}
 	}
 }
 
