@@ -44,6 +44,11 @@ static inline void plane_set(struct plane *plane, unsigned position)
 	plane->words[position / WORD_SAMPLES] |= UINT64_C(1) << position % WORD_SAMPLES;
 }
 
+static inline void plane_clear(struct plane *plane, unsigned position)
+{
+	plane->words[position / WORD_SAMPLES] &= ~(UINT64_C(1) << position % WORD_SAMPLES);
+}
+
 /* The position of the lowest of `bits`, which are some of a plane's `word`. */
 static inline unsigned plane_position(unsigned word, uint64_t bits)
 {

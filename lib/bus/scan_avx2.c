@@ -159,6 +159,37 @@ AVX2 static void list_edges(const struct plane *edges, struct edge_list *list)
 	list->count = count;
 }
 
+/* For each byte of a plane, the shuffle that gathers the lanes of its bits. */
+static _Alignas(CACHE_LINE) uint16_t gatherings[256][8];
+
+__attribute__((constructor)) static void make_gatherings(void)
+{
+	for (unsigned byte = 0; byte < 256; byte++) {
+		uint16_t *next = gatherings[byte];
+
+		for (unsigned bits = byte; bits; bits &= bits - 1)
+			*next++ = (uint16_t)(0x0100 + 0x0202 * __builtin_ctz(bits));
+	}
+}
+
+AVX2 static unsigned pick_values(const struct plane *edges, const uint16_t *values,
+				 uint16_t *picked)
+{
+	const uint8_t *bytes = (const uint8_t *)edges->words;
+	size_t count = 0;
+
+#pragma GCC unroll 8
+	for (size_t i = 0; i < sizeof(edges->words); i++) {
+		size_t byte = bytes[i];
+
+		_mm_storeu_si128((void *)(picked + count),
+				 _mm_shuffle_epi8(_mm_loadu_si128((const void *)(values + 8 * i)),
+						  _mm_load_si128((const void *)gatherings[byte])));
+		count += (size_t)_mm_popcnt_u64(byte);
+	}
+	return (unsigned)count;
+}
+
 AVX2 static __m256i alternate(int even, int odd)
 {
 	return _mm256_set1_epi32((int)((uint16_t)even | (uint32_t)odd << 16));
@@ -272,6 +303,7 @@ const struct scanner *scanner_avx2(void)
 		.match16 = match16,
 		.correlate = correlate,
 		.list = list_edges,
+		.pick = pick_values,
 		.round = round_edges,
 		.read_cycles = read_cycles,
 		.sum = sum_values,

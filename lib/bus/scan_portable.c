@@ -91,6 +91,17 @@ static void list_edges(const struct plane *edges, struct edge_list *list)
 	list->count = count;
 }
 
+static unsigned pick_values(const struct plane *edges, const uint16_t *values, uint16_t *picked)
+{
+	unsigned count = 0;
+
+	for (unsigned word = 0; word < BLOCK_WORDS; word++) {
+		for (uint64_t bits = edges->words[word]; bits; bits &= bits - 1)
+			picked[count++] = values[plane_position(word, bits)];
+	}
+	return count;
+}
+
 static bool round_edges(const struct edge_list *list, const struct rounding *rounding,
 			int16_t *restrict clocks)
 {
@@ -150,6 +161,7 @@ const struct scanner scanner_portable = {
 	.match16 = match16,
 	.correlate = correlate,
 	.list = list_edges,
+	.pick = pick_values,
 	.round = round_edges,
 	.read_cycles = read_cycles,
 	.sum = sum_values,

@@ -23,7 +23,7 @@ struct odd_cycle {
 /* The cycles of several blocks. */
 struct cycle_run {
 	unsigned count, odd_count;
-	uint16_t lines[LATCH_HISTORY + BLOCK_SAMPLES];
+	uint16_t lines[LATCH_HISTORY + BLOCK_SAMPLES + PICK_SLACK];
 	struct odd_cycle odd_cycles[BLOCK_SAMPLES];
 };
 

@@ -261,14 +261,9 @@ static void follow_carefully(struct follower *follower)
 
 static void follow(struct follower *follower, unsigned limit)
 {
-	if (is_placed(follower)) {
-		uint8_t *stop = follower->stream->flags + limit, flags = *stop;
-
-		*stop |= CYCLE_BROKEN;
-		follower->at = follow_fast(follower->stream, &follower->searcher.rules,
-					   &follower->cpu, follower->at, &follower->log);
-		*stop = flags;
-	}
+	if (is_placed(follower))
+		follower->at = follow_loops(follower->stream, &follower->searcher.rules,
+					    &follower->cpu, follower->at, limit, &follower->log);
 	if (follower->at < limit)
 		follow_carefully(follower);
 }

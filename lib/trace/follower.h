@@ -97,6 +97,10 @@ SPECIALISED struct trace_step step_at(unsigned at, const struct registers *cpu)
 unsigned follow_fast(const struct stream *stream, const struct bus_rules *rules,
 		     struct registers *cpu, unsigned at, struct step_log *log);
 
+/* The same, up to the instruction that cycle `limit` is in, and quicker through idle loops. */
+unsigned follow_loops(struct stream *stream, const struct bus_rules *rules, struct registers *cpu,
+		      unsigned at, unsigned limit, struct step_log *log);
+
 struct follower {
 	struct trace_totals totals;
 	struct stream *stream;

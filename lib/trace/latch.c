@@ -27,17 +27,15 @@ void latch_init(struct latch *latch, const struct trace_config *config)
 }
 
 static void find_falls(struct latch *latch, const uint16_t *samples, unsigned count,
-		       struct edge_list *falls)
+		       struct plane *falls)
 {
 	uint16_t clock = latch->config->pins[TRACE_CLOCK];
 	struct trace low;
-	struct plane plane;
 
 	low.words[0] = latch->was_clock_low ? UINT64_MAX : 0;
 	scan_wide_block(latch->scanner, samples, count, (struct pattern){ clock, 0 },
 			low.words + 1);
-	trace_find_starts(&low, &plane);
-	latch->scanner->list(&plane, falls);
+	trace_find_starts(&low, falls);
 	latch->was_clock_low = !(samples[count - 1] & clock);
 }
 
@@ -51,29 +49,37 @@ static inline uint16_t all_if(bool condition)
 	return condition ? UINT16_MAX : 0;
 }
 
-/* Whether every fall but the first comes one period after the one before. */
-VECTORISED static bool is_steady(const struct latch *latch, const struct edge_list *falls)
+/* Whether every fall comes one period after the one before. Of a slow clock, it never says so. */
+VECTORISED static bool is_steady(const struct latch *latch, const struct plane *falls)
 {
-	const uint16_t shortest = (uint16_t)MIN(latch->shortest, BLOCK_SAMPLES);
-	const uint16_t leeway = (uint16_t)MIN(latch->longest - latch->shortest, BLOCK_SAMPLES);
-	static const int16_t lane_numbers[SAMPLE_LANES] = { 0, 1, 2,  3,  4,  5,  6,  7,
-							    8, 9, 10, 11, 12, 13, 14, 15 };
-	uint16_t worst[SAMPLE_LANES] = { 0 }, any = 0;
+	typedef uint64_t plane_bits __attribute__((vector_size(32)));
+	struct trace trace;
+	plane_bits odd = { 0 }, now, before;
 
-	for (size_t first = 1; first < falls->count; first += SAMPLE_LANES) {
-		const uint16_t *positions = falls->positions + first;
-		int16_t left = (int16_t)(falls->count - first);
+	if (latch->longest >= WORD_SAMPLES || latch->last_fall < -WORD_SAMPLES ||
+	    latch->last_fall >= 0)
+		return false;
+	trace.words[0] = UINT64_C(1) << (WORD_SAMPLES + latch->last_fall);
+	memcpy(trace.words + 1, falls, sizeof(*falls));
+	for (size_t word = 0; word < BLOCK_WORDS; word += sizeof(now) / sizeof(now[0])) {
+		plane_bits too_soon = { 0 }, on_time = { 0 };
 
-		for (int i = 0; i < SAMPLE_LANES; i++) {
-			uint16_t excess = (uint16_t)(positions[i] - positions[i - 1] - shortest);
+		memcpy(&now, falls->words + word, sizeof(now));
+		memcpy(&before, trace.words + word, sizeof(before));
 
-			worst[i] =
-				MAX(worst[i], (uint16_t)(excess & all_if(lane_numbers[i] < left)));
+		plane_bits earlier = now;
+
+		for (unsigned back = 1; back <= latch->longest; back++) {
+			earlier = earlier << 1 | before >> (WORD_SAMPLES - 1);
+			before <<= 1;
+			if (back < latch->shortest)
+				too_soon |= earlier;
+			else
+				on_time |= earlier;
 		}
+		odd |= now & (too_soon | ~on_time);
 	}
-	for (size_t i = 0; i < SAMPLE_LANES; i++)
-		any = MAX(any, worst[i]);
-	return any <= leeway;
+	return !(odd[0] | odd[1] | odd[2] | odd[3]);
 }
 
 static struct odd_cycle judge_length(const struct trace_config *config, unsigned index,
@@ -90,27 +96,32 @@ static struct odd_cycle judge_length(const struct trace_config *config, unsigned
 	return odd;
 }
 
-/* Notes the cycles that are too long, and takes the falls that end no cycle off the list. */
-static void judge_falls(struct latch *latch, struct edge_list *falls, struct cycle_run *run)
+/* Notes the cycles that are too long, and takes out the falls that end no cycle. */
+static void judge_falls(struct latch *latch, struct plane *falls, struct cycle_run *run)
 {
 	int64_t last_fall = latch->last_fall;
 	unsigned kept = 0;
+	struct edge_list list;
 
-	for (unsigned i = 0; i < falls->count; i++) {
-		int64_t length = falls->positions[i] - last_fall;
+	latch->scanner->list(falls, &list);
+	for (unsigned i = 0; i < list.count; i++) {
+		int64_t length = list.positions[i] - last_fall;
 
 		if (G_UNLIKELY(!is_one_period(latch, length))) {
 			latch->odd_falls++;
-			latch->early_falls += length < latch->shortest;
 			/* Ringing. If samples were lost instead, the next length shows it. */
-			if (length < latch->shortest)
+			if (length < latch->shortest) {
+				latch->early_falls++;
+				latch->falls++;
+				plane_clear(falls, list.positions[i]);
 				continue;
+			}
 			run->odd_cycles[run->odd_count++] =
 				judge_length(latch->config, run->count + kept, length);
 		}
-		last_fall = falls->positions[kept++] = falls->positions[i];
+		last_fall = list.positions[i];
+		kept++;
 	}
-	falls->count = kept;
 }
 
 /* What a cycle would hold if it ended at each sample. That is quicker than picking at the falls. */
@@ -136,49 +147,56 @@ VECTORISED static void undo_skew(const struct trace_config *config, const uint16
 	}
 }
 
-static void await_late_reads(const struct trace_config *config, const uint16_t *samples,
-			     const struct edge_list *falls, uint16_t *lines)
+VECTORISED static void await_late_reads(const struct trace_config *config, const uint16_t *samples,
+					size_t count, uint16_t *restrict levels)
 {
 	const uint16_t rw = config->pins[TRACE_RW], data = data_pins(config);
 
-	for (unsigned i = 0; i < falls->count; i++) {
-		const uint16_t *fall = samples + falls->positions[i];
-		uint16_t changes = (fall[-1] ^ fall[-2]) | (fall[-1] ^ fall[-3]);
-		uint16_t late = data & all_if(((lines[i] & rw) == rw) & ((changes & data) != 0));
+	for (size_t first = 0; first < count; first += WORD_SAMPLES) {
+		for (size_t i = 0; i < WORD_SAMPLES; i++) {
+			const uint16_t *fall = samples + first + i;
+			uint16_t level = levels[first + i];
+			uint16_t changes = ((fall[-1] ^ fall[-2]) | (fall[-1] ^ fall[-3])) & data;
+			uint16_t late = data & all_if((uint16_t)(level & rw) == rw) & all_if(changes);
 
-		lines[i] ^= (lines[i] ^ fall[0]) & late;
+			levels[first + i] = level ^ ((level ^ fall[0]) & late);
+		}
 	}
 }
 
-static void read_cycles(const struct trace_config *config, const uint16_t *samples, unsigned count,
-			const struct edge_list *falls, struct cycle_run *run)
+/* Returns how many. */
+static unsigned read_cycles(const struct latch *latch, const uint16_t *samples, unsigned count,
+			    const struct plane *falls, uint16_t *lines)
 {
 	_Alignas(CACHE_LINE) uint16_t levels[BLOCK_SAMPLES];
-	uint16_t *lines = run->lines + LATCH_HISTORY + run->count;
 
-	undo_skew(config, samples, count, levels);
-#pragma GCC unroll 8
-	for (size_t i = 0; i < falls->count; i++)
-		lines[i] = levels[falls->positions[i]];
-	if (config->skew.awaits_late_reads)
-		await_late_reads(config, samples, falls, lines);
-	run->count += falls->count;
+	undo_skew(latch->config, samples, count, levels);
+	if (latch->config->skew.awaits_late_reads)
+		await_late_reads(latch->config, samples, count, levels);
+	return latch->scanner->pick(falls, levels, lines);
 }
 
 void latch_read(struct latch *latch, const uint16_t *samples, unsigned count, struct cycle_run *run)
 {
-	struct edge_list falls;
+	struct plane falls;
 
 	find_falls(latch, samples, count, &falls);
-	if (falls.count && !latch->falls)
-		latch->last_fall = (int64_t)falls.positions[0] - latch->shortest;
-	latch->falls += falls.count;
-	if (falls.count && !(is_one_period(latch, falls.positions[0] - latch->last_fall) &&
-			     is_steady(latch, &falls)))
-		judge_falls(latch, &falls, run);
-	if (falls.count) {
-		read_cycles(latch->config, samples, count, &falls, run);
-		latch->last_fall = falls.positions[falls.count - 1];
+	if (!latch->falls) {
+		struct plane_cursor cursor = plane_start(&falls);
+		unsigned first = plane_next(&cursor);
+
+		if (first < BLOCK_SAMPLES)
+			latch->last_fall = (int64_t)first - latch->shortest;
 	}
+	if (!is_steady(latch, &falls))
+		judge_falls(latch, &falls, run);
+
+	unsigned cycles =
+		read_cycles(latch, samples, count, &falls, run->lines + LATCH_HISTORY + run->count);
+
+	if (cycles)
+		latch->last_fall = plane_find_last(&falls, count);
+	latch->falls += cycles;
+	run->count += cycles;
 	latch->last_fall -= count;
 }

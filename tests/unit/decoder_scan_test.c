@@ -24,6 +24,7 @@ static struct plane draw_edges(GRand *random)
 
 struct inputs {
 	uint8_t samples[2 * (BLOCK_SAMPLES + WORD_SAMPLES)];
+	uint16_t values[BLOCK_SAMPLES];
 	struct wave wave;
 	struct plane edges;
 	struct pattern pattern;
@@ -37,7 +38,7 @@ struct outputs {
 	struct phasor phasor;
 	struct edge_list list;
 	int16_t clocks[EDGE_LIST_ROOM], periods[EDGE_LIST_ROOM];
-	uint16_t lines[EDGE_LIST_ROOM];
+	uint16_t lines[EDGE_LIST_ROOM], picked[BLOCK_SAMPLES + PICK_SLACK];
 	bool usual, legal;
 	int32_t sum;
 };
@@ -69,6 +70,7 @@ static void scan(const struct scanner *scanner, const struct inputs *in, struct 
 	scanner->match16(block, BLOCK_WORDS, in->pattern, out->wide.words);
 	out->phasor = scanner->correlate(&in->edges, &in->wave);
 	scanner->list(&in->edges, &out->list);
+	assert_int_equal(scanner->pick(&in->edges, in->values, out->picked), out->list.count);
 	out->usual = scanner->round(&out->list, &in->rounding, out->clocks);
 	out->legal = scanner->read_cycles(block, &out->list, &in->rule, out->lines, out->periods);
 	out->sum = scanner->sum(out->clocks, out->list.count, in->rounding.shortest);
@@ -94,6 +96,7 @@ static void scanners_agree(GRand *random)
 	assert_same(clocks, list_size);
 	assert_same(periods, list_size);
 	assert_same(lines, list_size);
+	assert_same(picked, list_size);
 	assert_int_equal(vector.usual, portable.usual);
 	assert_int_equal(vector.legal, portable.legal);
 	assert_int_equal(vector.sum, portable.sum);
