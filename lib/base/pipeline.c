@@ -58,7 +58,8 @@ struct pipeline *pipeline_new(piece_taker *take, void *context)
 	};
 	for (unsigned i = 0; i < BLOCKS; i++)
 		g_async_queue_push(pipeline->spare,
-				   g_array_new(false, false, sizeof(union piece_header)));
+				   g_array_sized_new(false, false, sizeof(union piece_header),
+						     headers_for(BLOCK_BYTES)));
 	pipeline->block = g_async_queue_pop(pipeline->spare);
 	pipeline->thread = g_thread_new("pipeline", take_blocks, pipeline);
 	return pipeline;

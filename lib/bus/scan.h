@@ -13,7 +13,7 @@
 
 /* A list of edges has this much room to spare, which the loops may read and spoil. */
 #define EDGE_LIST_ROOM (BLOCK_SAMPLES + 16)
-#define PICK_SLACK 8
+#define PICK_SLACK 4
 
 /* What the loops stream through is aligned to this, for speed alone. */
 #define CACHE_LINE 64
@@ -67,7 +67,10 @@ struct scanner {
 	/* Sums the wave at each edge. */
 	struct phasor (*correlate)(const struct plane *edges, const struct wave *wave);
 	void (*list)(const struct plane *edges, struct edge_list *list);
-	/* Gathers a block's values at its edges, and counts them. Spoils PICK_SLACK more. */
+	/*
+	 * Gathers a block's values at its edges, of which no two are neighbours, and counts them.
+	 * Spoils PICK_SLACK more.
+	 */
 	unsigned (*pick)(const struct plane *edges, const uint16_t *values, uint16_t *picked);
 	/* Gives each edge its clock. Returns whether they are all within every limit. */
 	bool (*round)(const struct edge_list *list, const struct rounding *rounding,

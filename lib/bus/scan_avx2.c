@@ -160,14 +160,14 @@ AVX2 static void list_edges(const struct plane *edges, struct edge_list *list)
 }
 
 /* For each byte of a plane, the shuffle that gathers the lanes of its bits. */
-static _Alignas(CACHE_LINE) uint16_t gatherings[256][8];
+static _Alignas(CACHE_LINE) uint16_t gatherings[256][PICK_SLACK];
 
 __attribute__((constructor)) static void make_gatherings(void)
 {
 	for (unsigned byte = 0; byte < 256; byte++) {
 		uint16_t *next = gatherings[byte];
 
-		for (unsigned bits = byte; bits; bits &= bits - 1)
+		for (unsigned bits = byte & ~(byte << 1); bits; bits &= bits - 1)
 			*next++ = (uint16_t)(0x0100 + 0x0202 * __builtin_ctz(bits));
 	}
 }
@@ -178,14 +178,17 @@ AVX2 static unsigned pick_values(const struct plane *edges, const uint16_t *valu
 	const uint8_t *bytes = (const uint8_t *)edges->words;
 	size_t count = 0;
 
+	for (; bytes < (const uint8_t *)(edges + 1); bytes += 8, values += WORD_SAMPLES) {
 #pragma GCC unroll 8
-	for (size_t i = 0; i < sizeof(edges->words); i++) {
-		size_t byte = bytes[i];
+		for (size_t i = 0; i < 8; i++) {
+			size_t byte = bytes[i];
+			__m128i lanes = _mm_loadu_si128((const void *)(values + 8 * i));
 
-		_mm_storeu_si128((void *)(picked + count),
-				 _mm_shuffle_epi8(_mm_loadu_si128((const void *)(values + 8 * i)),
-						  _mm_load_si128((const void *)gatherings[byte])));
-		count += (size_t)_mm_popcnt_u64(byte);
+			lanes = _mm_shuffle_epi8(lanes,
+						 _mm_loadl_epi64((const void *)gatherings[byte]));
+			_mm_storel_epi64((void *)(picked + count), lanes);
+			count += (size_t)_mm_popcnt_u64(byte);
+		}
 	}
 	return (unsigned)count;
 }

@@ -28,6 +28,12 @@ bool byte_source_narrow(struct byte_source *source, struct error *err);
 /* Moves what is left to the window's aligned start, and fills the rest. */
 bool byte_source_refill(struct byte_source *source, struct error *err);
 
+/*
+ * In place of a refill, gives a window's worth of bytes without copying them, until the next call.
+ * NULL unless the window is empty and a plain file has so many more.
+ */
+const void *byte_source_map(struct byte_source *source);
+
 static inline size_t byte_source_size(const struct byte_source *source)
 {
 	return (size_t)(source->end - source->next);

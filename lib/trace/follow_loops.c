@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* A pass that leaves the registers as they were need not be followed again while the bus repeats. */
+/* A pass that leaves the registers as they were need not be followed again while the bus repeats.
+ */
 #include "lib/trace/follower.h"
 
 #define SLICE_CYCLES 512 /* Between looks for a loop. */

@@ -22,6 +22,7 @@ static struct bus_rules make_rules(const struct trace_config *config)
 		.has_dmc = config->cpu == TRACE_2A03,
 		.wired = (pins[TRACE_A0] ? CYCLE_A0 : 0) | (pins[TRACE_RW] ? CYCLE_WRITE : 0) |
 			 (pins[TRACE_SYNC] ? CYCLE_SYNC : 0),
+		.shows_guesses = pins[TRACE_SYNC] && pins[TRACE_RW] && config->cpu != TRACE_65C02,
 		.rom = config->rom.bytes ? &config->rom : NULL,
 	};
 

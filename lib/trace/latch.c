@@ -7,6 +7,7 @@ enum {
 	CONTROL_SKEW = -2, /* Address and control lines change first after the fall. */
 	/* An Electron's video stops its CPU for 80 periods. */
 	LONGEST_STRETCH_PERIODS = 256,
+	PLANE_PARTS = BLOCK_WORDS / 4, /* That each fill a vector. */
 };
 
 static double length_tolerance(const struct trace_config *config)
@@ -52,33 +53,35 @@ static inline uint16_t all_if(bool condition)
 /* Whether every fall comes one period after the one before. Of a slow clock, it never says so. */
 VECTORISED static bool is_steady(const struct latch *latch, const struct plane *falls)
 {
-	typedef uint64_t plane_bits __attribute__((vector_size(32)));
-	struct trace trace;
-	plane_bits odd = { 0 }, now, before;
+	typedef uint64_t plane_part
+		__attribute__((vector_size(sizeof(struct plane) / PLANE_PARTS)));
+	plane_part now[PLANE_PARTS], before[PLANE_PARTS], near[PLANE_PARTS] = { 0 }, odd = { 0 };
 
 	if (latch->longest >= WORD_SAMPLES || latch->last_fall < -WORD_SAMPLES ||
 	    latch->last_fall >= 0)
 		return false;
-	trace.words[0] = UINT64_C(1) << (WORD_SAMPLES + latch->last_fall);
-	memcpy(trace.words + 1, falls, sizeof(*falls));
-	for (size_t word = 0; word < BLOCK_WORDS; word += sizeof(now) / sizeof(now[0])) {
-		plane_bits too_soon = { 0 }, on_time = { 0 };
 
-		memcpy(&now, falls->words + word, sizeof(now));
-		memcpy(&before, trace.words + word, sizeof(before));
+	const uint64_t *words = falls->words;
 
-		plane_bits earlier = now;
-
-		for (unsigned back = 1; back <= latch->longest; back++) {
-			earlier = earlier << 1 | before >> (WORD_SAMPLES - 1);
-			before <<= 1;
-			if (back < latch->shortest)
-				too_soon |= earlier;
-			else
-				on_time |= earlier;
-		}
-		odd |= now & (too_soon | ~on_time);
+	before[0] = (plane_part){ UINT64_C(1) << (WORD_SAMPLES + latch->last_fall), words[0],
+				  words[1], words[2] };
+#pragma GCC unroll 4
+	for (size_t part = 0; part < PLANE_PARTS; part++) {
+		memcpy(&now[part], words + 4 * part, sizeof(plane_part));
+		if (part)
+			memcpy(&before[part], words + 4 * part - 1, sizeof(plane_part));
 	}
+	for (unsigned back = 1; back <= latch->longest; back++) {
+#pragma GCC unroll 4
+		for (size_t part = 0; part < PLANE_PARTS; part++) {
+			if (back == latch->shortest)
+				odd |= now[part] & near[part];
+			near[part] |= now[part] << back | before[part] >> (WORD_SAMPLES - back);
+		}
+	}
+#pragma GCC unroll 4
+	for (size_t part = 0; part < PLANE_PARTS; part++)
+		odd |= now[part] & ~near[part];
 	return !(odd[0] | odd[1] | odd[2] | odd[3]);
 }
 
@@ -157,7 +160,8 @@ VECTORISED static void await_late_reads(const struct trace_config *config, const
 			const uint16_t *fall = samples + first + i;
 			uint16_t level = levels[first + i];
 			uint16_t changes = ((fall[-1] ^ fall[-2]) | (fall[-1] ^ fall[-3])) & data;
-			uint16_t late = data & all_if((uint16_t)(level & rw) == rw) & all_if(changes);
+			uint16_t late =
+				data & all_if((uint16_t)(level & rw) == rw) & all_if(changes);
 
 			levels[first + i] = level ^ ((level ^ fall[0]) & late);
 		}

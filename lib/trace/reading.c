@@ -35,7 +35,7 @@ struct bus_view {
 	int likelihood;
 };
 
-static bool agrees_with_rom(const struct bus_view *view, unsigned pc, enum step_kind kind)
+SPECIALISED bool agrees_with_rom(const struct bus_view *view, unsigned pc, enum step_kind kind)
 {
 	return !view->rom || pc & UNKNOWN || kind == STEP_INTERRUPT ||
 	       known_rom_allows(view->rom, pc,
@@ -73,6 +73,8 @@ SPECIALISED void add_readings(struct bus_view view, const struct registers *cpu,
 		reading->cut = view.cut ? view.cut : attempt.waits;
 		reading->likelihood = view.likelihood;
 		readings->count++;
+		if (view.rules->shows_guesses)
+			return;
 	}
 }
 

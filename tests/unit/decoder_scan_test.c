@@ -26,7 +26,7 @@ struct inputs {
 	uint8_t samples[2 * (BLOCK_SAMPLES + WORD_SAMPLES)];
 	uint16_t values[BLOCK_SAMPLES];
 	struct wave wave;
-	struct plane edges;
+	struct plane edges, starts;
 	struct pattern pattern;
 	struct rounding rounding;
 	struct cycle_rule rule;
@@ -39,6 +39,7 @@ struct outputs {
 	struct edge_list list;
 	int16_t clocks[EDGE_LIST_ROOM], periods[EDGE_LIST_ROOM];
 	uint16_t lines[EDGE_LIST_ROOM], picked[BLOCK_SAMPLES + PICK_SLACK];
+	unsigned picked_count;
 	bool usual, legal;
 	int32_t sum;
 };
@@ -47,6 +48,8 @@ static void draw_inputs(GRand *random, struct inputs *in)
 {
 	fill(random, in, sizeof(*in));
 	in->edges = draw_edges(random);
+	FOR_EACH_WORD (word)
+		in->starts.words[word] = in->edges.words[word] & ~(in->edges.words[word] << 1);
 	in->pattern.mask &= (uint16_t)g_rand_int(random);
 	in->pattern.levels &= in->pattern.mask;
 	in->rounding.max_residual = (int16_t)(INT16_MAX - roll(random, 1U << roll(random, 14)));
@@ -70,7 +73,7 @@ static void scan(const struct scanner *scanner, const struct inputs *in, struct 
 	scanner->match16(block, BLOCK_WORDS, in->pattern, out->wide.words);
 	out->phasor = scanner->correlate(&in->edges, &in->wave);
 	scanner->list(&in->edges, &out->list);
-	assert_int_equal(scanner->pick(&in->edges, in->values, out->picked), out->list.count);
+	out->picked_count = scanner->pick(&in->starts, in->values, out->picked);
 	out->usual = scanner->round(&out->list, &in->rounding, out->clocks);
 	out->legal = scanner->read_cycles(block, &out->list, &in->rule, out->lines, out->periods);
 	out->sum = scanner->sum(out->clocks, out->list.count, in->rounding.shortest);
@@ -96,7 +99,8 @@ static void scanners_agree(GRand *random)
 	assert_same(clocks, list_size);
 	assert_same(periods, list_size);
 	assert_same(lines, list_size);
-	assert_same(picked, list_size);
+	assert_int_equal(vector.picked_count, portable.picked_count);
+	assert_same(picked, portable.picked_count * sizeof(uint16_t));
 	assert_int_equal(vector.usual, portable.usual);
 	assert_int_equal(vector.legal, portable.legal);
 	assert_int_equal(vector.sum, portable.sum);
