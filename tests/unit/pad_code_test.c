@@ -111,7 +111,9 @@ static void run_6502(struct m6502 *cpu, uint32_t address)
 static void play_on_6502(GRand *random, const struct game *game)
 {
 	g_autofree uint8_t *ram = g_malloc0(0x10000);
-	struct m6502 cpu = { .has_decimal_mode = true, .bus = { read_6502, write_6502 }, ram };
+	struct m6502 cpu = { .has_decimal_mode = true,
+			     .bus = { read_6502, write_6502 },
+			     .context = ram };
 	unsigned *registers[] = { &cpu.values.a, &cpu.values.x, &cpu.values.y };
 
 	memcpy(ram + ORIGIN, game->code.bytes.items, game->code.bytes.count);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* Small programs on the models. Expected cycles are sums from the CPUs' timing tables. */
 #include "daemon/bench/virtual/play.h"
+#include "kinds/programs/measure/cpu_tap.h"
+#include "kinds/programs/scene_result.h"
 #include "lib/profile/node_costs.h"
 #include "lib/profile/profiler.h"
 #include "tests/seed.h"
@@ -23,6 +25,17 @@
 static struct arena *arena;
 static unsigned turns;
 static struct profiler_status status;
+static bool is_stepwise; /* So that neither the core nor the profiler can take a loop at once. */
+
+static void drain_step(struct cpu_tap *tap)
+{
+	profiler_status(console_play(tap->console)->profiler);
+}
+
+static void ignore_cycle(struct cpu_tap *tap G_GNUC_UNUSED,
+			 const struct true_cycle *cycle G_GNUC_UNUSED)
+{
+}
 
 static void count_turn(void *context G_GNUC_UNUSED, G_GNUC_UNUSED int64_t frame)
 {
@@ -77,10 +90,13 @@ static struct program_profile run_on(const struct machine *machine, const char *
 
 	struct profiler *profiler = profiler_new(&config);
 	struct program_files files = { &file, 1 };
+	struct cpu_tap tap = { .on_step = drain_step, .on_cycle = ignore_cycle };
 
 	turns = 0;
 	assert_true(console_load(console, &files, &code.err));
 	console_profile(console, profiler);
+	if (is_stepwise)
+		cpu_tap_attach(&tap, console);
 	while (!(status = profiler_status(profiler)).is_done)
 		console_run_frame(console);
 	profiler_finish(profiler, arena, &profile);
@@ -361,6 +377,100 @@ static void random_programs_add_up(void **state G_GNUC_UNUSED)
 	}
 }
 
+#define LOOPY_ROUTINES 6
+
+/* A name that starts with a capital is a label. */
+static const char *routine_name(unsigned labelled, int number)
+{
+	return arena_printf(arena, "%c%d", labelled >> number & 1 ? 'R' : 'r', number);
+}
+
+static void add_loopy_piece(GString *text, GRand *random, unsigned labelled, int routine)
+{
+	static const char *const plain[] = { " nop\n",	     " lda $300\n", " pha\n pla\n",
+					     " sta $2005\n", " inc $301\n", " lda $2f0,y\n iny\n" };
+	int callee = g_rand_int_range(random, routine + 1, LOOPY_ROUTINES + 3);
+
+	if (callee < LOOPY_ROUTINES)
+		g_string_append_printf(text, " jsr %s\n", routine_name(labelled, callee));
+	else if (g_rand_int_range(random, 0, 6) == 0)
+		g_string_append_printf(text, "Inner%zu: nop\n", text->len);
+	else
+		g_string_append(text, plain[g_rand_int_range(random, 0, G_N_ELEMENTS(plain))]);
+}
+
+static void add_loopy_routine(GString *text, GRand *random, unsigned labelled, int number)
+{
+	bool loops = g_rand_int_range(random, 0, 3) == 0 || number == 0;
+	const char *next =
+		routine_name(labelled, g_rand_int_range(random, number + 1, LOOPY_ROUTINES + 1));
+
+	g_string_append_printf(text, "%s:\n", routine_name(labelled, number));
+	if (loops)
+		g_string_append_printf(text, " lda #%d\n sta $2%d\nl%d:\n",
+				       g_rand_int_range(random, 1, number ? 30 : 200), number,
+				       number);
+	for (int left = g_rand_int_range(random, 1, 4); left-- > 0;)
+		add_loopy_piece(text, random, labelled, number);
+	if (loops)
+		g_string_append_printf(text,
+				       g_rand_boolean(random)
+					       ? " dec $2%1$d\n bne l%1$d\n"
+					       : " dec $2%1$d\n beq e%1$d\n jmp l%1$d\ne%1$d:\n",
+				       number);
+	switch (g_rand_int_range(random, 0, 5)) {
+	case 0:
+		g_string_append_printf(text, " jmp %s\n", next);
+		break;
+	case 1:
+		g_string_append_printf(text, " lda #>(%s-1)\n pha\n lda #<(%s-1)\n pha\n rts\n",
+				       next, next);
+		break;
+	case 2: /* It flows into the next. */
+		break;
+	default:
+		g_string_append(text, " rts\n");
+	}
+}
+
+static void a_loop_taken_at_once_gives_the_same_profile(void **state G_GNUC_UNUSED)
+{
+	static const char *const waits[] = { "w: lda $10\n beq w\n", "w: jsr Peek\n beq w\n",
+					     "w: inc $11\n lda $10\n beq w\n", " jsr Rest\n",
+					     "w: jmp w\n" };
+	g_autoptr(GRand) random = g_rand_new_with_seed(test_seed());
+
+	for (unsigned round = 0; round < 25 * test_soak(); round++) {
+		g_autoptr(GString) text = g_string_new(NULL);
+		unsigned labelled = g_rand_int(random);
+		const char *idle = g_rand_boolean(random) ? "Rest" : NULL, *packed[2];
+		unsigned turn_counts[2];
+
+		g_string_printf(
+			text,
+			".org $c000\n jmp Nmi\nReset: ldx #$ff\n txs\nw1: bit $2002\n bpl w1\n"
+			"w2: bit $2002\n bpl w2\n lda #$80\n sta $2000\n"
+			"Loop: jsr %s\n lda #0\n sta $10\n%s jmp Loop\n"
+			"Rest: lda $10\n beq Rest\nPeek: lda $10\n rts\n"
+			"Nmi: pha\n lda #1\n sta $10\n lda #40\n sta $12\nn: jsr Peek\n dec $12\n"
+			" bne n\n pla\n rti\n",
+			routine_name(labelled, 0), waits[round % G_N_ELEMENTS(waits)]);
+		for (int i = 0; i < LOOPY_ROUTINES; i++)
+			add_loopy_routine(text, random, labelled, i);
+		g_string_append_printf(text, "%s: rts\n", routine_name(labelled, LOOPY_ROUTINES));
+		for (size_t i = 0; i < 2; i++) {
+			is_stepwise = i == 0;
+
+			struct program_profile profile = run_on(&machine_nes, text->str, idle);
+
+			packed[i] = scene_profile_pack(arena, &profile);
+			turn_counts[i] = turns;
+		}
+		if (!g_str_equal(packed[0], packed[1]) || turn_counts[0] != turn_counts[1])
+			fail_msg("the profiles differ for:\n%s", text->str);
+	}
+}
+
 static void compare_frame(void *context, size_t frame, const struct node_cost *costs, size_t count)
 {
 	GArray *expected = ((GPtrArray *)context)->pdata[frame];
@@ -408,6 +518,7 @@ int main(void)
 		cmocka_unit_test(only_what_can_move_has_a_gain),
 		cmocka_unit_test(reading_a_pad_is_work),
 		cmocka_unit_test(random_programs_add_up),
+		cmocka_unit_test(a_loop_taken_at_once_gives_the_same_profile),
 		cmocka_unit_test(node_costs_come_back),
 	};
 	g_autoptr(arena_t) owned = arena = arena_new();

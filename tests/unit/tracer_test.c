@@ -93,6 +93,44 @@ static void damage_is_placed_and_the_rest_is_followed(void **state)
 	}
 }
 
+static void one_wrong_bit_in_an_idle_loop_is_found(void **state)
+{
+	enum {
+		FETCH = PIN_SYNC | PIN_RW,
+		PASSES = 4000
+	};
+	/* At $8000: lda $10, sta $11, jmp $8000. */
+	static const uint16_t pass[] = { FETCH | 0xa5, PIN_RW | 0x10, PIN_RW | 0x2a,
+					 FETCH | 0x85, PIN_RW | 0x11, 0x2a,
+					 FETCH | 0x4c, PIN_RW,	      PIN_RW | 0x80 };
+	const unsigned length = G_N_ELEMENTS(pass);
+
+	(void)state;
+	for (uint64_t seed = first_seed(); seed < end_seed(200); seed++) {
+		g_autoptr(GRand) random = g_rand_new_with_seed((uint32_t)seed);
+		g_autoptr(GArray) samples = g_array_new(false, false, sizeof(uint16_t));
+		unsigned start = length * (unsigned)g_rand_int_range(random, 100, PASSES - 100);
+		bool is_data = g_rand_boolean(random);
+		unsigned cycle = is_data ? 5 : (unsigned)g_rand_int_range(random, 0, (int)length);
+
+		for (unsigned i = 0; i < PASSES; i++)
+			g_array_append_vals(samples, pass, length);
+		g_array_index(samples, uint16_t, start + cycle) ^= is_data ? 1 : PIN_SYNC;
+
+		struct trace_record record = trace(samples, TRACE_NMOS, PIN_RW | PIN_SYNC, seed);
+		const struct trace_event *event = (const void *)record.events->data;
+
+		check(record.totals.contradictions == 1, "it was not found once", seed, &record);
+		while (event->kind != TRACE_CONTRADICTION)
+			event++;
+		assert_in_range(event->clock, start + cycle - 3, start + cycle);
+		check(record.steps->len > 3 * (PASSES - 20), "steps are missing", seed, &record);
+		FOR_EACH_IN_ARRAY (const struct traced_step, step, record.steps)
+			assert_int_equal(step->address, 0x8000 + step->clock % length / 3 * 2);
+		trace_record_clear(&record);
+	}
+}
+
 /* A few cycles are stretched, and after a few falls the clock rings. */
 static GArray *oversample(const GArray *cycles, unsigned period, uint64_t seed, GArray *stretches)
 {
@@ -332,6 +370,7 @@ int main(void)
 		cmocka_unit_test(with_sync_every_step_is_the_cores),
 		cmocka_unit_test(without_sync_nearly_every_step_is_found_and_none_is_wrong),
 		cmocka_unit_test(damage_is_placed_and_the_rest_is_followed),
+		cmocka_unit_test(one_wrong_bit_in_an_idle_loop_is_found),
 		cmocka_unit_test(an_uneven_clock_changes_only_the_stalls),
 		cmocka_unit_test(noise_gives_no_instructions),
 		cmocka_unit_test(the_65c02_has_its_own_instructions_and_timing),
