@@ -90,6 +90,13 @@ void frames_note_wait(struct profiler *profiler, struct known_wait *wait)
 		turn(profiler, frames->number);
 }
 
+static void clear_last_lag(struct frames *frames)
+{
+	frames->last.keeps_pace = true;
+	if (frames->is_last_listed)
+		g_array_index(frames->rows, struct frame_row, frames->rows->len - 1) = frames->last;
+}
+
 static void note_rest(struct profiler *profiler, const struct waiting *waiting)
 {
 	struct frames *frames = &profiler->frames;
@@ -101,10 +108,8 @@ static void note_rest(struct profiler *profiler, const struct waiting *waiting)
 		return;
 	frames->long_rest_end = profiler->clock;
 	if (profiler->clock <= frames->pace_deadline) {
-		frames->last.keeps_pace = waiting->wait->ends_turns = true;
-		if (frames->is_last_listed)
-			g_array_index(frames->rows, struct frame_row, frames->rows->len - 1) =
-				frames->last;
+		waiting->wait->ends_turns = true;
+		clear_last_lag(frames);
 	}
 	frames->pace_deadline = 0;
 	frames->starts_next |= waiting->wait->port == PORT_BEAM;
@@ -126,6 +131,11 @@ void frames_note_wait_end(struct profiler *profiler, const struct waiting *waiti
 	frames->is_raster_timed |= (may_be_for_a_chip ? waiting->since : now) > blank_end;
 	if (!wait_is_for_frame(wait))
 		return;
+	/* The interrupt comes a little after the blank starts, and may find the work just done. */
+	if (frames->is_last_in_doubt && wait->ends_turns &&
+	    now - frames->blank_handled_clock <= frames->line_clocks / 2)
+		clear_last_lag(frames);
+	frames->is_last_in_doubt = false;
 	note_rest(profiler, waiting);
 	frames->is_timed_by_blank |= ends_with_blank;
 	wait->ends_turns |= spans_start;
@@ -265,6 +275,7 @@ void frames_end_frame(struct profiler *profiler)
 	take_node_costs(profiler, frames->is_last_listed);
 	if (frames->is_closed)
 		frames->pace_deadline = 0;
+	frames->is_last_in_doubt = frame_lags(&frames->last) && !frames->is_closed;
 	if (frames->has_returned ||
 	    (config->frames && frames->number == config->skipped_frames + config->frames))
 		frames_close(profiler);

@@ -87,7 +87,9 @@ struct step_stream *profiler_start(struct profiler *profiler, uint64_t clock, ui
 
 static bool is_done(const struct profiler *profiler)
 {
-	return profiler->frames.is_closed && !profiler->frames.pace_deadline;
+	const struct frames *frames = &profiler->frames;
+
+	return frames->is_closed && !frames->pace_deadline && !frames->is_last_in_doubt;
 }
 
 /* The first step that lasts until the frame's end, or `end`. */
@@ -173,7 +175,6 @@ struct profiler_status profiler_status(struct profiler *profiler)
 		.frame = profiler->frames.number,
 		.is_done = is_done(profiler),
 		.has_returned = profiler->frames.has_returned,
-		.has_lagged = frame_lags(&profiler->frames.last),
 		.has_waited = frames_have_wait(profiler),
 		.waits_for_input =
 			profiler->waiting.wait && profiler->waiting.wait->port == PORT_INPUT,

@@ -69,7 +69,6 @@ struct profiler_status {
 	int64_t frame;
 	bool is_done;
 	bool has_returned;
-	bool has_lagged; /* The last frame that ended. profiler_finish() may yet clear it. */
 	bool has_waited; /* For a frame, ever. */
 	bool waits_for_input;
 	uint32_t address; /* Of the latest instruction. */

@@ -166,6 +166,7 @@ struct frames {
 	int64_t turn_frame;
 	int64_t first_filing, last_filing; /* Of those listed that have such time, or zero. */
 	bool is_raster_timed, is_timed_by_blank;
+	bool is_last_in_doubt; /* It lags, unless this blank ends the next wait. */
 	bool starts_next, is_last_listed, is_closed;
 	bool has_returned; /* The program, to its system. */
 };

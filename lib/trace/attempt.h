@@ -91,7 +91,7 @@ SPECIALISED void learn_branch_flag(struct m6502_values *values, unsigned code, b
 struct bus_rules {
 	const struct m6502_opcode *opcodes;
 	bool is_cmos, has_decimal_mode, has_dmc;
-	uint8_t wired; /* Which of CYCLE_A0, CYCLE_WRITE and CYCLE_SYNC mean anything. */
+	uint8_t wired;	    /* Which of CYCLE_A0, CYCLE_WRITE and CYCLE_SYNC mean anything. */
 	bool shows_guesses; /* Each gives another length, and SYNC says which is right. */
 	/* For an instruction of each length, the flags that a fast attempt compares. */
 	uint64_t compared[LONGEST_INSTRUCTION + 1];

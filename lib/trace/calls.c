@@ -90,11 +90,11 @@ SPECIALISED void leave(struct call_tracker *tracker, bool is_whole, bool is_buri
 	tracker->sink.on_call(tracker->sink.context, call);
 }
 
-static void abandon_calls(struct call_tracker *tracker, unsigned depth)
+static void abandon_calls(struct call_tracker *tracker)
 {
 	size_t deepest = tracker->depth;
 
-	while (tracker->depth > depth)
+	while (tracker->depth > 1)
 		leave(tracker, false, deepest - tracker->depth >= MAX_CALL_DEPTH / 2);
 }
 
@@ -102,7 +102,7 @@ static void abandon_calls(struct call_tracker *tracker, unsigned depth)
 SPECIALISED void make_room(struct call_tracker *tracker)
 {
 	if (G_UNLIKELY(tracker->depth == MAX_CALL_DEPTH))
-		abandon_calls(tracker, 1);
+		abandon_calls(tracker);
 }
 
 SPECIALISED struct call_frame *enter(struct call_tracker *tracker, uint32_t routine, uint16_t site,
@@ -158,7 +158,7 @@ SPECIALISED void take_turn(struct call_tracker *tracker, struct cursor *cursor, 
 		take_interrupt(tracker, cursor, index);
 	} else if (G_UNLIKELY(step->kind == STEP_STACK_LOST)) {
 		move_to(tracker, cursor, index + 1);
-		abandon_calls(tracker, 1);
+		abandon_calls(tracker);
 	} else {
 		for (int extra; (extra = bytes_pulled(tracker, next->stack)) >= 0;) {
 			move_to(tracker, cursor, index + 1);
@@ -214,11 +214,6 @@ void call_tracker_add(struct call_tracker *tracker, const struct trace_batch *ba
 		watch_entry(tracker, &cursor, watched, batch->count);
 	move_to(tracker, &cursor, batch->count);
 	tracker->last_address = batch->steps[batch->count - 1].address;
-}
-
-void call_tracker_break(struct call_tracker *tracker)
-{
-	abandon_calls(tracker, 0);
 }
 
 uint64_t call_tracker_entry_clock(const struct call_tracker *tracker)

@@ -40,6 +40,3 @@ void call_tracker_add(struct call_tracker *tracker, const struct trace_batch *ba
 
 /* When the oldest open call of the entry began, or UINT64_MAX. */
 uint64_t call_tracker_entry_clock(const struct call_tracker *tracker);
-
-/* Ends every open call as not whole: at any event, and at the trace's end. */
-void call_tracker_break(struct call_tracker *tracker);

@@ -252,6 +252,25 @@ static void lag_goes_by_the_wait_for_the_frame(void **state G_GNUC_UNUSED)
 	}
 }
 
+/* The handler only sends a frame that is ready, so its calls are the game's own count. */
+static void lag_is_what_the_game_counts_however_near_the_blank(void **state G_GNUC_UNUSED)
+{
+	unsigned lagging = 0, runs = 0;
+
+	for (unsigned loops = 12540; loops < 12600; loops += 2, runs++) {
+		struct program_profile profile = run(arena_printf(
+			arena,
+			"Loop: st flag\nw: tst.b flag\n bne.s w\n addq.w #1,count\n"
+			" cmpi.w #3,count\n bne.s Loop\n move.w #%u,d0\no: dbra d0,o\n bra.s Loop\n"
+			"Vint: tst.b flag\n beq.s v\n bsr.s Send\n sf flag\nv: rte\nSend: rts\n",
+			loops));
+
+		assert_int_equal(profile.lag_frames.count, FRAMES - find(&profile, "Send")->calls);
+		lagging += (unsigned)profile.lag_frames.count;
+	}
+	assert_in_range(lagging, 5, runs - 12);
+}
+
 static void a_named_routine_is_idle(void **state G_GNUC_UNUSED)
 {
 	struct program_profile profile =
@@ -512,6 +531,7 @@ int main(void)
 		cmocka_unit_test(tasks_do_not_pay_for_each_other),
 		cmocka_unit_test(each_kind_of_wait_shows_the_lag_frame),
 		cmocka_unit_test(lag_goes_by_the_wait_for_the_frame),
+		cmocka_unit_test(lag_is_what_the_game_counts_however_near_the_blank),
 		cmocka_unit_test(a_named_routine_is_idle),
 		cmocka_unit_test(a_crash_is_placed),
 		cmocka_unit_test(variables_and_the_blank_on_a_6502),
