@@ -10,7 +10,7 @@
 #define LEAST_STEPS 48
 
 /* What decides how steps are taken, and may differ after a pass that noted no change. */
-struct standing {
+struct pass_standing {
 	const struct open_call *top;
 	uint64_t top_clock;
 	const struct scope *scope;
@@ -19,22 +19,22 @@ struct standing {
 	uint32_t is_forwarding, has_base, is_pointer_loaded, is_tree_full;
 };
 
-static struct standing standing_of(const struct profiler *profiler)
+static struct pass_standing standing_of(const struct profiler *profiler)
 {
 	const struct call_stack *stack = profiler->stack;
 
-	return (struct standing){ .top = stack->top,
-				  .top_clock = stack->top->clock,
-				  .scope = profiler->scope,
-				  .extent = profiler->extent,
-				  .watched = profiler->watched,
-				  .node = profiler->node,
-				  .base = stack->base,
-				  .highest = stack->highest,
-				  .is_forwarding = profiler->is_forwarding,
-				  .has_base = stack->has_base,
-				  .is_pointer_loaded = stack->is_pointer_loaded,
-				  .is_tree_full = profiler->is_tree_full };
+	return (struct pass_standing){ .top = stack->top,
+				       .top_clock = stack->top->clock,
+				       .scope = profiler->scope,
+				       .extent = profiler->extent,
+				       .watched = profiler->watched,
+				       .node = profiler->node,
+				       .base = stack->base,
+				       .highest = stack->highest,
+				       .is_forwarding = profiler->is_forwarding,
+				       .has_base = stack->has_base,
+				       .is_pointer_loaded = stack->is_pointer_loaded,
+				       .is_tree_full = profiler->is_tree_full };
 }
 
 /* A pass must end where none of its calls is open: at the first instruction of the outermost. */
@@ -69,7 +69,7 @@ static uint32_t try_pass(struct profiler *profiler, const struct cpu_step *steps
 			 struct tried_pass *pass)
 {
 	uint32_t most = profiler->stack ? UINT32_MAX : 0;
-	struct standing before = most ? standing_of(profiler) : (struct standing){ 0 };
+	struct pass_standing before = most ? standing_of(profiler) : (struct pass_standing){ 0 };
 
 	for (size_t i = 0; i < pass->period; i++) {
 		struct site *site = site_find(profiler, steps[i].address);
@@ -82,7 +82,7 @@ static uint32_t try_pass(struct profiler *profiler, const struct cpu_step *steps
 	if (profiler->has_changed || !most)
 		return 0;
 
-	struct standing after = standing_of(profiler);
+	struct pass_standing after = standing_of(profiler);
 
 	for (size_t i = 0; i < pass->period; i++) {
 		uint16_t patience = pass->patience[i] = pass->sites[i]->patience;

@@ -118,7 +118,7 @@ static void note_access(struct trace_feed *feed, const struct cpu_step *step, ui
 }
 
 /* Steps that have no stalls but the last, and fit in the stream. */
-struct step_run {
+struct traced_run {
 	const uint8_t *bus;
 	/* What to add to a step's `cycle`. */
 	uint64_t clock;
@@ -126,7 +126,7 @@ struct step_run {
 };
 
 /* Returns how many at the end are no interrupt, and name none of the sign's ports. */
-static size_t convert(struct trace_feed *feed, struct step_run run, const struct trace_step *step,
+static size_t convert(struct trace_feed *feed, struct traced_run run, const struct trace_step *step,
 		      size_t count, struct cpu_step *made)
 {
 	const struct trace_step *end = step + count, *plain = step;
@@ -196,8 +196,8 @@ static void add_run(struct trace_feed *feed, const struct trace_batch *batch, si
 		    size_t end)
 {
 	const struct trace_step *steps = batch->steps + first;
-	const struct step_run run = { batch->data, feed->clock - steps->cycle,
-				      feed->cycles - steps->cycle };
+	const struct traced_run run = { batch->data, feed->clock - steps->cycle,
+					feed->cycles - steps->cycle };
 	struct cpu_step *made = feed->stream->next;
 	size_t total = end - first;
 
