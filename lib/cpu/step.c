@@ -17,7 +17,7 @@ static struct cpu_step time_of_period(const struct cpu_step *step, size_t period
 				  .cycles = step[-1].cycles - (step - period)[-1].cycles };
 }
 
-VECTORISED void steps_repeat(struct cpu_step *steps, size_t count, size_t period)
+VECTORISED static void repeat(struct cpu_step *steps, size_t count, size_t period)
 {
 	const struct cpu_step time = time_of_period(steps, period);
 	step_fields added, fields;
@@ -32,7 +32,7 @@ VECTORISED void steps_repeat(struct cpu_step *steps, size_t count, size_t period
 	}
 }
 
-VECTORISED size_t steps_count_repeated(const struct cpu_step *steps, size_t count, size_t period)
+VECTORISED static size_t count_repeated(const struct cpu_step *steps, size_t count, size_t period)
 {
 	const struct cpu_step time = time_of_period(steps, period),
 			      compared = { ~0U, ~0U, ~0U, ~0U, ~0U, .written = ~0U };
@@ -57,6 +57,17 @@ VECTORISED size_t steps_count_repeated(const struct cpu_step *steps, size_t coun
 			break;
 	}
 	return first;
+}
+
+/* To clang, a function that a header has declared can have no second version. */
+void steps_repeat(struct cpu_step *steps, size_t count, size_t period)
+{
+	repeat(steps, count, period);
+}
+
+size_t steps_count_repeated(const struct cpu_step *steps, size_t count, size_t period)
+{
+	return count_repeated(steps, count, period);
 }
 
 size_t steps_find_period(const struct cpu_step *step, size_t most)

@@ -163,8 +163,8 @@ static size_t convert(struct trace_feed *feed, struct traced_run run, const stru
 }
 
 /* How many of `count` steps are those of `period` before, on the bus too. It may fall short. */
-VECTORISED static size_t count_repeated(const struct trace_step *steps, size_t count, size_t period,
-					const uint8_t *bus)
+VECTORISED static size_t count_traced_again(const struct trace_step *steps, size_t count,
+					    size_t period, const uint8_t *bus)
 {
 	const struct trace_step *before = steps - period;
 	const struct trace_step time = { .cycle = (uint16_t)(steps->cycle - before->cycle) };
@@ -209,7 +209,8 @@ static void add_run(struct trace_feed *feed, const struct trace_batch *batch, si
 
 		size_t period = plain ? steps_find_period(made + done - 1, plain - 1) : 0;
 
-		count = period ? count_repeated(steps + done, total - done, period, run.bus) : 0;
+		count = period ? count_traced_again(steps + done, total - done, period, run.bus)
+			       : 0;
 		if (count)
 			steps_repeat(made + done, count, period);
 		done += count;
