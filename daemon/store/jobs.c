@@ -233,13 +233,13 @@ struct plan *store_load(struct store *store, int64_t job, struct error *err)
 static bool end_attempt(struct store *store, int64_t job, const char *outcome,
 			const struct error *fault)
 {
-	return sql_run(store,
-		       "UPDATE attempts SET outcome = ?2, finished = " SQL_NOW ","
-		       " error_class = ?3, error_message = ?4"
-		       " WHERE job_id = ?1 AND outcome = 'running' RETURNING id",
-		       SQL_VALUES(sql_integer(job), sql_text(outcome),
-				  sql_text(fault ? error_class_name(fault->class) : NULL),
-				  sql_text(fault ? fault->message : NULL)));
+	return sql_get_integer(store,
+			       "UPDATE attempts SET outcome = ?2, finished = " SQL_NOW ","
+			       " error_class = ?3, error_message = ?4"
+			       " WHERE job_id = ?1 AND outcome = 'running' RETURNING id",
+			       SQL_VALUES(sql_integer(job), sql_text(outcome),
+					  sql_text(fault ? error_class_name(fault->class) : NULL),
+					  sql_text(fault ? fault->message : NULL)));
 }
 
 static void end_job(struct store *store, int64_t job, const char *state, const struct error *fault)

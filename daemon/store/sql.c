@@ -91,7 +91,14 @@ int64_t sql_get_integer(struct store *store, const char *text, const struct sql_
 {
 	sqlite3_stmt *row = sql_run(store, text, values);
 
-	return row ? sqlite3_column_int64(row, 0) : 0;
+	if (!row)
+		return 0;
+
+	int64_t value = sqlite3_column_int64(row, 0);
+
+	/* While a statement that writes is unfinished, SQLite journals every later one. */
+	check(store, sqlite3_reset(row));
+	return value;
 }
 
 int64_t sql_insert(struct store *store, const char *text, const struct sql_value *values)
