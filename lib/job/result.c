@@ -87,10 +87,11 @@ struct spread spread_of_histogram(const struct result *result, const char *measu
 		squares += passes * offset * (value - mean);
 	}
 
-	struct routine_details details;
+	struct routine_details details = { 0 };
 
-	result_details(arena, result, routine_details_type(), &details);
-	if (details.beam && g_str_equal(measure, "elapsed"))
+	if (g_str_equal(measure, "elapsed"))
+		result_details(arena, result, routine_details_type(), &details);
+	if (details.beam)
 		return (struct spread){ count, details.beam->error * sqrt(count) };
 	return (struct spread){ count, count > 1 ? sqrt(fmax(squares, 0) / (count - 1)) : 0 };
 }

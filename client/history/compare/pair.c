@@ -12,7 +12,7 @@ struct series_judge series_judge_new(const struct gate *gate, const struct compa
 					      old->details.states, new->details.states) };
 
 	for (size_t i = 0; i < YARDSTICK_COUNT; i++)
-		judge.noise[i] = yardstick_noise(yardsticks[i], old, new);
+		judge.noise[i] = NAN;
 	return judge;
 }
 
@@ -70,11 +70,17 @@ static const char *find_unknown(const struct series_judge *judge, const struct p
 	return NULL;
 }
 
-static void judge_figure(const struct series_judge *judge, size_t index, struct pair *pair)
+static void judge_figure(struct series_judge *judge, size_t index, struct pair *pair)
 {
 	struct yardstick yardstick = yardsticks[index];
 	double before = yardstick_value(yardstick, judge->old, pair->old);
 	double after = yardstick_value(yardstick, judge->new, pair->new);
+
+	if (!(fabs(after - before) > 0))
+		return;
+	if (isnan(judge->noise[index]))
+		judge->noise[index] = yardstick_noise(yardstick, judge->old, judge->new);
+
 	double noise = judge->noise[index], scale = fmax(before, 1);
 	/* A threshold in clocks says nothing of frames. */
 	bool is_lag = yardstick.statistic == STATISTIC_LAG_FRAMES;
@@ -101,7 +107,7 @@ static void judge_figure(const struct series_judge *judge, size_t index, struct 
 					  : STANDING_BETTER;
 }
 
-struct pair pair_judge(const struct series_judge *judge, const struct input_result *old,
+struct pair pair_judge(struct series_judge *judge, const struct input_result *old,
 		       const struct input_result *new)
 {
 	struct pair pair = { old, new, STANDING_SAME, { MEASURE_VERDICT }, .growth = INFINITY };

@@ -32,13 +32,13 @@ struct pair {
 struct series_judge {
 	const struct gate *gate;
 	const struct compared_series *old, *new;
-	double noise[YARDSTICK_COUNT];
+	double noise[YARDSTICK_COUNT]; /* NAN until a figure differs, as few do. */
 	bool plays_differently;
 };
 
 struct series_judge series_judge_new(const struct gate *gate, const struct compared_series *old,
 				     const struct compared_series *new);
-struct pair pair_judge(const struct series_judge *judge, const struct input_result *old,
+struct pair pair_judge(struct series_judge *judge, const struct input_result *old,
 		       const struct input_result *new);
 
 /* Orders pairs, the most interesting first. */
