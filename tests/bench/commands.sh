@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: MIT
 # Every command, as text and as JSON, against a floor: a peer or a tool that does the core of the
-# same work. PARTS chooses among small, jobs, usb, sweep, years and chores. The code that is timed
-# is drawn from BUSRIG_SEED. Other scripts have submit, decode, profile and capture files.
+# same work. PARTS chooses among the part_* functions. The routines that are timed are drawn from
+# BUSRIG_SEED. MEGADRIVE_ROM, NES_ROM, BBC_DISC and AMIGA_PROGRAM add real programs to the examples.
+# Other scripts have submit, capture files and the decoding of a 6502's bus.
 # shellcheck source=lib.sh
 . "$BUSRIG_SOURCE/tests/bench/lib.sh"
 
@@ -114,15 +115,144 @@ part_jobs() {
 	time_jobs virtual 20 7
 }
 
-part_usb() {
+# in_lab 'LAB-OPTIONS' COMMAND...: starts this part again inside the emulated lab, to run that.
+in_lab() {
 	if [ -n "${LAB_CONFIG-}" ]; then
 		export BUSRIG_CONFIG=$LAB_CONFIG
-		time_jobs lab 1 3
+		"${@:2}"
 	elif [ -x "$BUSRIG_BUILD/tests/lab" ]; then
-		# shellcheck disable=SC2016 # The lab sets it.
-		PARTS=usb "$BUSRIG_BUILD/tests/lab" sh -c 'LAB_CONFIG=$BUSRIG_CONFIG exec "$0"' \
+		# shellcheck disable=SC2016,SC2086 # The lab sets the variable.
+		PARTS=$part "$BUSRIG_BUILD/tests/lab" $1 sh -c 'LAB_CONFIG=$BUSRIG_CONFIG exec "$0"' \
 			"$BUSRIG_SOURCE/tests/bench/commands.sh"
 	fi
+}
+
+part_usb() {
+	in_lab '' time_jobs lab 1 3
+}
+
+# example MACHINE: builds that machine's game, and says what there is to know of it.
+example() {
+	local folder=profile/$1
+	[ -d profile ] || cp -r "$BUSRIG_SOURCE/examples/profile" .
+	make -s -C "$folder"
+	case $1 in
+	megadrive) set -- table.md table.elf ntsc 60 move_object read_pad "${MEGADRIVE_ROM-}" ;;
+	nes) set -- before.nes before.dbg ntsc 60 move_flake read_pad "${NES_ROM-}" ;;
+	bbc) set -- game.rom game.rom.sym pal 50 flip_drop read_keys "${BBC_DISC-}" ;;
+	amiga) set -- game.rom game.elf pal 50 plot read_joystick "${AMIGA_PROGRAM-}" ;;
+	esac
+	rom=$folder/$1 region=$3 frame_hz=$4 routine=$5 pad=$6 real_program=$7
+	program="$rom --symbols $folder/$2" movie="--input $folder/play.txt"
+}
+
+# model_floor TARGET PROGRAM FRAMES: the model by itself, with nothing watching.
+model_floor() {
+	floor model "$1" "$(median_ms "$BUSRIG_BUILD/tests/play/play $machine $region '$2' $3 last.png")"
+}
+
+part_profiles() {
+	local runs=3 profile option job
+	for machine in $machines; do
+		example "$machine"
+		model_floor 5 "$rom" 60
+		timed "$machine: profile, 60 frames" "profile -m $machine $program --frames 60"
+		if [ -n "$real_program" ]; then
+			model_floor 3 "$real_program" 1000
+			timed "$machine: profile, a real program" "profile -m $machine '$real_program' --frames 1000"
+		fi
+		profile="profile -m $machine $program $movie --frames 1000"
+		model_floor 3 "$rom" 1000
+		timed "$machine: profile, 1,000 frames" "$profile"
+		job=$(last_job)
+		# A page has pictures of the frames that lag, for which the program is played again.
+		floor 'a profile' 2.5 "$(median_ms "busrig $profile")"
+		forms=text timed "$machine: --html" "$profile --html page.html"
+		forms=text timed "$machine: two builds" "$profile $program"
+		floor_target=1.5
+		for option in '--chrome trace' '--callgrind calls' '--picture 900=screen.png' "--against $job" \
+			"--symbol $routine"; do
+			forms=text timed "$machine: ${option% *}" "$profile $option"
+		done
+		floor_target=0.25
+		timed "$machine: show" "show $job"
+		timed "$machine: compare" "compare $job $job"
+	done
+}
+
+part_scenes() {
+	local runs=3 builds frames
+	for machine in $machines; do
+		example "$machine"
+		mkdir "$machine"
+		cp "profile/$machine"/* "$machine"
+		sed -i "s/^scene play {/& max-routine = {\"$routine=1000000\"}/" "$machine/experiment.conf"
+		git init -q "$machine"
+		git -C "$machine" add .
+		git -C "$machine" -c user.name=t -c user.email=t@example.org commit -qm first
+		expect_status 0 busrig run "$machine" --json
+		read -r builds frames < <(jq -r '.jobs[0].profiles | "\(length) \(.[0].frames[-1].frame)"' out)
+		rom=$machine/$(sed -n 's/.* rom = "\([^"]*\)".*/\1/p' "$machine/experiment.conf" | head -n 1)
+		model_floor 3 "$rom" "$frames"
+		floor_ms=$(jq -n "$builds * $floor_ms")
+		timed "$machine: run, a scene with budgets" "run $machine"
+		floor 'that run' 2.5 "$(median_ms "busrig run $machine")"
+		timed "$machine: run --against a commit" "run $machine --against HEAD"
+	done
+}
+
+time_usb_profiles() {
+	local runs=3 profile
+	for machine in $machines; do
+		example "$machine"
+		profile="profile -m $machine $program --bench lab-$machine --frames 200"
+		floor console 1 $((200 * 1000 / frame_hz))
+		forms=--json timed "lab-$machine: profile" "$profile"
+		forms=text timed "lab-$machine: profile with input" "$profile $movie --pad $pad"
+	done
+}
+
+part_usb_profiles() {
+	in_lab --wide time_usb_profiles
+}
+
+part_games() {
+	local runs=3
+	for machine in megadrive nes; do
+		example $machine
+		model_floor 10 "$rom" 100
+		timed "$machine: --game, 100 frames' calls" \
+			"time -m $machine --game $program --entry $routine $movie --frames 100"
+	done
+}
+
+part_c() {
+	local runs=7 compile command
+	echo 'struct thing { short x, speed; char is_alive; } things[64];
+		void move(int count) { int i; for (i = 0; i < count; i++)
+			if (things[i].is_alive) things[i].x += things[i].speed; }' >up.c
+	sed 's/i = 0; i < count; i++/i = count; i--;/' up.c >down.c
+	for machine in $machines; do
+		compile='cl65 -t none -Oirs'
+		[[ ! $machine =~ megadrive|amiga ]] || compile='m68k-linux-gnu-gcc -m68000 -O2 -nostdlib -e move'
+		compile="sh -c '$compile up.c -o linked && $compile down.c -o linked'"
+		command=(time -m "$machine" up.c down.c --set count=40 --set 'things[0..39].is_alive=1')
+		expect_status 0 busrig "${command[@]}"
+		floor cc+console/20 5 "$(jq -n "$(median_ms "$compile") + $(console_ms) / 20")"
+		timed "$machine: time, two C files" "${command[*]}"
+	done
+}
+
+part_decode() {
+	local runs=3 decode
+	for machine in megadrive amiga; do
+		example $machine
+		expect_status 0 "$BUSRIG_BUILD/tests/play/follow" "$rom" 200 1 --capture bus.bin
+		decode="decode bus.bin --format raw16 -m $machine --program $program"
+		floor console 0.2 $(($(stat -c %s bus.bin) / 24000))
+		timed "$machine: decode" "$decode"
+		forms=text timed "$machine: decode, with exports" "$decode --chrome trace --callgrind calls"
+	done
 }
 
 part_sweep() {
@@ -182,7 +312,7 @@ part_chores() {
 	timed 'bisect, 64 commits' 'bisect game --good HEAD~63'
 }
 
-for part in ${PARTS-small jobs usb sweep years chores}; do
+for part in ${PARTS-small jobs usb profiles scenes usb_profiles games c decode sweep years chores}; do
 	"part_$part"
 	expect_status 0 busrig stop
 	rm -rf "$BUSRIG_STATE"

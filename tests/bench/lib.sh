@@ -9,9 +9,9 @@ mkdir -p "$XDG_CACHE_HOME"
 touch "$XDG_CACHE_HOME/busrig"
 
 # median_ms [HYPERFINE-OPTION...] COMMAND: the median wall time of a command, run without a shell.
-# The variable `runs` says how often.
+# The variable `runs` says how often, but three runs that fill hyperfine's three seconds are enough.
 median_ms() {
-	hyperfine --shell=none --warmup 1 --runs "${runs-20}" --export-json timing.json "$@" \
+	hyperfine --shell=none --warmup 1 --min-runs 3 --max-runs "${runs-20}" --export-json timing.json "$@" \
 		>out 2>err || fail "cannot time $*"
 	jq '.results[0].median * 1000' timing.json
 }
