@@ -74,7 +74,7 @@ boot_fresh_debian() {
 
 # Gives alice ~/busrig, cloned from the URL of a repository that holds the source's last commit.
 clone_source() {
-	git clone --quiet --bare --no-hardlinks "$BUSRIG_SOURCE" "$root/srv/busrig.git"
+	git clone --quiet --bare --no-local "$BUSRIG_SOURCE" "$root/srv/busrig.git"
 	expect_status 0 as_root 'chown -R alice /srv/busrig.git; apt-get install --no-install-recommends git'
 	expect_status 0 as alice 'git clone file:///srv/busrig.git'
 }
