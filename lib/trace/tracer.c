@@ -43,6 +43,7 @@ void trace_config_wire(struct trace_config *config, const char *signal, unsigned
 
 enum {
 	TRIAL_SAMPLES = 32768,
+	PROVING_CLOCKS = 8 * READING_HORIZON,
 	CONTRADICTION_STEPS = 100, /* What one costs in a trial. */
 	CHANGE_STEPS = 32, /* And another skew: in a short trial, a few steps fit by chance. */
 	/* In a real capture of a machine with a stretched clock, far more are one period long. */
@@ -61,6 +62,7 @@ struct tracer {
 	struct tracer_stages main;
 	bool is_skew_proven;
 	uint64_t contradictions; /* When it was. */
+	uint64_t skew_clock;	 /* Since which it has been as it is. */
 	uint64_t samples;
 };
 
@@ -122,6 +124,7 @@ static void choose_skew(struct tracer *tracer, const uint16_t *samples, size_t c
 		tracer->main.config.skew, { -1, -1, false }, { 0, -1, false }, { -1, -1, true },
 		{ -1, -2, false },	  { -2, -2, false }, { 0, 0, false },
 	};
+	const struct stream *stream = &tracer->main.stream;
 	int64_t best = 0;
 
 	tracer->is_skew_proven = false;
@@ -138,10 +141,24 @@ static void choose_skew(struct tracer *tracer, const uint16_t *samples, size_t c
 			continue;
 		best = score;
 		tracer->main.config.skew = skews[i];
-		tracer->is_skew_proven =
-			!totals.contradictions && totals.clocks > 8 * READING_HORIZON &&
-			totals.skipped_clocks + totals.held_clocks < totals.clocks / 8;
+		if (i > 0)
+			tracer->skew_clock = stream_clock(stream, stream->count);
+
+		uint64_t running = totals.clocks - totals.held_clocks;
+
+		tracer->is_skew_proven = !totals.contradictions && running > PROVING_CLOCKS &&
+					 totals.skipped_clocks < running / 8;
 	}
+}
+
+/* A trial starts with no registers, and may find no place in a loop that is being followed well. */
+static bool is_followed_well(const struct tracer *tracer)
+{
+	const struct follower *follower = &tracer->main.follower;
+
+	return follower->is_following &&
+	       stream_clock(follower->stream, follower->at) >
+		       MAX(follower->gap_clock, tracer->skew_clock) + PROVING_CLOCKS;
 }
 
 static bool doubts_skew(const struct tracer *tracer)
@@ -149,7 +166,7 @@ static bool doubts_skew(const struct tracer *tracer)
 	const struct trace_config *config = &tracer->main.config;
 
 	return config->pins[TRACE_CLOCK] && !config->is_skew_fixed &&
-	       (!tracer->is_skew_proven ||
+	       ((!tracer->is_skew_proven && !is_followed_well(tracer)) ||
 		tracer->main.follower.totals.contradictions > tracer->contradictions);
 }
 

@@ -26,6 +26,12 @@ for _ in {1..200}; do
 	printf '%b' "$byte" | dd of=damaged bs=2 seek=$sample conv=notrunc status=none
 done
 
+# The boots spend most of their time in two loops. This has none that runs long.
+snippet multiply.s "sta \$70" "stx \$71" 'lda #0' "lsr \$70" 'ldx #8' again: 'bcc skip' clc \
+	"adc \$71" skip: 'ror a' "ror \$70" dex 'bne again'
+expect_status 0 busrig time -m bbc multiply.s --sweep a=0..255 --sweep x=0..127 --passes 2 --json
+expect_status 0 busrig capture export "$(jq '.jobs[0].id' out)" -o busy.bin
+
 decode='busrig decode -m bbc --format raw16 --pins data=0-7,rw=8,rdy=10,reset=14'
 runs=5
 
@@ -55,6 +61,8 @@ compare 'profile, ours from gzip' boots20 "$model_b $profile" ',sync=9' .gz
 compare 'profile, 12 MS/s' at12M "$profile" ',sync=9,clock=15 --rate 12M'
 compare 'profile, 12 MS/s, no SYNC' at12M "--sync= $profile" ',clock=15 --rate 12M'
 compare 'profile, 24 MS/s' at24M "$profile" ',sync=9,clock=15 --rate 24M'
+decode=${decode/rdy/a0} compare 'profile, 12 MS/s, a sweep' busy.bin "--sync= --rdy= $profile" \
+	',clock=15 --rate 12M'
 runs=20 compare 'profile, one boot' beeb "$model_b $profile" ',sync=9'
 runs=20 target=3 compare 'profile, one boot with 200 faults' damaged "$model_b $profile" ',sync=9'
 compare 'text trace' boots5 "$model_b -ahisy" ',sync=9 --trace'
