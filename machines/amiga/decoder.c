@@ -16,6 +16,9 @@ enum amiga_signal {
 	A1
 };
 
+/* Half of what it takes. Noise can make any write's R/W look a clock late. */
+#define TAS_READ_CLOCKS 3
+
 struct amiga_decoder {
 	struct m68k_decoder core;
 	struct pattern mark;
@@ -64,6 +67,7 @@ static void find_clock_edges(const struct probe *probe, const uint8_t *block, st
 static void find_tas(struct m68k_bus_state *bus)
 {
 	const unsigned after = (unsigned)bus->inside - 1;
+	const unsigned low = after + TAS_READ_CLOCKS * CLOCK_ONE / (unsigned)bus->grid->rate;
 	struct trace writing;
 
 	probe_trace(bus->probe, bus->clean, probe_low(bus->probe, RW), &writing);
@@ -72,7 +76,7 @@ static void find_tas(struct m68k_bus_state *bus)
 				  ~trace_earlier(&writing, word, after + 1);
 
 		turned &= trace_word(&bus->strobe, word);
-		for (unsigned samples = 1; turned && samples <= 3 * after; samples++)
+		for (unsigned samples = 1; turned && samples <= low; samples++)
 			turned &= trace_earlier(&bus->strobe, word, samples);
 		bus->hidden.words[word] |= turned;
 	}

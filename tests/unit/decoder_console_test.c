@@ -112,6 +112,24 @@ static void test_sixteen_channels_give_the_same_counts(void **state)
 	for_seeds(100, sixteen_channels_are_exact);
 }
 
+static void many_amiga_writes(GRand *random)
+{
+	/* move.w #199,d7; move.l d0,(a0); dbra d7,*-2 */
+	const struct code code = CODE(0x3e, 0x3c, 0, 199, 0x20, 0x80, 0x51, 0xcf, 0xff, 0xfc);
+	g_autoptr(trial) run =
+		trial_new_wired(&machine_amiga, &machine_amiga.wide_wiring, code, random);
+	g_autoptr(decoder_log) log = decode_passes(run, PASSES);
+
+	for (unsigned pass = 0; pass < PASSES; pass++)
+		assert_true_figures(decoded_span(log, pass), true_span(run, pass));
+}
+
+static void test_no_noisy_write_passes_for_a_tas(void **state)
+{
+	(void)state;
+	for_seeds(30, many_amiga_writes);
+}
+
 static const struct wiring *either_wiring(const struct machine *machine, GRand *random)
 {
 	return roll(random, 2) ? &machine->wide_wiring : &machine->wiring;
@@ -530,6 +548,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		property_test(test_random_code_gives_the_cores_own_counts),
 		property_test(test_single_instructions_match_the_timing_tables),
+		property_test(test_no_noisy_write_passes_for_a_tas),
 		property_test(test_tas_and_vdp_dma_give_only_elapsed),
 		property_test(test_sound_writes_are_digested_and_keep_their_cycles),
 		property_test(test_dmc_fetches_never_give_wrong_cycles),
