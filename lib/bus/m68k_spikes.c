@@ -75,9 +75,22 @@ static bool others_show_gap(const struct m68k_bus_state *bus, int position)
 	       ~at[-1] & (at[0] | at[1]) & strobes;
 }
 
+/* At least. What follows has not been mended yet, so a spike may seem to cut it short. */
+static int measure_next_cycle(const struct m68k_bus_state *bus, int position)
+{
+	int low = measure_low(bus, position, 1), spike = position + low;
+	unsigned bit = probe_bit(bus->probe, bus->wiring.as);
+
+	if (low < 2 || low > 3 || (bus->clean[spike + 1] | bus->clean[spike + 2]) & bit ||
+	    others_show_gap(bus, spike))
+		return low;
+	return low + 3;
+}
+
 static bool is_short_gap(struct m68k_bus_state *bus, int position)
 {
-	int before = measure_low(bus, position - 1, -1), after = measure_low(bus, position + 1, 1);
+	int before = measure_low(bus, position - 1, -1),
+	    after = measure_next_cycle(bus, position + 1);
 
 	if ((before + 1 + after) * bus->grid->rate < (CYCLE_CLOCKS + 1) * CLOCK_ONE)
 		return false;

@@ -85,12 +85,8 @@ static void test_random_code_gives_the_cores_own_counts(void **state)
 }
 
 /* A spike in a long cycle can make it look like two, and then nothing may be claimed. */
-static void sixteen_channels_are_exact(GRand *random)
+static void assert_true_but_for_one_unknown(trial *run)
 {
-	const struct machine *machine = roll(random, 2) ? &machine_megadrive : &machine_amiga;
-	g_autoptr(GByteArray) code = random_code(machine, random);
-	g_autoptr(trial) run = trial_new_wired(machine, &machine->wide_wiring,
-					       (struct code){ code->data, code->len }, random);
 	g_autoptr(decoder_log) log = decode_passes(run, PASSES);
 	unsigned unknown = 0;
 
@@ -102,6 +98,16 @@ static void sixteen_channels_are_exact(GRand *random)
 					      span.accesses, true, 0 };
 		assert_true_figures(&span, true_span(run, pass));
 	}
+}
+
+static void sixteen_channels_are_exact(GRand *random)
+{
+	const struct machine *machine = roll(random, 2) ? &machine_megadrive : &machine_amiga;
+	g_autoptr(GByteArray) code = random_code(machine, random);
+	g_autoptr(trial) run = trial_new_wired(machine, &machine->wide_wiring,
+					       (struct code){ code->data, code->len }, random);
+
+	assert_true_but_for_one_unknown(run);
 	if (roll(random, 4) == 0)
 		assert_same_every_way(machine, run->region, run->wiring, run->capture, random);
 }
@@ -118,16 +124,15 @@ static void many_amiga_writes(GRand *random)
 	const struct code code = CODE(0x3e, 0x3c, 0, 199, 0x20, 0x80, 0x51, 0xcf, 0xff, 0xfc);
 	g_autoptr(trial) run =
 		trial_new_wired(&machine_amiga, &machine_amiga.wide_wiring, code, random);
-	g_autoptr(decoder_log) log = decode_passes(run, PASSES);
 
-	for (unsigned pass = 0; pass < PASSES; pass++)
-		assert_true_figures(decoded_span(log, pass), true_span(run, pass));
+	assert_true_but_for_one_unknown(run);
 }
 
-static void test_no_noisy_write_passes_for_a_tas(void **state)
+/* On some of these seeds, a spike follows a gap of one sample, or makes a write look like a TAS. */
+static void test_rare_noise_leaves_sixteen_channels_exact(void **state)
 {
 	(void)state;
-	for_seeds(30, many_amiga_writes);
+	for_seeds(120, many_amiga_writes);
 }
 
 static const struct wiring *either_wiring(const struct machine *machine, GRand *random)
@@ -548,7 +553,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		property_test(test_random_code_gives_the_cores_own_counts),
 		property_test(test_single_instructions_match_the_timing_tables),
-		property_test(test_no_noisy_write_passes_for_a_tas),
+		property_test(test_rare_noise_leaves_sixteen_channels_exact),
 		property_test(test_tas_and_vdp_dma_give_only_elapsed),
 		property_test(test_sound_writes_are_digested_and_keep_their_cycles),
 		property_test(test_dmc_fetches_never_give_wrong_cycles),
