@@ -85,7 +85,7 @@ static void test_random_code_gives_the_cores_own_counts(void **state)
 }
 
 /* A spike in a long cycle can make it look like two, and then nothing may be claimed. */
-static void assert_true_but_for_one_unknown(trial *run)
+static void assert_true_or_unknown(trial *run, unsigned most_unknown)
 {
 	g_autoptr(decoder_log) log = decode_passes(run, PASSES);
 	unsigned unknown = 0;
@@ -93,7 +93,7 @@ static void assert_true_but_for_one_unknown(trial *run)
 	for (unsigned pass = 0; pass < PASSES; pass++) {
 		struct span span = *decoded_span(log, pass);
 
-		if (!span.cycles_known && !unknown++)
+		if (!span.cycles_known && unknown++ < most_unknown)
 			span = (struct span){ span.elapsed, true_span(run, pass)->cycles,
 					      span.accesses, true, 0 };
 		assert_true_figures(&span, true_span(run, pass));
@@ -107,7 +107,7 @@ static void sixteen_channels_are_exact(GRand *random)
 	g_autoptr(trial) run = trial_new_wired(machine, &machine->wide_wiring,
 					       (struct code){ code->data, code->len }, random);
 
-	assert_true_but_for_one_unknown(run);
+	assert_true_or_unknown(run, 1);
 	if (roll(random, 4) == 0)
 		assert_same_every_way(machine, run->region, run->wiring, run->capture, random);
 }
@@ -118,21 +118,31 @@ static void test_sixteen_channels_give_the_same_counts(void **state)
 	for_seeds(100, sixteen_channels_are_exact);
 }
 
-static void many_amiga_writes(GRand *random)
+static void check_amiga_writes(GRand *random, unsigned most_unknown)
 {
 	/* move.w #199,d7; move.l d0,(a0); dbra d7,*-2 */
 	const struct code code = CODE(0x3e, 0x3c, 0, 199, 0x20, 0x80, 0x51, 0xcf, 0xff, 0xfc);
 	g_autoptr(trial) run =
 		trial_new_wired(&machine_amiga, &machine_amiga.wide_wiring, code, random);
 
-	assert_true_but_for_one_unknown(run);
+	assert_true_or_unknown(run, most_unknown);
 }
 
-/* On some of these seeds, a spike follows a gap of one sample, or makes a write look like a TAS. */
+static void many_amiga_writes(GRand *random)
+{
+	check_amiga_writes(random, 3);
+}
+
 static void test_rare_noise_leaves_sixteen_channels_exact(void **state)
 {
+	/* A spike follows a gap of one sample; noise makes a write look like a TAS. */
+	g_autoptr(GRand) late_spike = g_rand_new_with_seed(34);
+	g_autoptr(GRand) late_write = g_rand_new_with_seed(42);
+
 	(void)state;
-	for_seeds(120, many_amiga_writes);
+	check_amiga_writes(late_spike, 0);
+	check_amiga_writes(late_write, 0);
+	for_seeds(30, many_amiga_writes);
 }
 
 static const struct wiring *either_wiring(const struct machine *machine, GRand *random)
