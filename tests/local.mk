@@ -69,7 +69,10 @@ EXTRA_DIST += tests/seed.h $(wildcard $(addprefix $(srcdir)/tests/,*.sh */*.sh *
 EXTRA_PROGRAMS += tests/bench/decoding tests/bench/oversample
 BENCH = *
 bench: all $(EXTRA_PROGRAMS) tests/play/follow tests/play/made_profiles tests/play/play
-	@$(AM_TESTS_ENVIRONMENT) for script in $(abs_srcdir)/tests/bench/$(BENCH).sh; do \
-		[ -x $$script ] || continue; $$script || [ $$? = 77 ] || exit 1; done
+	@$(AM_TESTS_ENVIRONMENT) failed=; for script in $(abs_srcdir)/tests/bench/$(BENCH).sh; do \
+		[ -x $$script ] || continue; name=$$(basename $$script .sh) start=$$(date +%s); \
+		echo "== $$name"; $$script || [ $$? = 77 ] || failed="$$failed $$name"; \
+		echo "($$(($$(date +%s) - start)) s)"; done; \
+	[ -z "$$failed" ] || { echo "Failed:$$failed" >&2; exit 1; }
 
 .PHONY: bench

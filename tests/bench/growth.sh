@@ -30,7 +30,7 @@ make_wrong_cases() {
 
 make_settings() {
 	snippet v.s 'tst.b (a0)'
-	experiment megadrive 'variant v { }' "set = {$(seq -s , -f '"%g(a0).b=1"' "$1")}"
+	experiment megadrive 'variant v { }' "set = {$(printf '"$%X.b=1",' $(seq $((0xFF0001)) $((0xFF0000 + $1))))}"
 }
 
 make_68000_lines() {

@@ -10,8 +10,9 @@ touch "$XDG_CACHE_HOME/busrig"
 
 # median_ms [HYPERFINE-OPTION...] COMMAND: the median wall time of a command, run without a shell.
 # The variable `runs` says how often, but three runs that fill hyperfine's three seconds are enough.
+# A median is not moved by a cold first run.
 median_ms() {
-	hyperfine --shell=none --warmup 1 --min-runs 3 --max-runs "${runs-20}" --export-json timing.json "$@" \
+	hyperfine --shell=none --min-runs 3 --max-runs "${runs-20}" --export-json timing.json "$@" \
 		>out 2>err || fail "cannot time $*"
 	jq '.results[0].median * 1000' timing.json
 }
