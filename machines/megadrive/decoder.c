@@ -24,6 +24,8 @@ static const struct grid_rule wide_clock_rule = {
 	.is_aliased = true,
 };
 
+#define MOST_CAS0_VOTES 64
+
 static void init(void *state, struct probe *probe)
 {
 	struct megadrive_decoder *decoder = state;
@@ -88,7 +90,7 @@ static void find_tas(struct m68k_bus_state *bus)
 
 /*
  * Only a read is a mark. One low sample of /LWR is a spike, or what a spike left of a short write,
- * and /CAS0 tells which on a console whose marks have it.
+ * and /CAS0 tells which on a console whose marks have it. With 16 leads, a write may show no /LWR.
  */
 static void take_time_cycle(struct megadrive_decoder *decoder, unsigned position)
 {
@@ -97,8 +99,9 @@ static void take_time_cycle(struct megadrive_decoder *decoder, unsigned position
 	bool reading = count_strobe(bus, position, CAS0) >= 2;
 
 	if (writing == 0)
-		decoder->marks_have_cas0 = reading;
-	if (writing < 2 && (reading || !decoder->marks_have_cas0))
+		decoder->cas0_votes = CLAMP(decoder->cas0_votes + (reading ? 1 : -1),
+					    -MOST_CAS0_VOTES, MOST_CAS0_VOTES);
+	if (writing < 2 && (reading || decoder->cas0_votes <= 0))
 		m68k_decoder_mark(&decoder->core, position,
 				  decoder->symbol_of[(bus->clean + position)[-2]]);
 }

@@ -26,8 +26,8 @@ struct refresh_phase {
 
 struct megadrive_decoder {
 	struct m68k_decoder core;
-	bool marks_have_cas0;
-	uint8_t symbol_of[256];		  /* By sample: A3-A1. */
+	int cas0_votes;		/* By how many more marks had /CAS0 of late than lacked it. */
+	uint8_t symbol_of[256]; /* By sample: A3-A1. */
 	struct strobe_end strobe_ends[2]; /* Of /CAS0 and /LWR. */
 	bool has_odd_gap;
 	struct refresh_phase refresh, rival_refresh;
