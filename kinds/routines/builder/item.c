@@ -200,8 +200,9 @@ bool item_read_location(struct item_scope *scope, const char *text, struct locat
 	return true;
 }
 
-bool item_fit_value(const struct location *location, int64_t value, uint32_t *fitted,
-		    struct error *err)
+/* Checks that a value fits, signed or not, and moves a single flag's to its bit. */
+static bool item_fit_value(const struct location *location, int64_t value, uint32_t *fitted,
+			   struct error *err)
 {
 	bool is_flag = location_is_flag(location);
 	unsigned bits = 8 * MIN(location_value_size(location), sizeof(*fitted));

@@ -86,7 +86,3 @@ bool item_read_axis(struct symbol_layers symbols, const char *text, struct sweep
 /* The same, or "random:N", for a location that the values must fit. The name is the seed. */
 bool item_read_sweep(struct symbol_layers symbols, const char *text,
 		     const struct location *location, struct sweep_axis *axis, struct error *err);
-
-/* Checks that a value fits, signed or not, and moves a single flag's to its bit. */
-bool item_fit_value(const struct location *location, int64_t value, uint32_t *fitted,
-		    struct error *err);

@@ -181,7 +181,8 @@ static unsigned count_endings(const struct pair_check *check, enum run_ending en
 	       (unsigned)(check->runs[1]->result.ending == ending);
 }
 
-bool pair_check_is_sound(const struct pair_check *check)
+/* A sound run is one whose results can be trusted. */
+static bool pair_check_is_sound(const struct pair_check *check)
 {
 	return count_endings(check, ENDING_EXIT) > 0 && !count_endings(check, ENDING_UNKNOWN) &&
 	       trial_trust(check) == TRUST_SOUND;

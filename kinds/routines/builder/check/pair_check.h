@@ -75,9 +75,8 @@ struct pair_check *pair_check_new(struct arena *arena, const struct target *targ
 void pair_check_run(struct pair_check *check, struct plan *plan, const struct entrant *against,
 		    const struct entrant *entrant);
 
-/* Runs both on the present values. A sound run is one whose results can be trusted. */
+/* Runs both on the present values. */
 void pair_check_run_both(struct pair_check *check, uint64_t most_instructions);
-bool pair_check_is_sound(const struct pair_check *check);
 
 /* trial_time.c: notes the cycles of the latest trial. It may run both again. */
 void trial_time_add(struct pair_check *check);
