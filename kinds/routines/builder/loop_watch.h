@@ -36,8 +36,13 @@ static inline bool loop_watch_is_due(const struct loop_watch *watch, uint32_t pc
 static inline bool loop_watch_repeats(struct loop_watch *watch, uint32_t pc, uint64_t clocks,
 				      const struct loop_state *state)
 {
-	if (clocks < watch->next_clocks)
-		return memcmp(state, &watch->state, sizeof(*state)) == 0;
+	if (clocks < watch->next_clocks) {
+		/* A counter nearly always differs, which is found sooner than by a call. */
+		for (size_t i = 0; i < sizeof(state->registers) / sizeof(*state->registers); i++)
+			if (state->registers[i] != watch->state.registers[i])
+				return false;
+		return memcmp(state->others, watch->state.others, sizeof(state->others)) == 0;
+	}
 	*watch = (struct loop_watch){
 		.next_clocks = 2 * clocks, .pc = pc, .state = *state, .is_steady = true
 	};

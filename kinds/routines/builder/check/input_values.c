@@ -40,6 +40,7 @@ uint32_t input_values_noise(const struct input_values *values, uint32_t key)
 	return stir(key + values->trial * 0x9e3779b1U + 1);
 }
 
+/* Sizes are powers of two, so masks serve for the divisions, which are slow. */
 static uint32_t draw(const struct input_values *values, uint32_t key, unsigned size,
 		     enum style style)
 {
@@ -50,7 +51,7 @@ static uint32_t draw(const struct input_values *values, uint32_t key, unsigned s
 	if (style >= STYLE_MIXED)
 		style = (enum style)(choice >> 20) % STYLE_MIXED;
 	if (style == STYLE_SMALL)
-		return noise % (4U << choice % 4);
+		return noise & ((4U << choice % 4) - 1);
 	if (style == STYLE_CONSTANT && values->constant_count)
 		return (choice >> 8 & 3 ? 1 : -1U) *
 			       values->constants[choice % values->constant_count] +
@@ -60,7 +61,7 @@ static uint32_t draw(const struct input_values *values, uint32_t key, unsigned s
 	if (style == STYLE_NOISE)
 		return noise;
 
-	const uint32_t edges[] = { 0, 1U << (8 * size - 1), 1U << noise % (8 * size) };
+	const uint32_t edges[] = { 0, 1U << (8 * size - 1), 1U << (noise & (8 * size - 1)) };
 
 	return edges[choice % 3] + nudge;
 }
@@ -73,7 +74,7 @@ static enum style style_of(const struct input_values *values)
 /* 1, 2 or 4, up to `most`. */
 static unsigned width_from(uint32_t noise, unsigned most)
 {
-	return 1U << noise % (most / 2 + 1);
+	return most == 4 ? 1U << noise % 3 : 1U << (noise & most / 2);
 }
 
 uint32_t input_values_register(const struct input_values *values, uint32_t key, unsigned size,
@@ -100,10 +101,10 @@ uint8_t input_values_byte(const struct input_values *values, uint32_t key)
 	unsigned width = width_from(noise, values->widest);
 	/* A number need not lie at a multiple of its width. */
 	uint32_t shifted = key + (noise >> 8 & 1) * values->widest / 2;
-	unsigned lane = values->is_big_endian ? width - 1 - shifted % width : shifted % width;
+	unsigned offset = shifted & (width - 1);
+	unsigned lane = values->is_big_endian ? width - 1 - offset : offset;
 
 	if (!values->trial)
 		return 0;
-	return (uint8_t)(draw(values, shifted - shifted % width, width, style_of(values)) >>
-			 8 * lane);
+	return (uint8_t)(draw(values, shifted - offset, width, style_of(values)) >> 8 * lane);
 }

@@ -43,7 +43,7 @@ struct instruction_use {
 	int compared[2]; /* Registers, FROM_MEMORY, or FROM_NOWHERE for the constant. */
 
 	struct addressing load, store;
-	unsigned size;	    /* Of an operand. */
+	unsigned size;	    /* Of an operand: 1, 2 or 4. */
 	unsigned load_size; /* How many of the bytes that it reads are not thrown away. */
 	/* Set where the bus does not tell an operand from a fetch or a dummy read. */
 	bool has_load_address;
@@ -62,9 +62,14 @@ struct cpu_uses {
 	uint32_t stack_base; /* Is added to that to give the last byte that was pushed. */
 	unsigned flags_offset;
 	uint8_t input_flags; /* Those that a caller leaves to chance. */
-	bool is_static;	     /* An instruction's use depends only on its own bytes. */
 	void (*describe)(const struct bare_console *console, memory_peeker *peek, void *context,
 			 struct instruction_use *use);
+	/*
+	 * Brings up to date what describe() gave for another instruction with this opcode.
+	 * NULL if a use depends only on the instruction's own bytes.
+	 */
+	void (*find_operands)(const struct bare_console *console, memory_peeker *peek,
+			      void *context, unsigned opcode, struct instruction_use *use);
 	uint32_t (*register_value)(const struct bare_console *console, unsigned number);
 };
 

@@ -103,34 +103,75 @@ static int index_of(enum m6502_mode mode)
 	return FROM_NOWHERE;
 }
 
+static bool has_operand_in_memory(const struct m6502_opcode *opcode)
+{
+	return opcode->mode != M6502_IMMEDIATE &&
+	       (opcode->kind == M6502_READ || opcode->kind == M6502_MODIFY ||
+		opcode->kind == M6502_WRITE);
+}
+
 /* An absolute address counts as a pointer too, since code may write its own. */
-static void find_operand(const struct bare_console *console, memory_peeker *peek, void *context,
-			 enum m6502_mode mode, struct instruction_use *use)
+static void describe_addressing(enum m6502_mode mode, struct instruction_use *use)
 {
 	int index = index_of(mode);
-	uint32_t offset = index < 0 ? 0 : register_value(console, (unsigned)index);
-	uint32_t first = peek(context, (uint16_t)(console->pc + 1));
+	bool has_pointer =
+		mode == M6502_INDIRECT_X || mode == M6502_INDIRECT_Y || m6502_mode_size(mode) == 3;
 
 	if (index >= 0)
 		use->addresses = register_bytes((unsigned)index, 1);
 	use->reads |= use->addresses;
-	use->load = (struct addressing){ FROM_MEMORY,
+	use->load = (struct addressing){ has_pointer ? FROM_MEMORY : FROM_NOWHERE,
 					 mode == M6502_INDIRECT_X ? FROM_NOWHERE : index, 1 };
+	use->store = use->load;
+}
+
+static void find_address(const struct bare_console *console, memory_peeker *peek, void *context,
+			 enum m6502_mode mode, struct instruction_use *use)
+{
+	uint32_t offset =
+		use->load.index < 0 ? 0 : register_value(console, (unsigned)use->load.index);
+	uint32_t low = peek(context, (uint16_t)(console->pc + 1));
+
+	if (use->load.base == FROM_NOWHERE) {
+		use->load_address = (uint8_t)(low + offset);
+		return;
+	}
 	if (mode == M6502_INDIRECT_X || mode == M6502_INDIRECT_Y) {
-		use->pointer_low = (uint8_t)(first + (index == X ? offset : 0));
+		use->pointer_low =
+			(uint8_t)(low +
+				  (mode == M6502_INDIRECT_X ? register_value(console, X) : 0));
 		use->pointer_high = (uint8_t)(use->pointer_low + 1);
-		offset = index == X ? 0 : offset;
-	} else if (m6502_mode_size(mode) == 3) {
+		low = peek(context, use->pointer_low);
+	} else {
 		use->pointer_low = (uint16_t)(console->pc + 1);
 		use->pointer_high = (uint16_t)(console->pc + 2);
-	} else {
-		use->load.base = FROM_NOWHERE;
 	}
-	use->load_address = use->load.base == FROM_NOWHERE
-				    ? (uint8_t)(first + offset)
-				    : (uint16_t)(peek(context, use->pointer_low) +
-						 peek(context, use->pointer_high) * 256U + offset);
-	use->store = use->load;
+	use->load_address = (uint16_t)(low + peek(context, use->pointer_high) * 256U + offset);
+}
+
+static bool is_pull(const struct m6502_opcode *opcode)
+{
+	return opcode->operation == M6502_PLA || opcode->operation == M6502_PLP;
+}
+
+static void find_operands(const struct bare_console *console, memory_peeker *peek, void *context,
+			  unsigned number, struct instruction_use *use)
+{
+	const struct m6502_opcode *opcode = &m6502_opcodes[number];
+
+	if (has_operand_in_memory(opcode)) {
+		find_address(console, peek, context, opcode->mode, use);
+	} else if (opcode->mode == M6502_IMMEDIATE) {
+		use->constant = peek(context, (uint16_t)(console->pc + 1));
+		/* That only mends the sign of a signed comparison. */
+		if (opcode->operation == M6502_EOR)
+			use->compares = use->constant != FLAG_N;
+	} else if (is_pull(opcode)) {
+		use->load_address = STACK_PAGE + (uint8_t)(console->m6502.s + 1);
+	} else if (opcode->mode == M6502_INDIRECT) {
+		use->load_address = peek(context, (uint16_t)(console->pc + 1)) |
+				    (uint32_t)peek(context, (uint16_t)(console->pc + 2)) << 8;
+	}
 }
 
 static int source_of(unsigned reads, unsigned writes)
@@ -145,7 +186,8 @@ static int source_of(unsigned reads, unsigned writes)
 static void describe(const struct bare_console *console, memory_peeker *peek, void *context,
 		     struct instruction_use *use)
 {
-	const struct m6502_opcode *opcode = &m6502_opcodes[peek(context, console->pc)];
+	unsigned number = peek(context, console->pc);
+	const struct m6502_opcode *opcode = &m6502_opcodes[number];
 	unsigned reads = operations[opcode->operation].reads;
 	unsigned writes = operations[opcode->operation].writes;
 	unsigned own = opcode->mode == M6502_ACCUMULATOR ? IN_A : 0;
@@ -164,23 +206,13 @@ static void describe(const struct bare_console *console, memory_peeker *peek, vo
 	use->compared[0] = source_of(reads | COPIED, 0);
 	use->compared[1] = opcode->mode == M6502_IMMEDIATE ? FROM_NOWHERE : FROM_MEMORY;
 	use->has_load_address = true;
-	if (opcode->mode == M6502_IMMEDIATE) {
-		use->has_constant = true;
-		use->constant = peek(context, (uint16_t)(console->pc + 1));
-		/* That only mends the sign of a signed comparison. */
-		use->compares &= opcode->operation != M6502_EOR || use->constant != FLAG_N;
-	} else if (opcode->operation == M6502_PLA || opcode->operation == M6502_PLP) {
-		use->load_address = STACK_PAGE + (uint8_t)(console->m6502.s + 1);
-		use->load_size = 1;
-	} else if (opcode->mode == M6502_INDIRECT) {
-		use->load_address = peek(context, (uint16_t)(console->pc + 1)) |
-				    (uint32_t)peek(context, (uint16_t)(console->pc + 2)) << 8;
-		use->load_size = 2;
-	} else if (opcode->kind == M6502_READ || opcode->kind == M6502_MODIFY ||
-		   opcode->kind == M6502_WRITE) {
-		find_operand(console, peek, context, opcode->mode, use);
+	use->has_constant = opcode->mode == M6502_IMMEDIATE;
+	use->load_size = opcode->mode == M6502_INDIRECT ? 2 : is_pull(opcode);
+	if (has_operand_in_memory(opcode)) {
+		describe_addressing(opcode->mode, use);
 		use->load_size = opcode->kind != M6502_WRITE;
 	}
+	find_operands(console, peek, context, number, use);
 }
 
 const struct cpu_uses m6502_uses = {
@@ -192,5 +224,6 @@ const struct cpu_uses m6502_uses = {
 	.flags_offset = 4,
 	.input_flags = FLAG_N | FLAG_V | FLAG_Z | FLAG_C,
 	.describe = describe,
+	.find_operands = find_operands,
 	.register_value = register_value,
 };

@@ -256,7 +256,6 @@ const struct cpu_uses m68k_uses = {
 	.stack_pointer = A0 + 7,
 	.flags_offset = 65,
 	.input_flags = 0x1f,
-	.is_static = true,
 	.describe = describe,
 	.register_value = register_value,
 };

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "kinds/routines/builder/check/places.h"
 
+#define PLACES_A_BATCH 64
 #define LOWEST_AREA 0x400 /* Above zero page, the 6502's stack and the 68000's vectors. */
 
 static void give_address(struct places *places, struct place *place, unsigned side,
@@ -17,7 +18,12 @@ static void give_address(struct places *places, struct place *place, unsigned si
 static struct place *add_place(struct places *places, unsigned side, uint32_t address,
 			       uint32_t other_address)
 {
-	struct place *place = arena_alloc(places->arena, sizeof(*place));
+	if (places->spare == places->spare_end) {
+		places->spare = arena_alloc(places->arena, PLACES_A_BATCH * sizeof(struct place));
+		places->spare_end = places->spare + PLACES_A_BATCH;
+	}
+
+	struct place *place = places->spare++;
 
 	place->number = -1;
 	place->sides[!side].address = NO_ADDRESS;

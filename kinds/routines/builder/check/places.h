@@ -82,9 +82,10 @@ struct places {
 	const struct linked_variant *linked[2];
 	struct variable_list variables[2];
 	struct place registers[MOST_REGISTERS];
-	struct place ***pages[2]; /* By page, and then by address within it. */
-	uint8_t set_flags;	  /* Those that the case gives. */
-	uint32_t last_area;	  /* That was given to a pointer. */
+	struct place ***pages[2];	 /* By page, and then by address within it. */
+	struct place *spare, *spare_end; /* They are made in batches, since there may be many. */
+	uint8_t set_flags;		 /* Those that the case gives. */
+	uint32_t last_area;		 /* That was given to a pointer. */
 
 	/* For C. */
 	struct {

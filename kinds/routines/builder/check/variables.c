@@ -125,6 +125,9 @@ const struct variable *variables_find(struct variable_list list, uint32_t addres
 {
 	size_t low = 0, high = list.count;
 
+	/* Most of what code uses lies below it. */
+	if (high && address < list.items->address)
+		return NULL;
 	while (low < high) {
 		size_t middle = (low + high) / 2;
 		const struct variable *variable = &list.items[middle];

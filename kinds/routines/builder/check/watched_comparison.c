@@ -2,12 +2,17 @@
 /* Works out what an input would have had to hold, for an instruction to find it equal. */
 #include "kinds/routines/builder/check/c_check.h"
 
-struct compared_operands watched_comparison_begin(const struct watched_run *run)
+struct compared_operands {
+	uint32_t values[2];
+	struct place *origins[2];
+};
+
+static struct compared_operands find_registers(const struct watched_run *run)
 {
 	const struct instruction_use *use = run->use;
 	struct compared_operands comparison = { .values = { use->constant, use->constant } };
 
-	for (unsigned i = 0; i < 2 && use->compares; i++) {
+	for (unsigned i = 0; i < 2; i++) {
 		int number = use->compared[i];
 
 		if (number < 0)
@@ -50,12 +55,14 @@ static struct boundary_part find_part(struct watched_run *run, struct place *ori
 	return part;
 }
 
-void watched_comparison_end(struct watched_run *run, uint32_t pc,
-			    struct compared_operands comparison)
+void watched_comparison_step(struct watched_run *run)
 {
 	const struct instruction_use *use = run->use;
+	uint32_t pc = run->rehearsal.console.pc;
+	struct compared_operands comparison = find_registers(run);
 
-	if (!use->compares || !run->values->trial)
+	run->plain_cpu->step(&run->rehearsal.console);
+	if (!run->values->trial)
 		return;
 	for (unsigned i = 0; i < 2; i++) {
 		if (use->compared[i] != FROM_MEMORY)

@@ -36,7 +36,7 @@ uint32_t watched_input_value(const struct watched_run *run, const struct place *
 {
 	uint32_t value = seeded_value(run, place, usual);
 
-	return place->role == INPUT_POINTER
+	return place->role == INPUT_POINTER || !run->boundaries->tried.part_count
 		       ? value
 		       : (uint32_t)boundaries_apply(run->boundaries, place, value);
 }
@@ -63,30 +63,30 @@ static const uint8_t *game_byte(const struct watched_run *run, uint32_t address)
 }
 
 /* Whether the harness, a sweep or the setup put it there. */
-static bool is_given(const struct watched_run *run, const struct place *place)
+static inline bool is_given(const struct watched_run *run, const struct place *place)
 {
 	uint32_t address = place->sides[run->side].address;
 	const struct ram_page *page = page_of(run, address);
+
+	if (game_byte(run, address))
+		return true;
+	if (!page)
+		return false;
+
 	const struct instruction_use *use = run->use ? run->use : run->other->use;
 	const struct target *target = run->places->target;
 	/* The harness loads it for a return from interrupt, but to other code it is an argument. */
 	bool is_argument =
 		address - target->stack < target->cpu->word_size && use && use->load_size;
 
-	if (game_byte(run, address))
-		return true;
-	return page && (page->pass_uses[address % PAGE_SIZE_BYTES] & RAM_WRITTEN ||
-			(page->uses[address % PAGE_SIZE_BYTES] & RAM_LOADED && !place->variable &&
-			 !is_argument));
+	return page->pass_uses[address % PAGE_SIZE_BYTES] & RAM_WRITTEN ||
+	       (page->uses[address % PAGE_SIZE_BYTES] & RAM_LOADED && !place->variable &&
+		!is_argument);
 }
 
-struct holding *watched_holding(struct watched_run *run, struct place *place)
+void watched_start_holding(struct watched_run *run, struct place *place)
 {
 	struct holding *holding = &place->sides[run->side];
-
-	if (holding->run == run->number)
-		return holding;
-
 	const struct watched_run *owner = holding->address == NO_ADDRESS ? run->other : run;
 	uint32_t address = place->sides[owner->side].address;
 	const struct ram_page *page = page_of(owner, address);
@@ -107,7 +107,6 @@ struct holding *watched_holding(struct watched_run *run, struct place *place)
 	holding->origin = holding->is_varied ? place : NULL;
 	holding->is_written = holding->is_unread = holding->is_input = false;
 	holding->way = NULL;
-	return holding;
 }
 
 /* NULL outside RAM. */
@@ -125,17 +124,13 @@ static inline struct place *place_at(struct watched_run *run, uint32_t address)
 		       : NULL;
 }
 
-uint8_t watched_peek(void *context, uint32_t address)
+uint8_t watched_peek_anywhere(struct watched_run *run, uint32_t address)
 {
-	struct watched_run *run = context;
 	const struct target *target = run->places->target;
-	const GByteArray *rom = run->rehearsal.image->rom;
 
 	address &= target->cpu->address_mask;
-	if (address - target->rom.first < rom->len &&
-	    address >= run->rehearsal.linked->variant->block.first &&
-	    address <= run->rehearsal.linked->variant->block.last)
-		return rom->data[address - target->rom.first];
+	if (address - run->rom.first < run->rom.size)
+		return run->rom.bytes[address - run->rom.first];
 
 	struct place *place = run->watching == WATCHING_VARIANT ? place_at(run, address) : NULL;
 
@@ -192,8 +187,8 @@ static void check_bounds(struct watched_run *run, const struct addressing *way, 
 		run->result.overlaps = true;
 }
 
-static void note_way(struct watched_run *run, const struct addressing *way, uint32_t address,
-		     struct place *place)
+static inline void note_way(struct watched_run *run, const struct addressing *way, uint32_t address,
+			    struct place *place)
 {
 	const struct place *pointer = origin_of_base(run, way);
 
@@ -236,7 +231,8 @@ static uint8_t read_device(struct watched_run *run, uint32_t address)
 		KEY_DEVICES * (1U + run->device_reads[address % DEVICE_COUNTERS]++) + address);
 }
 
-static struct holding *read_place(struct watched_run *run, struct place *place, bool is_first)
+static inline struct holding *read_place(struct watched_run *run, struct place *place,
+					 bool is_first)
 {
 	struct holding *holding = watched_holding(run, place);
 
@@ -276,8 +272,8 @@ static uint8_t read_operand(struct watched_run *run, uint32_t address)
 {
 	const struct instruction_use *use = run->use;
 	struct place *place = place_at(run, address);
-	unsigned operand = run->loaded_bytes / use->size;
-	bool is_first = run->loaded_bytes++ % use->size == 0;
+	bool is_first = (run->loaded_bytes & (use->size - 1)) == 0;
+	unsigned operand = run->loaded_bytes++ >> __builtin_ctz(use->size);
 
 	if (!place && machine_area(run->places->target->machine, address)->kind != AREA_ROM)
 		return read_device(run, address);
@@ -289,8 +285,10 @@ static uint8_t read_operand(struct watched_run *run, uint32_t address)
 	const struct holding *holding = read_place(run, place, is_first);
 
 	note_way(run, &use->load, address, place);
-	if (is_first && operand < MOST_REGISTERS)
+	if (is_first && operand < MOST_REGISTERS) {
 		run->loaded[operand] = holding->origin;
+		run->loaded_count = operand + 1;
+	}
 	return (uint8_t)holding->value;
 }
 
@@ -299,19 +297,19 @@ static uint8_t load(struct watched_run *run, uint32_t address)
 	uint8_t byte = read_operand(run, address);
 
 	run->loaded_value = run->loaded_value << 8 | byte;
+	if (run->next_load != NO_ADDRESS)
+		run->next_load =
+			run->loaded_bytes < run->use->load_size
+				? (run->next_load + 1) & run->places->target->cpu->address_mask
+				: NO_ADDRESS;
 	return byte;
 }
 
-static uint8_t read_byte(void *context, uint32_t address)
+static inline uint8_t read_byte(void *context, uint32_t address)
 {
 	struct watched_run *run = context;
-	const struct instruction_use *use = run->use;
 
-	if (use && run->loaded_bytes < use->load_size && use->has_load_address &&
-	    address == ((run->load_address + run->loaded_bytes) &
-			run->places->target->cpu->address_mask))
-		return load(run, address);
-	return watched_peek(run, address);
+	return address == run->next_load ? load(run, address) : watched_peek(run, address);
 }
 
 static uint8_t read_data_byte(void *context, uint32_t address)

@@ -27,19 +27,24 @@ static uint32_t register_value(const struct watched_run *run, uint64_t number)
 	return run->places->uses->register_value(&run->rehearsal.console, (unsigned)number);
 }
 
-static const struct instruction_use *describe(struct watched_run *run)
+/* A 68000's uses are kept by address, and a 6502's by opcode. */
+static inline const struct instruction_use *describe(struct watched_run *run)
 {
 	const struct bare_console *console = &run->rehearsal.console;
 	const struct cpu_uses *uses = run->places->uses;
+	uint16_t opcode =
+		uses->find_operands ? watched_peek(run, console->pc) : console->m68k.queue[0];
+	uint32_t pc = uses->find_operands ? 0 : console->pc;
 	struct known_instruction *known =
-		&run->known[uses->is_static ? console->pc / 2 % KNOWN_INSTRUCTIONS : 0];
+		&run->known[uses->find_operands ? opcode : pc / 2 % KNOWN_INSTRUCTIONS];
 
-	if (!uses->is_static || !known->is_known || known->pc != console->pc ||
-	    known->opcode != console->m68k.queue[0]) {
-		known->pc = console->pc;
-		known->opcode = console->m68k.queue[0];
+	if (!known->is_known || known->pc != pc || known->opcode != opcode) {
+		known->pc = pc;
+		known->opcode = opcode;
 		known->is_known = true;
 		uses->describe(console, watched_peek, run, &known->use);
+	} else if (uses->find_operands) {
+		uses->find_operands(console, watched_peek, run, opcode, &known->use);
 	}
 	return &known->use;
 }
@@ -116,7 +121,8 @@ static void note_writes(struct watched_run *run, const struct instruction_use *u
 	if (use->sets_flags) {
 		run->flagged_registers = use->writes;
 		run->flagged_count = run->stored_count;
-		memcpy(run->flagged, run->stored, sizeof(run->flagged));
+		if (run->stored_count)
+			memcpy(run->flagged, run->stored, sizeof(run->flagged));
 	}
 }
 
@@ -149,10 +155,12 @@ static void stop(struct watched_run *run, enum run_ending ending)
 static bool is_lost(struct watched_run *run)
 {
 	uint32_t pc = run->rehearsal.console.pc;
-	struct place *place = places_find(run->places, run->side, pc);
 
 	if (range_holds(run->rehearsal.running->block, pc))
 		return false;
+
+	struct place *place = places_find(run->places, run->side, pc);
+
 	FOR_EACH (stub, run->stubs)
 		if (stub->value == pc)
 			return false;
@@ -178,25 +186,29 @@ static void step_variant(struct watched_run *run)
 
 	const struct instruction_use *use = run->use = describe(run);
 
-	run->load_address =
-		use->load_address + (uses->is_static ? watched_index(run, &use->load) : 0);
+	if (use->has_load_address && use->load_size)
+		run->next_load = (use->load_address +
+				  (uses->find_operands ? 0 : watched_index(run, &use->load))) &
+				 run->places->target->cpu->address_mask;
 	run->loaded_bytes = run->stored_count = 0;
-	if (use->copies == FROM_MEMORY || use->compares)
-		memset(run->loaded, 0, sizeof(run->loaded));
+	run->loaded[0] = NULL;
+	while (run->loaded_count > 1)
+		run->loaded[--run->loaded_count] = NULL;
 	run->pointer_origin = use->load.base == FROM_MEMORY ? watched_read_pointer(run) : NULL;
 	if (use->has_constant && run->result.instructions < KNOWN_INSTRUCTIONS)
 		input_values_add_constant(run->found, use->constant);
-	learn_pointer(run, &use->load);
-	learn_pointer(run, &use->store);
+	if (use->load.base != FROM_NOWHERE)
+		learn_pointer(run, &use->load);
+	if (use->store.base != FROM_NOWHERE)
+		learn_pointer(run, &use->store);
 	note_reads(run, use);
-
-	uint32_t pc = console->pc;
-	struct compared_operands comparison = watched_comparison_begin(run);
-
-	run->plain_cpu->step(console);
-	watched_comparison_end(run, pc, comparison);
+	if (use->compares)
+		watched_comparison_step(run);
+	else
+		run->plain_cpu->step(console);
 	note_writes(run, use);
 	run->use = NULL;
+	run->next_load = NO_ADDRESS;
 	run->has_jumped = use->jumps;
 
 	uint32_t stack = register_value(run, uses->stack_pointer);
@@ -238,6 +250,7 @@ struct watched_run *watched_run_new(struct arena *arena, const struct target *ta
 	struct bare_console *console = &run->rehearsal.console;
 
 	run->rehearsal = *rehearsal_new(arena, target);
+	run->next_load = NO_ADDRESS;
 	run->written = ARENA_ADOPT(arena, g_ptr_array_new(), g_ptr_array_unref);
 	bare_console_init(console, target->machine, &watched_bus, run);
 	run->plain_cpu = console->cpu;
@@ -250,6 +263,13 @@ void watched_run_begin(struct watched_run *run, const struct image *image,
 		       const struct linked_variant *linked, const struct case_script *case_script,
 		       uint64_t timeout_clocks)
 {
+	uint32_t start = image->target->rom.first;
+	uint32_t first = MAX(linked->variant->block.first, start);
+	uint32_t last = MIN(linked->variant->block.last, start + image->rom->len - 1);
+
+	run->rom.first = first;
+	run->rom.size = image->rom->len && first <= last ? last - first + 1 : 0;
+	run->rom.bytes = run->rom.size ? image->rom->data + (first - start) : NULL;
 	memset(run->known, 0, sizeof(run->known));
 	rehearsal_begin(&run->rehearsal, image, linked, case_script, timeout_clocks);
 }

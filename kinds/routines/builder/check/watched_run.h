@@ -78,6 +78,10 @@ struct watched_run {
 		WATCHING_VARIANT
 	} watching;
 	uint32_t number;
+	struct {
+		const uint8_t *bytes;
+		uint32_t first, size;
+	} rom; /* The part of it in the variant's block. */
 	uint64_t most_instructions;
 	uint8_t prepared[PAGE_SIZE_BYTES]; /* The workspace. */
 	uint64_t written_bytes, unread, stepped, arguments;
@@ -91,8 +95,10 @@ struct watched_run {
 
 	/* Of the instruction that is running. */
 	const struct instruction_use *use;
-	uint32_t load_address, loaded_bytes, loaded_value;
+	uint32_t next_load; /* The address, if that is what tells a load. Else NO_ADDRESS. */
+	uint32_t loaded_bytes, loaded_value;
 	struct place *loaded[MOST_REGISTERS]; /* The origin of each operand. */
+	unsigned loaded_count;		      /* The rest are NULL. */
 	struct place *pointer_origin, *stored[sizeof(uint32_t)];
 	unsigned stored_count;
 	struct known_instruction known[KNOWN_INSTRUCTIONS];
@@ -111,22 +117,35 @@ void watched_run_try(struct watched_run *run, uint64_t most_instructions);
 
 /* watched_comparison.c */
 
-struct compared_operands {
-	uint32_t values[2];
-	struct place *origins[2];
-};
-
-/* Before an instruction that `compares`, and after it. */
-struct compared_operands watched_comparison_begin(const struct watched_run *run);
-void watched_comparison_end(struct watched_run *run, uint32_t pc,
-			    struct compared_operands comparison);
+/* Runs an instruction that `compares`. */
+void watched_comparison_step(struct watched_run *run);
 
 /* watched_memory.c */
 
 extern const struct bare_bus watched_bus;
+void watched_start_holding(struct watched_run *run, struct place *place);
+
 /* What the variant has in a place now. If it has no such place, what it would start with. */
-struct holding *watched_holding(struct watched_run *run, struct place *place);
-uint8_t watched_peek(void *context, uint32_t address);
+static inline struct holding *watched_holding(struct watched_run *run, struct place *place)
+{
+	struct holding *holding = &place->sides[run->side];
+
+	if (holding->run != run->number)
+		watched_start_holding(run, place);
+	return holding;
+}
+
+uint8_t watched_peek_anywhere(struct watched_run *run, uint32_t address);
+
+static inline uint8_t watched_peek(void *context, uint32_t address)
+{
+	struct watched_run *run = context;
+	uint32_t offset = address - run->rom.first;
+
+	return offset < run->rom.size ? run->rom.bytes[offset]
+				      : watched_peek_anywhere(run, address);
+}
+
 /* Notes the reading of a pointer's bytes, and returns the input that it is a copy of, or NULL. */
 struct place *watched_read_pointer(struct watched_run *run);
 /* What an input holds in this trial, given what it would hold by default. */
