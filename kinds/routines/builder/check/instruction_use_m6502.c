@@ -205,13 +205,13 @@ static void describe(const struct bare_console *console, memory_peeker *peek, vo
 			opcode->operation == M6502_EOR;
 	use->compared[0] = source_of(reads | COPIED, 0);
 	use->compared[1] = opcode->mode == M6502_IMMEDIATE ? FROM_NOWHERE : FROM_MEMORY;
-	use->has_load_address = true;
 	use->has_constant = opcode->mode == M6502_IMMEDIATE;
 	use->load_size = opcode->mode == M6502_INDIRECT ? 2 : is_pull(opcode);
 	if (has_operand_in_memory(opcode)) {
 		describe_addressing(opcode->mode, use);
 		use->load_size = opcode->kind != M6502_WRITE;
 	}
+	use->has_load_address = use->load_size || has_operand_in_memory(opcode);
 	find_operands(console, peek, context, number, use);
 }
 

@@ -152,20 +152,9 @@ uint32_t watched_index(const struct watched_run *run, const struct addressing *w
 	return way->index_size == 2 ? (uint32_t)(int16_t)value : value;
 }
 
-static struct place *origin_of_base(const struct watched_run *run, const struct addressing *way)
-{
-	struct place *origin = way->base == FROM_MEMORY ? run->pointer_origin
-			       : way->base < 0
-				       ? NULL
-				       : run->places->registers[way->base].sides[run->side].origin;
-
-	/* An argument of C that is a number is no pointer. */
-	return origin && origin->set_bits ? NULL : origin;
-}
-
 /* An index that leads from one of its tables into something else gives luck, and not a result. */
-static void check_bounds(struct watched_run *run, const struct addressing *way, uint32_t address,
-			 bool is_ram)
+static G_GNUC_NO_INLINE void check_bounds(struct watched_run *run, const struct addressing *way,
+					  uint32_t address, bool is_ram)
 {
 	const struct target *target = run->places->target;
 	struct variable_list variables = run->places->variables[run->side];
@@ -187,10 +176,10 @@ static void check_bounds(struct watched_run *run, const struct addressing *way, 
 		run->result.overlaps = true;
 }
 
-static inline void note_way(struct watched_run *run, const struct addressing *way, uint32_t address,
-			    struct place *place)
+G_ALWAYS_INLINE static inline void note_way(struct watched_run *run, const struct addressing *way,
+					    uint32_t address, struct place *place)
 {
-	const struct place *pointer = origin_of_base(run, way);
+	const struct place *pointer = watched_base_origin(run, way);
 
 	if (pointer && pointer->role != INPUT_POINTER)
 		pointer = NULL;
@@ -222,7 +211,7 @@ static uint8_t read_device(struct watched_run *run, uint32_t address)
 
 	run->rehearsal.loop.is_steady = false;
 	run->result.reads_devices = true;
-	run->result.overlaps |= origin_of_base(run, &run->use->load) != NULL;
+	run->result.overlaps |= watched_base_origin(run, &run->use->load) != NULL;
 	if (scripted_reads_next(run->rehearsal.reads, address, &value))
 		return value;
 	/* Each register has answers of its own, whatever else is read between. */
@@ -324,7 +313,7 @@ static void write_outside_ram(struct watched_run *run, uint32_t address, uint8_t
 {
 	const struct area *area = machine_area(run->places->target->machine, address);
 
-	run->result.overlaps |= origin_of_base(run, &run->use->store) != NULL;
+	run->result.overlaps |= watched_base_origin(run, &run->use->store) != NULL;
 	run->result.starts_blitter |= (area->flags & AREA_WRITES_RAM) != 0;
 	run->result.device_writes++;
 	run->result.device_digest = digest_fold(run->result.device_digest,

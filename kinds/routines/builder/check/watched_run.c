@@ -43,7 +43,8 @@ static inline const struct instruction_use *describe(struct watched_run *run)
 		known->opcode = opcode;
 		known->is_known = true;
 		uses->describe(console, watched_peek, run, &known->use);
-	} else if (uses->find_operands) {
+	} else if (uses->find_operands &&
+		   (known->use.has_load_address || known->use.has_constant)) {
 		uses->find_operands(console, watched_peek, run, opcode, &known->use);
 	}
 	return &known->use;
@@ -60,15 +61,12 @@ static uint32_t starting_value(struct watched_run *run, struct place *input)
 }
 
 /* An input that is used as an address, more or less as it came, is a pointer. */
-static void learn_pointer(struct watched_run *run, const struct addressing *way)
+static void learn_pointer(struct watched_run *run, const struct addressing *way,
+			  struct place *input)
 {
 	bool is_in_memory = way->base == FROM_MEMORY;
-	struct place *input = is_in_memory    ? run->pointer_origin
-			      : way->base < 0 ? NULL
-					      : register_holding(run, (uint64_t)way->base)->origin;
 
-	if (!input || input->set_bits || input->role == INPUT_POINTER ||
-	    (!is_in_memory && input->width == 1))
+	if (!is_in_memory && input->width == 1)
 		return;
 
 	uint32_t reach = is_in_memory ? M6502_POINTER_REACH : M68K_POINTER_REACH;
@@ -82,9 +80,17 @@ static void learn_pointer(struct watched_run *run, const struct addressing *way)
 	}
 }
 
+static inline void note_base(struct watched_run *run, const struct addressing *way)
+{
+	struct place *input = watched_base_origin(run, way);
+
+	if (input && input->role != INPUT_POINTER)
+		learn_pointer(run, way, input);
+}
+
 static void note_reads(struct watched_run *run, const struct instruction_use *use)
 {
-	uint64_t fresh = use->reads & ~run->written_bytes;
+	uint64_t fresh = use->reads & ~(run->written_bytes | run->read_bytes);
 
 	FOR_EACH_REGISTER(number, fresh | fresh >> 1 | fresh >> 2 | fresh >> 3)
 	{
@@ -93,6 +99,7 @@ static void note_reads(struct watched_run *run, const struct instruction_use *us
 		if (holding->is_varied && !holding->is_input)
 			watched_add_input(run, &run->places->registers[number]);
 		holding->is_input = true;
+		run->read_bytes |= fresh;
 	}
 	/* A pointer or an index that it moves along is its own, though the last step goes unused.
 	 */
@@ -197,10 +204,8 @@ static void step_variant(struct watched_run *run)
 	run->pointer_origin = use->load.base == FROM_MEMORY ? watched_read_pointer(run) : NULL;
 	if (use->has_constant && run->result.instructions < KNOWN_INSTRUCTIONS)
 		input_values_add_constant(run->found, use->constant);
-	if (use->load.base != FROM_NOWHERE)
-		learn_pointer(run, &use->load);
-	if (use->store.base != FROM_NOWHERE)
-		learn_pointer(run, &use->store);
+	note_base(run, &use->load);
+	note_base(run, &use->store);
 	note_reads(run, use);
 	if (use->compares)
 		watched_comparison_step(run);
@@ -364,7 +369,7 @@ void watched_run_try(struct watched_run *run, uint64_t most_instructions)
 	run->number++;
 	run->most_instructions = most_instructions;
 	run->result = (struct run_result){ .ending = ENDING_EXIT };
-	run->written_bytes = run->unread = run->stepped = run->arguments = 0;
+	run->written_bytes = run->read_bytes = run->unread = run->stepped = run->arguments = 0;
 	run->flagged_registers = run->flagged_count = 0;
 	run->lowest_stack = UINT32_MAX;
 	memset(run->device_reads, 0, sizeof(run->device_reads));

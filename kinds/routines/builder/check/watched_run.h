@@ -84,7 +84,7 @@ struct watched_run {
 	} rom; /* The part of it in the variant's block. */
 	uint64_t most_instructions;
 	uint8_t prepared[PAGE_SIZE_BYTES]; /* The workspace. */
-	uint64_t written_bytes, unread, stepped, arguments;
+	uint64_t written_bytes, read_bytes, unread, stepped, arguments;
 	uint32_t lowest_stack;
 	bool has_jumped;
 	/* What the latest instruction to set the flags wrote. */
@@ -144,6 +144,19 @@ static inline uint8_t watched_peek(void *context, uint32_t address)
 
 	return offset < run->rom.size ? run->rom.bytes[offset]
 				      : watched_peek_anywhere(run, address);
+}
+
+/* The open input that an operand's address starts from, or NULL. */
+static inline struct place *watched_base_origin(const struct watched_run *run,
+						const struct addressing *way)
+{
+	struct place *origin = way->base == FROM_MEMORY ? run->pointer_origin
+			       : way->base < 0
+				       ? NULL
+				       : run->places->registers[way->base].sides[run->side].origin;
+
+	/* An argument of C that is a number is no pointer. */
+	return origin && origin->set_bits ? NULL : origin;
 }
 
 /* Notes the reading of a pointer's bytes, and returns the input that it is a copy of, or NULL. */
