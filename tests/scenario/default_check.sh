@@ -120,3 +120,17 @@ expect_status 0 busrig build many -o built
 cp built/*.json out
 expect_json '[.series[].check | [.outcome, .against]]' \
 	'[["differs","shift"],["agrees",null],["agrees",null],["differs","early"],["agrees","shift"],["differs","early"]]'
+
+# Pairs are checked side by side, each with its own case's setup. Variant N goes wrong in case N.
+mkdir grid
+snippet grid/plain.s 'move.w d1,(a0)'
+printf 'machines = {megadrive}\nvariant plain { }\n' >grid/experiment.conf
+for n in {1..5}; do
+	snippet "grid/v$n.s" "cmp.w #$n,d0" 'bne.s store' 'addq.w #1,d1' 'store:' 'move.w d1,(a0)'
+	snippet "grid/setup$n.s" "moveq #$n,d0"
+	echo "variant v$n { }  case c$n { setup = \"setup$n.s\" }" >>grid/experiment.conf
+done
+expect_status 0 busrig build grid -o grid-built
+cp grid-built/*.json out
+expect_json '[.series[].check.outcome] | indices("differs")' '[5,11,17,23,29]'
+expect_json '[.series[].check.outcome] | indices("agrees") | length' 25
