@@ -488,6 +488,7 @@ void amiga_agnus_reset(struct amiga_agnus *agnus, uint16_t *chip_ram, bool pal, 
 		.plain_until = slot,
 		.quiet_until = slot,
 		.copper_slot = AMIGA_NEVER,
+		.sprites.is_blanked = true,
 	};
 	agnus->bitplanes.ram = agnus->blitter.ram = chip_ram;
 	agnus->denise.bitplanes = &agnus->bitplanes;

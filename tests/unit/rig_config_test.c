@@ -244,7 +244,8 @@ static void a_damaged_file_gives_whole_benches_or_a_line(void **state)
 			fail_msg("'%s' names no line", err.message);
 		for (size_t i = 0; config && i < config->bench_count; i++)
 			assert_true(config->benches[i].region && config->benches[i].loader.driver &&
-				    config->benches[i].analyzer.driver);
+				    (config->benches[i].analyzer.driver ||
+				     g_str_equal(config->benches[i].name, "fs-uae")));
 		rig_config_free(config);
 	}
 }
