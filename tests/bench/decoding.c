@@ -5,6 +5,7 @@
  */
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "daemon/bench/virtual/console.h"
@@ -54,7 +55,7 @@ int main(int argc, char **argv)
 {
 	struct error err;
 	const struct machine *machine = argc == 4 ? machine_find(argv[1], &err) : NULL;
-	g_autofree uint8_t *buffer = g_malloc(BUFFER_SIZE);
+	g_autofree uint8_t *buffer = aligned_alloc(4096, BUFFER_SIZE); /* As for a capture file. */
 	int file = machine ? open(argv[3], O_RDWR | O_CREAT | O_TRUNC, 0600) : -1;
 
 	if (file < 0 || !write_capture(machine, argv[2], file, buffer)) {
