@@ -346,9 +346,10 @@ static void ignore_progress(G_GNUC_UNUSED void *context, G_GNUC_UNUSED uint64_t 
 }
 
 static char *measure(const struct plan *plan, const struct bench_config *bench, const char *folder,
-		     struct error *err)
+		     unsigned attempt, struct error *err)
 {
-	struct measure_request request = { plan, bench, folder, 1, .on_progress = ignore_progress };
+	struct measure_request request = { plan, bench, folder, attempt,
+					   .on_progress = ignore_progress };
 	g_autoptr(arena_t) arena = arena_new();
 
 	harm.position = harm.loads = harm.damaged_load = 0;
@@ -362,6 +363,16 @@ static char *measure(const struct plan *plan, const struct bench_config *bench, 
 	FOR_EACH (result, output->results)
 		result->listing = NULL;
 	return g_strdup(record_to_json(arena, job_output_type(), output));
+}
+
+static char *measure_undamaged(const struct plan *plan, const struct bench_config *bench,
+			       const char *folder, unsigned attempt, struct error *err)
+{
+	harm.damage = NONE;
+	g_array_set_size(harm.pass_edges, 0);
+	if (harm.waits)
+		g_array_set_size(harm.waits, 0);
+	return measure(plan, bench, folder, attempt, err);
 }
 
 /* cmocka would cut the results short. */
@@ -383,12 +394,16 @@ static bool try_seed(const struct plan *plan, struct bench_config bench, const c
 
 	bench.seed = seed;
 	harm.rand = rand;
-	harm.damage = NONE;
-	g_array_set_size(harm.pass_edges, 0);
-	if (harm.waits)
-		g_array_set_size(harm.waits, 0);
 
-	g_autofree char *clean = measure(plan, &bench, folder, &err);
+	unsigned attempt = 1;
+	g_autofree char *clean = measure_undamaged(plan, &bench, folder, attempt, &err);
+
+	/* The bench's own noise can hide the edge that ends a STOP. The daemon then tries again. */
+	if (g_str_has_prefix(err.message, "a spike on /AS hides")) {
+		err = (struct error){ 0 };
+		clean = measure_undamaged(plan, &bench, folder, ++attempt, &err);
+	}
+
 	unsigned clean_loads = harm.loads;
 
 	assert_string_equal(err.message, "");
@@ -400,7 +415,7 @@ static bool try_seed(const struct plan *plan, struct bench_config bench, const c
 	else
 		choose_harm(&bench.machine->wiring, harm.position);
 
-	g_autofree char *damaged = measure(plan, &bench, folder, &err);
+	g_autofree char *damaged = measure(plan, &bench, folder, attempt, &err);
 
 	/* Whole runs of a program differ a little, as each finds the beam elsewhere. */
 	if (!damaged)
