@@ -12,14 +12,17 @@
 #include "lib/capture/format.h"
 
 #define PACKED_SIZE 0x10000
-/* Some processors copy four times as slowly to a few bytes past the start of a page. */
+/* On some processors, the kernel copies four times as fast to a place that lines up with its own.
+ */
 #define WINDOW_ALIGNMENT 4096
+#define MAPPED_SIZE 0x200000
 #define MAX_UTF16_MIB 1024 /* It is converted in memory. */
 #define GZIP_WINDOW_BITS (MAX_WBITS + 16)
 
 struct byte_file {
 	int descriptor;
-	char *window;
+	char *window, *mapped;
+	off_t mapped_start;
 	/* Moves bytes from `input` to `output`. NULL if the file is not compressed. */
 	bool (*unpack)(struct byte_file *file, ZSTD_outBuffer *output, struct error *err);
 	z_stream gzip;
@@ -98,21 +101,51 @@ bool byte_source_refill(struct byte_source *source, struct error *err)
 {
 	struct byte_file *file = source->file;
 	size_t left = byte_source_size(source);
-	char *window = source->lent ? g_steal_pointer(&source->lent) : file->window;
-	ZSTD_outBuffer output = { window + left, BYTE_SOURCE_WINDOW_SIZE - left, 0 };
+	ZSTD_outBuffer output = { file->window + left, BYTE_SOURCE_WINDOW_SIZE - left, 0 };
 
-	memmove(window, source->next, left);
+	memmove(file->window, source->next, left);
 
 	bool is_read =
 		source->is_at_end || (file->unpack ? unpack(file, &output, err)
 						   : read_fully(file->descriptor, output.dst,
 								output.size, &output.pos, err));
 
-	source->next = window;
-	source->end = window + left + output.pos;
+	source->next = file->window;
+	source->end = file->window + left + output.pos;
 	*source->end = '\0';
 	source->is_at_end |= output.pos < output.size;
 	return is_read;
+}
+
+static void unmap(struct byte_file *file)
+{
+	if (file->mapped)
+		munmap(g_steal_pointer(&file->mapped), MAPPED_SIZE);
+}
+
+const void *byte_source_map(struct byte_source *source)
+{
+	struct byte_file *file = source->file;
+	off_t place = lseek(file->descriptor, 0, SEEK_CUR), start = place - place % MAPPED_SIZE;
+	struct stat status;
+
+	if (!source->seekable_path || byte_source_size(source) || place % BYTE_SOURCE_WINDOW_SIZE ||
+	    fstat(file->descriptor, &status) < 0 ||
+	    status.st_size - place < BYTE_SOURCE_WINDOW_SIZE)
+		return NULL;
+	if (!file->mapped || start != file->mapped_start) {
+		unmap(file);
+
+		char *mapped =
+			mmap(NULL, MAPPED_SIZE, PROT_READ, MAP_PRIVATE, file->descriptor, start);
+
+		if (mapped == MAP_FAILED)
+			return NULL;
+		file->mapped = mapped;
+		file->mapped_start = start;
+	}
+	lseek(file->descriptor, BYTE_SOURCE_WINDOW_SIZE, SEEK_CUR);
+	return file->mapped + (place - start);
 }
 
 static void choose_unpacker(struct byte_file *file)
@@ -192,6 +225,7 @@ void byte_source_close(struct byte_source *source)
 
 	if (file->descriptor >= 0)
 		close(file->descriptor);
+	unmap(file);
 	inflateEnd(&file->gzip);
 	ZSTD_freeDStream(file->zstd);
 	g_aligned_free(file->window);

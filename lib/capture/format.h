@@ -3,11 +3,11 @@
 
 /* What reader.c asks of a file format. A format stores either samples or changes. */
 
-#include "lib/capture/reader.h"
+#include "lib/capture/layout.h"
 
 /* A window that slides over a file's bytes, with gzip or zstd undone. */
 
-#define BYTE_SOURCE_WINDOW_SIZE CAPTURE_RAW_PIECE_SIZE
+#define BYTE_SOURCE_WINDOW_SIZE 0x40000
 
 struct byte_source {
 	/* The bytes not yet taken; a parser advances `next`. `end` points at a NUL. */
@@ -15,7 +15,6 @@ struct byte_source {
 	bool is_at_end; /* Nothing follows `end`. */
 	/* The path, if it names a regular file that is not compressed; else NULL. */
 	const char *seekable_path;
-	char *lent; /* If set, the window for the next refill. */
 	struct byte_file *file;
 };
 
@@ -28,6 +27,12 @@ bool byte_source_narrow(struct byte_source *source, struct error *err);
 
 /* Moves what is left to the window's aligned start, and fills the rest. */
 bool byte_source_refill(struct byte_source *source, struct error *err);
+
+/*
+ * In place of a refill, gives a window's worth of bytes without copying them, until the next call.
+ * NULL unless the window is empty and a plain file has so many more.
+ */
+const void *byte_source_map(struct byte_source *source);
 
 static inline size_t byte_source_size(const struct byte_source *source)
 {

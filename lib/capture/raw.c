@@ -24,6 +24,11 @@ static bool raw_read(void *state, const uint8_t **samples, size_t *count, struct
 	struct raw *raw = state;
 	struct byte_source *source = raw->source;
 
+	*samples = byte_source_map(source);
+	if (*samples) {
+		*count = BYTE_SOURCE_WINDOW_SIZE / raw->sample_size;
+		return true;
+	}
 	if (!byte_source_refill(source, err))
 		return false;
 	*samples = (const uint8_t *)source->next;

@@ -199,16 +199,6 @@ bool capture_reader_is_plain(const struct capture_reader *reader)
 	return reader->format->sample_size && reader->source.seekable_path;
 }
 
-bool capture_reader_is_raw(const struct capture_reader *reader)
-{
-	return reader->format->sample_size;
-}
-
-void capture_reader_lend(struct capture_reader *reader, void *room)
-{
-	reader->source.lent = room;
-}
-
 void capture_reader_coarsen(struct capture_reader *reader)
 {
 	if (reader->timeline)

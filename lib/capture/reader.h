@@ -23,12 +23,6 @@ const char *capture_reader_path(const struct capture_reader *reader);
 /* Whether it is a file of raw samples, with nothing to unpack or parse. */
 bool capture_reader_is_plain(const struct capture_reader *reader);
 
-#define CAPTURE_RAW_PIECE_SIZE 0x40000
-
-bool capture_reader_is_raw(const struct capture_reader *reader);
-/* Has a raw format's next read put its samples there. It needs that size, and a byte more. */
-void capture_reader_lend(struct capture_reader *reader, void *room);
-
 /*
  * Before the first read. A VCD that names no rate has a sample for each step of its timescale. This
  * lowers the rate to the least that still puts every change on a sample.

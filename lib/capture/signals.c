@@ -228,53 +228,23 @@ struct sample_sink {
 	void *context;
 };
 
-struct sample_piece {
-	size_t count;
-	_Alignas(max_align_t) uint16_t samples[];
-};
-
 static void send_samples(void *pipeline, const uint16_t *samples, size_t count)
 {
-	struct sample_piece *piece =
-		pipeline_add(pipeline, sizeof(*piece) + count * sizeof(*samples));
-
-	piece->count = count;
-	memcpy(piece->samples, samples, count * sizeof(*samples));
+	memcpy(pipeline_add(pipeline, count * sizeof(*samples)), samples, count * sizeof(*samples));
 }
 
-/* What needs no converting is read straight into its piece. */
-static bool send_as_stored(struct signal_reader *signals, struct pipeline *pipeline,
-			   struct error *err)
-{
-	struct sample_piece *piece;
-	const uint16_t *samples;
-	bool is_read;
-
-	do {
-		piece = pipeline_add(pipeline, sizeof(*piece) + CAPTURE_RAW_PIECE_SIZE + 1);
-		piece->count = 0;
-		capture_reader_lend(signals->reader, piece->samples);
-		is_read = signal_reader_read(signals, &samples, &piece->count, err);
-	} while (is_read && piece->count);
-	return is_read;
-}
-
-static void receive_samples(void *context, void *bytes, size_t size G_GNUC_UNUSED)
+static void receive_samples(void *context, void *samples, size_t size)
 {
 	const struct sample_sink *sink = context;
-	const struct sample_piece *piece = bytes;
 
-	if (piece->count)
-		sink->take(sink->context, piece->samples, piece->count);
+	sink->take(sink->context, samples, size / sizeof(uint16_t));
 }
 
 bool read_ahead(struct signal_reader *signals, sample_taker *take, void *context, struct error *err)
 {
 	struct sample_sink sink = { take, context };
 	struct pipeline *pipeline = pipeline_new(receive_samples, &sink);
-	bool is_read = signals->is_as_stored && capture_reader_is_raw(signals->reader)
-			       ? send_as_stored(signals, pipeline, err)
-			       : signal_reader_read_all(signals, send_samples, pipeline, err);
+	bool is_read = signal_reader_read_all(signals, send_samples, pipeline, err);
 
 	pipeline_finish(pipeline);
 	return is_read;

@@ -120,8 +120,8 @@ static bool trace_capture(struct tracing *tracing, const struct capture_reader *
 
 	tracing->tracer = tracer_new(&tracing->config, &front);
 
-	/* With one plain sample a cycle, a thread costs as much as the reading that it hides. */
-	bool is_light = capture_reader_is_plain(reader) && !tracing->config.pins[TRACE_CLOCK];
+	/* For plain samples, a thread costs as much as the reading that it hides. */
+	bool is_light = capture_reader_is_plain(reader);
 	bool is_traced = (is_light ? signal_reader_read_all : read_ahead)(
 				 tracing->signals, take_samples, tracing->tracer, err) &&
 			 tracer_finish(tracing->tracer, err);
