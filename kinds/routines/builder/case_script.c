@@ -454,15 +454,15 @@ static void write_scripts(const struct script_writer *writer, const struct linke
 	script_add(case_script->pass, (struct op){ .kind = OP_TIME, .a = linked->entry });
 }
 
-struct case_script *case_script_new_in(struct arena *arena, struct arena *scratch,
-				       const struct variant *variant,
-				       const struct linked_variant *linked,
-				       const struct test_case *test_case, const uint8_t *registers,
-				       struct error *err)
+struct case_script *case_script_new(struct plan *plan, const struct sources *sources,
+				    const struct linked_variant *linked,
+				    const struct test_case *test_case, const uint8_t *registers,
+				    struct error *err)
 {
+	struct arena *scratch = sources->arena;
 	struct case_script *case_script = arena_alloc(scratch, sizeof(*case_script));
 	struct script_writer writer = {
-		.arena = arena,
+		.arena = plan->arena,
 		.scratch = scratch,
 		.linked = linked,
 		.given = ARENA_ADOPT(scratch, g_array_new(false, false, sizeof(struct given_input)),
@@ -483,7 +483,7 @@ struct case_script *case_script_new_in(struct arena *arena, struct arena *scratc
 	case_script->report = script_new(scratch);
 	case_script->input_count = 1;
 	case_script->test_case = *test_case;
-	case_script->test_case.set = join_items(scratch, variant->set, test_case->set);
+	case_script->test_case.set = join_items(scratch, sources->variant->set, test_case->set);
 	case_script->given = writer.given;
 	if (linked->call && (test_case->same || test_case->expect))
 		c_call_add_return(linked->call, case_script->report);
@@ -495,15 +495,6 @@ struct case_script *case_script_new_in(struct arena *arena, struct arena *scratc
 		add_display(case_script->pass, writer.target);
 	write_scripts(&writer, linked);
 	return case_script;
-}
-
-struct case_script *case_script_new(struct plan *plan, const struct sources *sources,
-				    const struct linked_variant *linked,
-				    const struct test_case *test_case, const uint8_t *registers,
-				    struct error *err)
-{
-	return case_script_new_in(plan->arena, sources->arena, sources->variant, linked, test_case,
-				  registers, err);
 }
 
 void case_script_add_case(const struct case_script *case_script, const struct target *target,

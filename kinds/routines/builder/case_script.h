@@ -46,12 +46,6 @@ struct case_script *case_script_new(struct plan *plan, const struct sources *sou
 				    const struct linked_variant *linked,
 				    const struct test_case *test_case, const uint8_t *registers,
 				    struct error *err);
-/* The same, for any thread: `arena` gets what a plan would keep, and `scratch` the rest. */
-struct case_script *case_script_new_in(struct arena *arena, struct arena *scratch,
-				       const struct variant *variant,
-				       const struct linked_variant *linked,
-				       const struct test_case *test_case, const uint8_t *registers,
-				       struct error *err);
 
 /* It starts as FRAME_WORD_RETURN, unless it is fixed. */
 void case_script_set_frame_word(struct case_script *case_script, const struct target *target,

@@ -4,24 +4,12 @@
 #include "kinds/routines/builder/game/game_image.h"
 #include "kinds/routines/builder/game/scene_check.h"
 
-#define MOST_THREADS 8
-
-/* Two variants in a case, as they were linked for it. */
-struct pending_pair {
-	struct entrant against, entrant;
-	struct arena *arena; /* A part of the plan's, for one thread. */
-	struct variant_check *check;
-};
-
 struct checker {
 	struct plan *plan;
 	struct arena *scratch;
 	const struct experiment *experiment;
 	struct entrant *entrants;
-	struct {
-		struct pending_pair *items;
-		size_t count;
-	} pairs;
+	struct pair_check *pair; /* Made when it is first wanted. */
 };
 
 static bool has_items(char *const *items)
@@ -85,9 +73,8 @@ static bool enter(const struct checker *checker, struct entrant *entrant,
 	return entrant->linked;
 }
 
-/* Where it takes trials, they are left for later, and will fill in `check`. */
 static struct variant_check check_variant(struct checker *checker, size_t variant, size_t reference,
-					  size_t case_index, struct variant_check *check)
+					  size_t case_index)
 {
 	const struct test_case *test_case = &checker->experiment->cases[case_index];
 	struct entrant *entrants = checker->entrants;
@@ -110,57 +97,28 @@ static struct variant_check check_variant(struct checker *checker, size_t varian
 		return (struct variant_check){ .outcome = CHECK_NOT_MADE,
 					       .note = arena_printf(arena, "was not checked: %s",
 								    err.message) };
-	LIST_ADD(checker->scratch, checker->pairs,
-		 (struct pending_pair){ entrants[reference], entrants[variant],
-					ARENA_ADOPT(arena, arena_new(), arena_free), check });
-	return (struct variant_check){ .outcome = CHECK_NOT_MADE };
-}
-
-static void check_pair(void *item, G_GNUC_UNUSED void *context)
-{
-	struct pending_pair *pair = item;
-	g_autoptr(arena_t) scratch = arena_new();
-
-	*pair->check =
-		check_report(pair->arena, pair_check_run(scratch, &pair->against, &pair->entrant));
-}
-
-/* All linking is done by now, so nothing changes what the threads share. */
-static void check_pairs(const struct checker *checker)
-{
-	GThreadPool *pool = g_thread_pool_new(
-		check_pair, NULL, (int)MIN(g_get_num_processors(), MOST_THREADS), false, NULL);
-
-	FOR_EACH (pair, checker->pairs)
-		g_thread_pool_push(pool, pair, NULL);
-	g_thread_pool_free(pool, false, true);
+	if (!checker->pair)
+		checker->pair = pair_check_new(checker->scratch, entrants[variant].linked->target);
+	pair_check_run(checker->pair, checker->plan, &entrants[reference], &entrants[variant]);
+	return check_report(arena, checker->pair);
 }
 
 void default_check_all(struct plan *plan, struct arena *scratch,
 		       const struct experiment *experiment, struct entrant *entrants)
 {
-	struct checker checker = { plan, scratch, experiment, entrants, .pairs = { 0 } };
+	struct checker checker = { plan, scratch, experiment, entrants, .pair = NULL };
 
-	if (experiment->variant_count < 2)
-		return;
-	for (size_t i = 0; i < experiment->case_count; i++) {
+	for (size_t i = 0; i < experiment->case_count && experiment->variant_count > 1; i++) {
 		size_t reference = choose_reference(&checker, i);
 
 		for (size_t variant = 0; variant < experiment->variant_count; variant++) {
-			struct variant_check *check = arena_alloc(plan->arena, sizeof(*check));
+			struct variant_check check = check_variant(&checker, variant, reference, i);
 
-			*check = check_variant(&checker, variant, reference, i, check);
-			series_of(&checker, variant, i)->check = check;
+			if (declares_check(&experiment->cases[i]) && check.outcome != CHECK_DIFFERS)
+				check = (struct variant_check){ .outcome = CHECK_DECLARED,
+								.open_time = check.open_time };
+			series_of(&checker, variant, i)->check =
+				arena_copy(plan->arena, &check, sizeof(check));
 		}
 	}
-	check_pairs(&checker);
-	for (size_t i = 0; i < experiment->case_count; i++)
-		for (size_t variant = 0; variant < experiment->variant_count; variant++) {
-			struct variant_check *check = series_of(&checker, variant, i)->check;
-
-			if (declares_check(&experiment->cases[i]) &&
-			    check->outcome != CHECK_DIFFERS)
-				*check = (struct variant_check){ .outcome = CHECK_DECLARED,
-								 .open_time = check->open_time };
-		}
 }

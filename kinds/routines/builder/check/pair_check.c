@@ -23,22 +23,12 @@
 #define COUNT_WIDE_PERIOD 61
 #define INDEX_WIDE_PERIOD 3
 
-static struct pair_check *pair_check_new(struct arena *arena, const struct entrant *against,
-					 const struct entrant *entrant)
+struct pair_check *pair_check_new(struct arena *arena, const struct target *target)
 {
-	const struct target *target = against->linked->target;
 	struct pair_check *check = arena_alloc(arena, sizeof(*check));
 
-	*check = (struct pair_check){
-		.arena = arena,
-		.entrants = { against, entrant },
-		.outputs = ARENA_ADOPT(arena, g_ptr_array_new(), g_ptr_array_unref),
-		.found = { target->cpu->is_big_endian, target->cpu->address_size },
-		/* Whoever writes several cases has chosen the inputs to time. */
-		.times.is_wanted = against->sources->experiment->case_count == 1,
-		.searches_left = MOST_SEARCHES,
-		.long_runs_left = MOST_LONG_RUNS,
-	};
+	check->arena = ARENA_ADOPT(arena, arena_new(), arena_free);
+	check->outputs = ARENA_ADOPT(arena, g_ptr_array_new(), g_ptr_array_unref);
 	for (unsigned side = 0; side < 2; side++)
 		check->runs[side] = watched_run_new(arena, target);
 	for (unsigned side = 0; side < 2; side++) {
@@ -116,7 +106,7 @@ static void find_stubs(struct arena *arena, struct watched_run *run)
 }
 
 /* "4(a0)" means a0 as the setup leaves it, which takes one run of the setup to learn. */
-static bool begin(struct pair_check *check, unsigned side)
+static bool begin(struct pair_check *check, struct plan *plan, unsigned side)
 {
 	const struct entrant *entrant = check->entrants[side];
 	const struct test_case *test_case = entrant->test_case;
@@ -127,9 +117,8 @@ static bool begin(struct pair_check *check, unsigned side)
 
 	run->places = check->places;
 	do {
-		case_script = case_script_new_in(
-			check->arena, check->arena, entrant->sources->variant, entrant->linked,
-			test_case, case_script ? run->prepared : NULL, &err);
+		case_script = case_script_new(plan, entrant->sources, entrant->linked, test_case,
+					      case_script ? run->prepared : NULL, &err);
 		if (!case_script)
 			return false;
 
@@ -156,7 +145,7 @@ static bool begin(struct pair_check *check, unsigned side)
 	return true;
 }
 
-static bool begin_both(struct pair_check *check, const struct places *survey)
+static bool begin_both(struct pair_check *check, struct plan *plan, const struct places *survey)
 {
 	const struct linked_variant *linked[] = { check->entrants[0]->linked,
 						  check->entrants[1]->linked };
@@ -164,7 +153,7 @@ static bool begin_both(struct pair_check *check, const struct places *survey)
 	check->places = places_new(check->arena, linked, survey);
 	for (unsigned side = 0; side < 2; side++) {
 		check->runs[side]->rehearsal.case_script = NULL;
-		if (!begin(check, side))
+		if (!begin(check, plan, side))
 			return false;
 	}
 	check->case_script = check->runs[0]->rehearsal.case_script;
@@ -355,21 +344,35 @@ static void try_all(struct pair_check *check)
 	}
 }
 
-struct pair_check *pair_check_run(struct arena *arena, const struct entrant *against,
-				  const struct entrant *entrant)
+void pair_check_run(struct pair_check *check, struct plan *plan, const struct entrant *against,
+		    const struct entrant *entrant)
 {
-	struct pair_check *check = pair_check_new(arena, against, entrant);
-	bool is_ready = begin_both(check, NULL);
+	const struct target *target = against->linked->target;
+
+	arena_clear(check->arena);
+	g_ptr_array_set_size(check->outputs, 0);
+	*check = (struct pair_check){
+		.arena = check->arena,
+		.runs = { check->runs[0], check->runs[1] },
+		.entrants = { against, entrant },
+		.outputs = check->outputs,
+		.found = { target->cpu->is_big_endian, target->cpu->address_size },
+		/* Whoever writes several cases has chosen the inputs to time. */
+		.times.is_wanted = against->sources->experiment->case_count == 1,
+		.searches_left = MOST_SEARCHES,
+		.long_runs_left = MOST_LONG_RUNS,
+	};
+
+	bool is_ready = begin_both(check, plan, NULL);
 
 	if (is_ready && !places_are_of_c(check->places) &&
 	    places_may_have_moved_equates(check->places)) {
 		check->values = check->found;
 		pair_check_run_both(check, UINT64_MAX);
-		is_ready = begin_both(check, check->places);
+		is_ready = begin_both(check, plan, check->places);
 	}
 	if (is_ready)
 		try_all(check);
 	else
 		check->obstacle = "a setup does not end on the bare CPU";
-	return check;
 }

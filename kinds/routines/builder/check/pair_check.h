@@ -45,7 +45,7 @@ struct trial_times {
 };
 
 struct pair_check {
-	struct arena *arena;
+	struct arena *arena; /* Of the latest pair. */
 	struct watched_run *runs[2];
 	const struct entrant *entrants[2];
 	const struct case_script *case_script; /* Of side 0. */
@@ -71,10 +71,9 @@ struct pair_check {
 	const char *inputs_text; /* Of this trial, once it has been wanted. */
 };
 
-/* It changes nothing outside `arena`, so several threads may check pairs with an entrant in common.
- */
-struct pair_check *pair_check_run(struct arena *arena, const struct entrant *against,
-				  const struct entrant *entrant);
+struct pair_check *pair_check_new(struct arena *arena, const struct target *target);
+void pair_check_run(struct pair_check *check, struct plan *plan, const struct entrant *against,
+		    const struct entrant *entrant);
 
 /* Runs both on the present values. */
 void pair_check_run_both(struct pair_check *check, uint64_t most_instructions);
